@@ -1,0 +1,1 @@
+"""The terminal client. Nothing in this package is public API."""
