@@ -1,0 +1,82 @@
+"""A game without a server, for tournaments, look-ahead and replays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from elf import v1 as pb
+from elf_rules import legal, redact
+from elf_rules.actions import read_move
+from elf_rules.facts import Fact
+from elf_rules.state import State, Step
+
+
+@dataclass(slots=True)
+class _Present:
+    """Without a network, everyone is always there."""
+
+    name: str
+    bot: bool
+    ready: bool = True
+    connected: bool = True
+    stand_in: bool = False
+    hurried: bool = False
+    has_left: bool = False
+
+
+class Game:
+    """One game, on the same rules and the same redaction as the server's.
+
+    `players` gives each seat's name, or a `RecordedPlayer`. `seed` is 32 bytes.
+    """
+
+    def __init__(
+        self, settings: pb.Settings, players: Sequence[str | pb.RecordedPlayer], seed: bytes
+    ) -> None:
+        self._state = State(settings, len(players), seed)
+        self._people = [
+            _Present(player, False)
+            if isinstance(player, str)
+            else _Present(player.name, player.bot)
+            for player in players
+        ]
+        self._story = redact.Story()
+        self._story.started(self._state, self._people, range(len(players)))
+        # Many games are played with nobody reading the events, so they are built when asked for.
+        self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []
+
+    def waiting_for(self) -> list[int]:
+        """The seats that must decide now. It is empty when the game is over."""
+        return legal.waiting_for(self._state)
+
+    def apply(
+        self, seat: int, move: pb.Move, made_by: pb.MadeBy.ValueType = pb.MADE_BY_PLAYER
+    ) -> None:
+        """Makes the move, or raises `Refusal` and changes nothing."""
+        action = read_move(move)
+        legal.check(self._state, seat, action)
+        self._untold.append((self._state.perform(Step(seat, action, made_by)), made_by))
+
+    def view(self, seat: int | None = None) -> pb.View:
+        """What that seat may know, with its prompt and choices. A spectator has no seat."""
+        self._check_seat(seat)
+        view = pb.View()
+        redact.add_players(view, self._people, self._state)
+        redact.add_game(view, self._state, seat)
+        return view
+
+    def events(self, seat: int | None = None, after: int = 0) -> Sequence[pb.Event]:
+        """That seat's events with a number above `after`. The first is `started`."""
+        self._check_seat(seat)
+        for outcome, made_by in self._untold:
+            self._story.moved(outcome, made_by)
+        self._untold.clear()
+        encoded = self._story.between(max(after, 0), len(self._story), seat)
+        return pb.WatchResponse.FromString(encoded).events
+
+    def record(self) -> pb.GameRecord:
+        """The record of the finished game."""
+        return redact.make_record(self._state, self._people)
+
+    def _check_seat(self, seat: int | None) -> None:
+        if seat is not None and not 0 <= seat < len(self._people):
+            raise ValueError(f"There is no seat {seat} among {len(self._people)} players.")

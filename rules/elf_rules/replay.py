@@ -1,0 +1,101 @@
+"""Plays a record again, and so checks it."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from elf import v1 as pb
+from elf_rules.game import Game
+from elf_rules.redact import RECORD_FORMAT
+from elf_rules.refusal import Refusal
+from elf_rules.shuffle import SEED_BYTES, commit_to
+
+Fault: TypeAlias = Literal[
+    "too_big",
+    "empty",
+    "cut_off",
+    "not_json",  # line
+    "not_a_record",
+    "newer_format",  # version
+    "bad_field",  # problem
+    "no_result",
+    "bad_commitment",
+    "bad_settings",  # setting, min, max
+    "illegal_move",  # move (from 1), seat, problem
+    "moves_missing",  # moves
+    "wrong_result",  # field
+]
+
+
+class RecordError(ValueError):
+    """A record that cannot be read or does not check out.
+
+    The text is a sentence that names the cause. `kind` and `details` say the same to a program.
+    """
+
+    def __init__(self, kind: Fault, message: str, **details: str | int) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+        self.details = details
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def check_format(version: int) -> None:
+    if version > RECORD_FORMAT:
+        message = f"The record has format {version}, from a newer Elf Steine. Upgrade to open it."
+        raise RecordError("newer_format", message, version=version)
+    if version < 1:
+        raise RecordError("not_a_record", "This is not a game record: it has no format_version.")
+
+
+def replay(record: pb.GameRecord) -> Iterator[Game]:
+    """Yields one and the same game, at the start and after each move. Raises `RecordError`."""
+    game = _start(record)
+    yield game
+    for number, step in enumerate(record.moves, 1):
+        try:
+            game.apply(step.seat, step.move, step.made_by)
+        except Refusal as refusal:
+            problem = refusal.message if game.waiting_for() else "The game was already over."
+            message = f"Move {number}, by seat {step.seat}, is illegal. {problem}"
+            raise RecordError(
+                "illegal_move", message, move=number, seat=step.seat, problem=problem
+            ) from None
+        yield game
+    _check_end(record, game)
+
+
+def verify_record(record: pb.GameRecord) -> None:
+    """Checks the commitment, every move and the result. Raises `RecordError`."""
+    for _ in replay(record):
+        pass
+
+
+def _start(record: pb.GameRecord) -> Game:
+    check_format(record.format_version)
+    if not record.HasField("result"):
+        raise RecordError("no_result", "The record has no result, so its seed is unknown.")
+    seed = record.result.seed
+    if len(seed) != SEED_BYTES or commit_to(seed) != record.commitment:
+        raise RecordError("bad_commitment", "The record's seed does not match its commitment.")
+    try:
+        return Game(record.settings, record.players, seed)
+    except Refusal as refusal:
+        message = f"The record's settings do not fit the rules or its players. {refusal}"
+        raise RecordError("bad_settings", message, **refusal.details) from None
+
+
+def _check_end(record: pb.GameRecord, game: Game) -> None:
+    if game.waiting_for():
+        moves = len(record.moves)
+        message = f"The record stops after {moves} moves, before the game is over."
+        raise RecordError("moves_missing", message, moves=moves)
+    claimed, real = pb.Result(), game.view().result
+    claimed.CopyFrom(record.result)
+    claimed.DiscardUnknownFields()
+    for field in real.DESCRIPTOR.fields_by_name:
+        if getattr(claimed, field) != getattr(real, field):
+            message = f"The record's result does not follow from its moves: see result.{field}."
+            raise RecordError("wrong_result", message, field=field)

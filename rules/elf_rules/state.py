@@ -1,0 +1,144 @@
+"""The whole state of a game, secrets and all, and how each move changes it."""
+
+from bisect import insort
+from typing import NamedTuple
+
+from elf import v1 as pb
+from elf_rules import facts
+from elf_rules.actions import Action
+from elf_rules.cards import Card, new_deck
+from elf_rules.duel import Duel
+from elf_rules.facts import Fact
+from elf_rules.scoring import prediction_error
+from elf_rules.settings import in_force
+from elf_rules.shuffle import LOT, SEED_BYTES, commit_to, shuffle
+
+
+class Step(NamedTuple):
+    """A move that was made."""
+
+    seat: int
+    action: Action
+    made_by: pb.MadeBy.ValueType
+
+
+class State:
+    """Follows from the settings, the seed and the moves, and from nothing else."""
+
+    def __init__(self, settings: pb.Settings, players: int, seed: bytes) -> None:
+        if len(seed) != SEED_BYTES:
+            raise ValueError(f"A seed has {SEED_BYTES} bytes, not {len(seed)}.")
+        self.settings = in_force(settings, players)
+        self.players = players
+        self.n = self.settings.stones
+        self.seed = seed
+        self.commitment = commit_to(seed)
+        self.deck = shuffle(new_deck(self.settings.deck, self.n), seed, 0)
+        self.hands: list[list[Card]] = [[] for _ in range(players)]
+        self.middle = self.n
+        self.stones = [0] * players
+        self.predictions: list[tuple[int, ...]] = [()] * players
+        self.phase = pb.PHASE_PREDICT
+        self.round = 0
+        self.challenger: int | None = None
+        self.turn: int | None = None
+        self.duel: Duel | None = None
+        self.result: pb.Result | None = None
+        self.steps: list[Step] = []
+
+    def perform(self, step: Step) -> list[Fact]:
+        """Makes a move that `legal.check` has allowed. It cannot fail."""
+        self.steps.append(step)
+        seat, (kind, numbers), _ = step
+        if self.duel is None:
+            if kind == "predict":
+                return self._predict(seat, numbers)
+            if kind == "deal":
+                return self._deal(seat, numbers)
+            return self._challenge(seat, numbers[0] if numbers else None)
+        if kind == "play":
+            play = facts.Played(seat, numbers[0], pb.Side.ValueType(numbers[1]))
+            return self._play(self.duel, play)
+        if kind == "pass_turn":
+            return [facts.Passed(seat), *self._move_on(self.duel, seat)]
+        return self._award(self.duel, seat, numbers[0])
+
+    def _predict(self, seat: int, stones: tuple[int, ...]) -> list[Fact]:
+        self.predictions[seat] = stones
+        if all(self.predictions):
+            self._begin_round(self._first_challenger())
+        return [facts.Predicted(seat, stones, self.challenger)]
+
+    def _first_challenger(self) -> int:
+        if self.settings.HasField("first_challenger"):
+            return self.settings.first_challenger % self.players
+        return shuffle(range(self.players), self.seed, LOT)[0]
+
+    def _begin_round(self, challenger: int) -> None:
+        self.round += 1
+        self.challenger = self.turn = challenger
+        self.phase = pb.PHASE_DEAL
+
+    def _deal(self, seat: int, receivers: tuple[int, ...]) -> list[Fact]:
+        cards, self.deck = self.deck[: self.n], self.deck[self.n :]
+        for card, receiver in zip(cards, receivers, strict=True):
+            insort(self.hands[receiver], card)
+        self.phase = pb.PHASE_CHALLENGE
+        return [facts.Dealt(seat, self.round, cards, receivers)]
+
+    def _challenge(self, seat: int, from_seat: int | None) -> list[Fact]:
+        self.duel = Duel(seat, from_seat)
+        self.phase = pb.PHASE_DUEL
+        return [facts.Challenged(seat, from_seat)]
+
+    def _play(self, duel: Duel, play: facts.Played) -> list[Fact]:
+        self.hands[play.seat].remove(play.card)
+        duel.add(play)
+        return [play, *self._move_on(duel, play.seat)]
+
+    def _move_on(self, duel: Duel, seat: int) -> list[Fact]:
+        self.turn = duel.next_after(seat, self.hands)
+        if self.turn is not None:
+            return []
+        count = duel.count(self.settings.tie)
+        self.turn = count.winner
+        self.phase = pb.PHASE_AWARD
+        return [count]
+
+    def _award(self, duel: Duel, seat: int, receiver: int) -> list[Fact]:
+        if duel.from_seat is None:
+            self.middle -= 1
+        else:
+            self.stones[duel.from_seat] -= 1
+        self.stones[receiver] += 1
+        self.deck += shuffle([play.card for play in duel.plays], self.seed, self.round)
+        self.duel = None
+        awarded = facts.Awarded(seat, receiver, duel.from_seat)
+        if reason := self._end_reason():
+            return [awarded, self._finish(reason)]
+        self._begin_round((duel.challenger + 1) % self.players)
+        return [awarded]
+
+    def _end_reason(self) -> pb.EndReason.ValueType | None:
+        if self.middle == 0:
+            return pb.END_REASON_MIDDLE_EMPTY
+        if len(self.deck) < self.n:
+            return pb.END_REASON_DECK_SHORT
+        if self.round >= self.settings.round_limit:
+            return pb.END_REASON_ROUND_LIMIT
+        return None
+
+    def _finish(self, reason: pb.EndReason.ValueType) -> Fact:
+        scoring = self.settings.scoring
+        errors = [prediction_error(stones, self.stones, scoring) for stones in self.predictions]
+        self.phase = pb.PHASE_FINISHED
+        self.turn = None
+        self.result = pb.Result(
+            reason=reason,
+            stones=self.stones,
+            predictions=[pb.Prediction(stones=stones) for stones in self.predictions],
+            errors=errors,
+            winners=[seat for seat, error in enumerate(errors) if error == min(errors)],
+            seed=self.seed,
+        )
+        return facts.Finished(self.result)
