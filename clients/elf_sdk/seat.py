@@ -1,0 +1,159 @@
+"""A place at a table: follow the game and act in it, across any break in the connection."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import suppress
+
+import grpc
+
+from elf import v1 as pb
+from elf_sdk.errors import Refused, read_refusal
+from elf_sdk.link import Link
+
+
+class Seat:
+    """A player's or a spectator's place. Get one from `Connection.join` or `Connection.seat`."""
+
+    def __init__(self, link: Link, token: str, table: str) -> None:
+        self.token = token
+        self.table = table
+        self._link = link
+        self._last_event = 0
+        self._stream: grpc.aio.StreamStreamCall[pb.PlayRequest, pb.PlayResponse] | None = None
+        self._writing = asyncio.Lock()
+        self._answer: pb.PlayRequest | None = None  # Kept until a view no longer shows its prompt.
+        self._answer_sent = False
+
+    async def follow(
+        self, *, only_prompts: bool = False, on_link: Callable[[bool], None] | None = None
+    ) -> AsyncGenerator[pb.PlayResponse, None]:
+        """Yields the view, with the events that led to it, up to the view with the result.
+
+        It reconnects, resumes and resends by itself, and calls `on_link` with False when the link
+        goes and True when it is back. A prompt that you have answered is taken out of the view.
+        An illegal move raises `Refused` here; follow again to get the prompt back.
+        """
+        down_since: float | None = None
+        while True:
+            stream = self._link.stub.Play()
+            try:
+                watch = pb.WatchRequest(
+                    token=self.token, after_event=self._last_event, only_prompts=only_prompts
+                )
+                await self._write(stream, pb.PlayRequest(watch=watch))
+                self._stream, self._answer_sent = stream, False
+                while response := await self._read(stream):
+                    if down_since is not None and on_link:
+                        on_link(True)
+                    down_since = None
+                    await self._take_in(response)
+                    yield response
+                    if response.view.phase == pb.PHASE_FINISHED:
+                        return
+                raise grpc.aio.AioRpcError(
+                    grpc.StatusCode.UNAVAILABLE, grpc.aio.Metadata(), grpc.aio.Metadata()
+                )
+            except grpc.aio.AioRpcError as error:
+                self._stream = None
+                if self._rewind(read_refusal(error)):
+                    continue
+                first_failure = down_since is None
+                down_since = down_since or time.monotonic()
+                try:
+                    await self._link.wait_or_raise(error, down_since)
+                except Refused:
+                    self._answer = None
+                    raise
+                if first_failure and on_link:
+                    on_link(False)
+            finally:
+                self._stream = None
+                stream.cancel()
+
+    async def act(self, prompt_id: int, move: pb.Move) -> None:
+        """Answers a prompt that `follow` gave. `follow` sees to it that the move arrives."""
+        self._answer = pb.PlayRequest(act=pb.ActRequest(prompt_id=prompt_id, move=move))
+        self._answer_sent = False
+        await self._send_answer()
+
+    async def set_ready(self, ready: bool = True) -> None:
+        """In a game, this takes the seat back from the stand-in."""
+        request = pb.SetReadyRequest(token=self.token, ready=ready)
+        await self._link.call(self._link.stub.SetReady, request)
+
+    async def hurry(self) -> None:
+        await self._link.call(self._link.stub.Hurry, pb.HurryRequest(token=self.token))
+
+    async def say(self, text: str, to: Sequence[str] = ()) -> None:
+        """Speaks to the table, or whispers to the players named in `to`."""
+        request = pb.SayRequest(
+            token=self.token, text=text, to=to, request_id=secrets.token_urlsafe()
+        )
+        await self._link.call(self._link.stub.Say, request)
+
+    async def leave(self) -> None:
+        """Frees the seat, hands it to the stand-in, or declines the rematch."""
+        request = pb.LeaveTableRequest(token=self.token)
+        try:
+            await self._link.call(self._link.stub.LeaveTable, request)
+        except Refused as refused:
+            if refused.reason != pb.REASON_UNKNOWN_TOKEN:  # Gone already.
+                raise
+
+    async def rematch(self, ready: bool = False) -> "Seat":
+        """After the result: the seat for the next game."""
+        request = pb.RematchRequest(token=self.token, ready=ready)
+        joined = await self._link.call(self._link.stub.Rematch, request)
+        return Seat(self._link, joined.token, joined.table)
+
+    async def _read(
+        self, stream: "grpc.aio.StreamStreamCall[pb.PlayRequest, pb.PlayResponse]"
+    ) -> pb.PlayResponse | None:
+        """The next view, with all of a backlog that came in several parts."""
+        whole: pb.PlayResponse | None = None
+        while isinstance(part := await stream.read(), pb.PlayResponse):
+            if whole is None:
+                whole = part
+            else:
+                whole.MergeFrom(part)
+            if not part.more:
+                whole.more = False
+                return whole
+        return None
+
+    async def _take_in(self, response: pb.PlayResponse) -> None:
+        self._link.reached = True
+        if events := response.events:
+            self._last_event = events[-1].number
+        view = response.view
+        self.table = view.table
+        if self._answer is not None and self._answer.act.prompt_id == view.prompt.id:
+            view.ClearField("prompt")
+            await self._send_answer()
+        else:
+            self._answer = None
+
+    def _rewind(self, refused: Refused) -> bool:
+        """After a power cut the server may know fewer events than we do. Go on from its last."""
+        if refused.reason != pb.REASON_BAD_AFTER_EVENT:
+            return False
+        self._last_event = int(refused.details["last"])
+        self._answer = None
+        return True
+
+    async def _send_answer(self) -> None:
+        if self._stream is not None and self._answer is not None and not self._answer_sent:
+            self._answer_sent = True
+            await self._write(self._stream, self._answer)
+
+    async def _write(
+        self,
+        stream: "grpc.aio.StreamStreamCall[pb.PlayRequest, pb.PlayResponse]",
+        request: pb.PlayRequest,
+    ) -> None:
+        # If the stream has ended, the next read says why.
+        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            async with self._writing:
+                await stream.write(request)

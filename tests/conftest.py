@@ -1,0 +1,23 @@
+import os
+import sysconfig
+
+import pytest
+
+from elf_sdk.child_server import ChildServer
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own files, and each finds this install's commands."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("DATA", "CONFIG", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.delenv("ELF_PASSWORD", raising=False)
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A real server process on loopback."""
+    with ChildServer(tmp_path / "server") as child:
+        yield child
