@@ -1,0 +1,222 @@
+"""`elf-bot`: seats one or more bots at a server's table."""
+
+import argparse
+import asyncio
+import json
+import os
+import secrets
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import AsyncExitStack, redirect_stdout, suppress
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import quote
+
+from elf import v1 as pb
+from elf_bots import turn
+from elf_bots.catalog import BUILT_IN, STRONGEST, load_strategy
+from elf_bots.command_line import explain_os_error, new_parser, whole_number, write_whole
+from elf_bots.fault import StrategyFault
+from elf_bots.party import Party
+from elf_bots.strategy import Strategy
+from elf_rules import dump_record
+from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from elf_sdk import Connection, Refused, Unreachable
+from elf_sdk.address import DEFAULT_PORT, parse_address
+
+EXAMPLES = """\
+examples:
+  elf-bot --host anna.local --table kitchen --count 2   two bots join the table "kitchen"
+  elf-bot --count 4 --games 100 --json                  four bots play 100 games
+  elf-bot --strategy mine:Greedy                        the class Greedy in ./mine.py plays
+
+ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD and ELF_SEED stand in for missing flags."""
+
+
+def main() -> None:
+    options = _read_options()
+    results = sys.stdout
+    try:
+        # What a strategy prints must not get between the JSON lines.
+        with redirect_stdout(sys.stderr if options.json else sys.stdout):
+            kind = _load(options.strategy)
+            with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+                status = runner.run(_until_stopped(options, kind, results))
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except StrategyFault as fault:
+        sys.exit(f"elf-bot: The strategy {options.strategy} {fault}")
+    except (Refused, Unreachable, ValueError) as error:
+        sys.exit(f"elf-bot: {error}")
+    except OSError as error:
+        sys.exit(f"elf-bot: {explain_os_error(error)}")
+    sys.exit(status)
+
+
+def _read_options() -> argparse.Namespace:
+    parser = new_parser("elf-bot", "Seats bots at an Elf Steine table.", EXAMPLES)
+    add, env = parser.add_argument, os.environ.get
+    add("--host", help="the server: NAME, NAME:PORT or an IP address (default: localhost)")
+    add("--port", type=whole_number(1, 65535), help=f"its port (default: {DEFAULT_PORT})")
+    add("--password", default=env("ELF_PASSWORD", ""), help="its password, if it has one")
+    add("--tls", action="store_true", help="connect with TLS")
+    add("--tls-ca", metavar="FILE", help="connect with TLS, and trust this certificate")
+    add(
+        "--table",
+        default=env("ELF_TABLE", ""),
+        help="the table, made if it is missing (default: quick match)",
+    )
+    add(
+        "--seats",
+        type=whole_number(MIN_PLAYERS, MAX_PLAYERS),
+        help="a table that it makes starts with exactly this many; without --table, it makes one",
+    )
+    add("--name", default=env("ELF_NAME", ""), help="default: the first free of bot-1, bot-2, ...")
+    add(
+        "--strategy",
+        default=STRONGEST,
+        help=f"{', '.join(BUILT_IN)} or module:Class (default: {STRONGEST})",
+    )
+    add(
+        "--count",
+        type=whole_number(1, MAX_PLAYERS),
+        default=1,
+        metavar="K",
+        help="seat K bots, all at one table (default: 1)",
+    )
+    add(
+        "--games",
+        type=whole_number(1),
+        default=1,
+        metavar="G",
+        help="stay for G games (default: 1)",
+    )
+    add(
+        "--seed",
+        type=whole_number(0),
+        default=env("ELF_SEED") or None,
+        metavar="N",
+        help="make the bots' own chance repeatable",
+    )
+    add("--records", type=Path, metavar="DIR", help="save each game's record in this folder")
+    add("--json", action="store_true", help="print one JSON line for each game")
+    add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.seats and options.count > options.seats:
+        parser.error(f"{options.count} bots do not fit in {options.seats} seats.")
+    try:
+        options.address = _address(options.host, options.port)
+    except ValueError as error:
+        parser.error(str(error))
+    return options
+
+
+def _address(host: str | None, port: int | None) -> str:
+    if host is None:
+        host = parse_address(os.environ.get("ELF_ADDRESS") or "localhost")
+        if port:
+            host = host.rpartition(":")[0]
+    return parse_address(host, port or DEFAULT_PORT)
+
+
+def _load(strategy: str) -> type[Strategy]:
+    try:
+        return load_strategy(strategy)
+    except ValueError as error:
+        print(f"elf-bot: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop
+    return uvloop.new_event_loop
+
+
+async def _until_stopped(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> int:
+    """Plays until the games are done, a signal comes or the parent goes. Gives the exit status."""
+    loop = asyncio.get_running_loop()
+    playing = asyncio.create_task(_play(options, kind, results))
+    status = 0
+
+    def stop(with_status: int) -> None:
+        nonlocal status
+        status = with_status
+        with suppress(RuntimeError):  # The loop has ended already.
+            loop.call_soon_threadsafe(playing.cancel)
+
+    def wait_for_parent() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):
+                pass
+        stop(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: stop(128 + number))
+    if options.until_stdin_closes:
+        threading.Thread(target=wait_for_parent, daemon=True).start()
+    with suppress(asyncio.CancelledError):
+        await playing
+    return status
+
+
+async def _play(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> None:
+    if options.records:
+        options.records.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=options.records).close()  # Fail now, not after the game.
+    async with AsyncExitStack() as stack:
+        connections = [
+            await stack.enter_async_context(
+                Connection(
+                    options.address,
+                    password=options.password,
+                    tls=options.tls,
+                    tls_ca=options.tls_ca,
+                )
+            )
+            for _ in range(options.count)
+        ]
+        party = Party(connections, options.name, pb.Settings(seats=options.seats))
+        stack.push_async_callback(party.leave)
+        for game in range(options.games):
+            strategies = [turn.make(kind, options.seed, game, bot) for bot in range(options.count)]
+            if game:
+                await party.rematch()
+            else:
+                await party.sit_down(options.table or _own_table(options.seats))
+                if not options.json:
+                    print(f"Seated at the table {party.table} on {options.address}.", file=results)
+            view = await party.play(strategies)
+            if options.records:
+                record = await connections[0].get_game(view.game_id)
+                name = quote(view.game_id, safe="")  # The server's word must not become a path.
+                write_whole(options.records / f"{name}.json", dump_record(record))
+            print(_as_json(view) if options.json else _as_text(game, view), file=results)
+
+
+def _own_table(seats: int | None) -> str:
+    """Quick match has no settings, so a number of seats needs a table with a name."""
+    return f"bots-{secrets.token_hex(3)}" if seats else ""
+
+
+def _as_json(view: pb.View) -> str:
+    return json.dumps(
+        {
+            "game_id": view.game_id,
+            "players": [player.name for player in view.players],
+            "errors": list(view.result.errors),
+            "winners": list(view.result.winners),
+        }
+    )
+
+
+def _as_text(game: int, view: pb.View) -> str:
+    names = [player.name for player in view.players]
+    winners = " and ".join(names[seat] for seat in view.result.winners)
+    errors = ", ".join(map("{} {}".format, names, view.result.errors))
+    return f"Game {game + 1}: {winners} won. Errors: {errors}."

@@ -1,0 +1,59 @@
+"""What `elf-bot` and `elf-arena` share as commands."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+
+def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentParser:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A name may be in any script, a console not.
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    parser = argparse.ArgumentParser(
+        prog=name,
+        description=description,
+        epilog=examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"{name} {version('elf-steine')}")
+    return parser
+
+
+def whole_number(low: int, high: int | None = None) -> Callable[[str], int]:
+    """An argparse type."""
+
+    def read(text: str) -> int:
+        try:
+            number = int(text)
+        except ValueError:
+            number = low - 1
+        if number < low or (high is not None and number > high):
+            span = f"from {low} up" if high is None else f"from {low} to {high}"
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {span}")
+        return number
+
+    return read
+
+
+def write_whole(path: Path, text: str) -> None:
+    """An interruption leaves the old file or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8", newline="\n")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def explain_os_error(error: OSError) -> str:
+    if isinstance(error, BrokenPipeError):
+        # Python flushes once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return "Nobody reads the output any more."
+    if isinstance(error, FileExistsError):
+        return f"{error.filename} is a file, not a folder."
+    return f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}."
