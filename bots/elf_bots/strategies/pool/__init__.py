@@ -1,0 +1,1 @@
+"""Simple opponents to measure against, in two halves: `tuning` and `held_out`."""
