@@ -16,7 +16,7 @@ class Passive(ByPhase):
 
 
 class Planner(ByPhase):
-    """Keeps its cards, predicts about 40% of the stones spread evenly, and moves stones to match."""
+    """Keeps its cards, predicts about 40% of the stones spread evenly, and steers toward that."""
 
     shares = (0.3, 0.55)  # The range of its predicted total, as a share of all stones.
 
