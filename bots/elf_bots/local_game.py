@@ -3,20 +3,47 @@
 from collections.abc import Sequence
 
 from elf import v1 as pb
+from elf_bots import turn
 from elf_bots.strategy import Strategy
 from elf_rules import Game
 
 
+def new_game(settings: pb.Settings, seats: int, seed: bytes) -> Game:
+    players = [pb.RecordedPlayer(name=seat_name(seat), bot=True) for seat in range(seats)]
+    return Game(settings, players, seed)
+
+
+def seat_name(seat: int) -> str:
+    """It says nothing about the strategy, so copies of one cannot find each other by name."""
+    return f"bot-{seat + 1}"
+
+
+class LocalSeat:
+    """Gives a strategy what its seat may know of a game in this process."""
+
+    def __init__(self, game: Game, seat: int, strategy: Strategy) -> None:
+        self._game = game
+        self._seat = seat
+        self._strategy = strategy
+        # Events cost more than the rest of a move, so only a strategy that reads them gets them.
+        self._observes = getattr(strategy.observe, "__func__", None) is not Strategy.observe
+        self._last_event = 0
+
+    def catch_up(self) -> None:
+        if self._observes and (events := self._game.events(self._seat, self._last_event)):
+            self._last_event = events[-1].number
+            turn.tell(self._strategy, events)
+
+    def decide(self) -> pb.Move:
+        self.catch_up()
+        return turn.ask(self._strategy, self._game.view(self._seat))
+
+
 def play_local_game(settings: pb.Settings, strategies: Sequence[Strategy], seed: bytes) -> Game:
-    players = [pb.RecordedPlayer(name=f"bot-{i + 1}", bot=True) for i in range(len(strategies))]
-    game = Game(settings, players, seed)
-    observes = [type(strategy).observe is not Strategy.observe for strategy in strategies]
-    seen = [0] * len(strategies)
+    game = new_game(settings, len(strategies), seed)
+    seats = [LocalSeat(game, seat, strategy) for seat, strategy in enumerate(strategies)]
     while waiting := game.waiting_for():
-        seat = waiting[0]
-        if observes[seat]:
-            for event in game.events(seat, seen[seat]):
-                strategies[seat].observe(event)
-                seen[seat] = event.number
-        game.apply(seat, strategies[seat].decide(game.view(seat)))
+        game.apply(waiting[0], seats[waiting[0]].decide())
+    for seat in seats:
+        seat.catch_up()
     return game

@@ -1,0 +1,67 @@
+"""Runs games on a Dask cluster. Each task supervises a worker process, as a local thread would."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Generator, Iterable
+from typing import Any
+
+import distributed
+
+from elf_bots.arena.outcome import Played
+from elf_bots.arena.supervisor import Supervisor
+from elf_bots.arena.tournament import ArenaError, Tournament
+
+CONNECT_SECONDS = 10
+TASK_SECONDS = 5  # Then a task hands back what it has, so that progress shows and is saved.
+TASK_GAMES = 2000
+
+dask: Any = distributed  # Most of its functions have no type annotations.
+
+
+def play_on_cluster(
+    tournament: Tournament, games: Iterable[int], scheduler: str, records: bool = False
+) -> Generator[Played, None, None]:
+    """Yields each game as its task ends."""
+    try:
+        client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ArenaError(f"No Dask scheduler answers at {scheduler}. {error}") from None
+    with client:
+        if not client.nthreads():
+            print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
+        waiting = list(games)
+        tasks = dask.as_completed(loop=client.loop)
+        while waiting or not tasks.is_empty():
+            try:
+                idle = max(sum(client.nthreads().values()), 1) - tasks.count()
+                while waiting and idle > 0:
+                    size = min(math.ceil(len(waiting) / idle), TASK_GAMES)
+                    batch, waiting, idle = waiting[:size], waiting[size:], idle - 1
+                    arguments = tournament, tuple(batch), records, os.getcwd()
+                    tasks.add(client.submit(_play_for_a_while, *arguments, pure=False))
+                played, left = next(tasks).result()
+            except ArenaError:
+                raise
+            except Exception as error:
+                raise ArenaError(
+                    f"The cluster failed: {type(error).__name__}: {error} "
+                    "Check that it runs, and that every worker has this version of elf-steine."
+                ) from None
+            waiting = [*left, *waiting]
+            yield from played
+
+
+def _play_for_a_while(
+    tournament: Tournament, games: tuple[int, ...], records: bool, cwd: str
+) -> tuple[list[Played], tuple[int, ...]]:
+    """Gives the games played and those left. It works in the user's folder, if that is here too."""
+    until = time.monotonic() + TASK_SECONDS
+    played = []
+    with Supervisor(tournament, records, cwd=cwd if os.path.isdir(cwd) else None) as supervisor:
+        for game in games:
+            played.append(supervisor.play(game))
+            if time.monotonic() > until:
+                break
+    return played, games[len(played) :]

@@ -1,0 +1,45 @@
+"""What the arena keeps of a game."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """The bot at `seat` failed. The stand-in played for it once `move` moves had been made."""
+
+    seat: int
+    move: int
+    problem: str  # Completes "The bot ...".
+
+
+@dataclass(slots=True)
+class Outcome:
+    """The lists go by seat, but for `faults`."""
+
+    game: int
+    players: list[int]
+    errors: list[int]
+    first_challenger: int
+    rounds: int
+    end_reason: str
+    decisions: list[int]
+    seconds: list[float]
+    slowest: list[float]
+    faults: list[Fault]
+
+    def sound_seats(self) -> list[int]:
+        """The seats whose bot did not fail."""
+        failed = {fault.seat for fault in self.faults}
+        return [seat for seat in range(len(self.players)) if seat not in failed]
+
+    def wins(self) -> list[float]:
+        """Each seat's share of the win. It goes to the best of the bots that did not fail."""
+        sound = self.sound_seats()
+        lowest = min((self.errors[seat] for seat in sound), default=None)
+        winners = [seat for seat in sound if self.errors[seat] == lowest]
+        return [1 / len(winners) if seat in winners else 0.0 for seat in range(len(self.players))]
+
+
+class Played(NamedTuple):
+    outcome: Outcome
+    record: str | None  # As the text of a file, if records were asked for.

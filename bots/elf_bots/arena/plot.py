@@ -1,0 +1,34 @@
+"""The standings as a picture."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from elf_bots.arena.report import count_of, printable
+from elf_bots.arena.standings import Document
+
+
+def plot(standings: Document, path: Path) -> None:
+    players = standings["players"][::-1]
+    rows = range(len(players))
+    figure = Figure(figsize=(7, 1.4 + 0.32 * len(players)), dpi=120, layout="constrained")
+    axes = figure.subplots()
+    axes.barh(rows, [player["win_share"] for player in players], 0.6, color="#8fb8de")
+    lows, highs = zip(*(player["interval"] for player in players), strict=True)
+    axes.hlines(rows, lows, highs, color="black", label="95% interval")
+    axes.axvline(1 / standings["seats"], color="grey", linestyle=":", label="even share")
+    # Without parse_math, a command with two dollar signs would be read as a formula.
+    axes.set_yticks(rows, [_short(player["name"]) for player in players], parse_math=False)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_title(
+        f"Win share in {count_of(standings['games'], 'game')}, {standings['seats']} seats"
+    )
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="lower right", frameon=False)
+    figure.savefig(path)
+
+
+def _short(name: str) -> str:
+    name = printable(name)
+    return name if len(name) <= 36 else f"…{name[-35:]}"

@@ -1,0 +1,124 @@
+"""Adds up the games. The result is the document that `--json` prints."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, TypeAlias
+
+from google.protobuf import json_format
+
+from elf_bots.arena.estimate import CONFIDENCE, Share
+from elf_bots.arena.outcome import Outcome
+from elf_bots.arena.rating import rate
+from elf_bots.arena.tournament import Tournament
+
+FORMAT_VERSION = 1
+
+Document: TypeAlias = dict[str, Any]
+
+
+@dataclass
+class _Tally:
+    """All the seats of one player, or of one place in the order of play."""
+
+    wins: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))  # By deal.
+    seats: Counter[int] = field(default_factory=Counter)
+    errors: list[int] = field(default_factory=list)
+    decisions: int = 0
+    seconds: float = 0
+    slowest: float = 0
+
+    def add_win(self, deal: int, win: float) -> None:
+        self.wins[deal] += win
+        self.seats[deal] += 1
+
+    def add_play(self, outcome: Outcome, seat: int) -> None:
+        self.errors.append(outcome.errors[seat])
+        self.decisions += outcome.decisions[seat]
+        self.seconds += outcome.seconds[seat]
+        self.slowest = max(self.slowest, outcome.slowest[seat])
+
+    def share(self) -> Share:
+        return Share(self.wins, self.seats)
+
+
+def describe(tournament: Tournament) -> Document:
+    """What makes two runs the same tournament, but for the players."""
+    settings = json_format.MessageToDict(tournament.settings, preserving_proto_field_name=True)
+    return {
+        "format_version": FORMAT_VERSION,
+        "seed": tournament.seed,
+        "seats": settings.pop("seats"),
+        "settings": settings,
+    }
+
+
+def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
+    games = sorted(outcomes, key=lambda outcome: outcome.game)  # Ratings depend on the order.
+    labels = tournament.labels()
+    players, places = _count(tournament, games)
+    shares = [tally.share() for tally in players]
+    ratings = rate(len(players), games)
+    order = sorted(range(len(players)), key=lambda p: (not players[p].seats, -shares[p].value))
+    pairs = list(combinations(order, 2))
+    return describe(tournament) | {
+        "games": len(games),
+        "deals": len({tournament.deal(outcome.game) for outcome in games}),
+        "confidence": CONFIDENCE,
+        "players": [
+            {"name": labels[p]}
+            | _win_share(shares[p])
+            | _play(players[p])
+            | {"rating": {"mu": round(ratings[p].mu, 3), "sigma": round(ratings[p].sigma, 3)}}
+            for p in order
+        ],
+        "cannot_tell_apart": [
+            [labels[a], labels[b]]
+            for a, b in pairs
+            if not shares[a].differs_from(shares[b], len(pairs))
+        ],
+        "places": [_win_share(tally.share()) for tally in places],
+        "mean_rounds": _mean(sum(outcome.rounds for outcome in games), len(games)),
+        "end_reasons": dict(sorted(Counter(outcome.end_reason for outcome in games).items())),
+        "faults": [
+            {"game": outcome.game + 1, "player": labels[outcome.players[fault.seat]]}
+            | fault._asdict()
+            for outcome in games
+            for fault in outcome.faults
+        ],
+    }
+
+
+def _count(tournament: Tournament, games: list[Outcome]) -> tuple[list[_Tally], list[_Tally]]:
+    players = [_Tally() for _ in tournament.players]
+    places = [_Tally() for _ in range(tournament.seats)]  # The first challenger's is 0.
+    for outcome in games:
+        deal = tournament.deal(outcome.game)
+        for seat, win in enumerate(outcome.wins()):
+            players[outcome.players[seat]].add_win(deal, win)
+            places[seat - outcome.first_challenger].add_win(deal, win)
+        for seat in outcome.sound_seats():
+            players[outcome.players[seat]].add_play(outcome, seat)
+    return players, places
+
+
+def _win_share(share: Share) -> Document:
+    low, high = share.interval()
+    return {"win_share": round(share.value, 6), "interval": [round(low, 6), round(high, 6)]}
+
+
+def _play(tally: _Tally) -> Document:
+    return {
+        "seats_played": tally.seats.total(),
+        "wins": round(math.fsum(tally.wins.values()), 6),
+        "faults": tally.seats.total() - len(tally.errors),
+        "mean_error": _mean(sum(tally.errors), len(tally.errors)),
+        "mean_decision_ms": _mean(1000 * tally.seconds, tally.decisions),
+        "slowest_decision_ms": round(1000 * tally.slowest, 3) if tally.decisions else None,
+    }
+
+
+def _mean(total: float, count: int) -> float | None:
+    return round(total / count, 3) if count else None

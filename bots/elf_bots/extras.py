@@ -1,0 +1,17 @@
+"""Libraries that the base install leaves out."""
+
+from importlib.util import find_spec
+
+_MODULES = {
+    "cluster": ("distributed",),
+    "plot": ("matplotlib",),
+    "rl": ("numpy", "gymnasium", "pettingzoo"),
+}
+
+
+def need_extra(extra: str, purpose: str) -> None:
+    """Raises ImportError with the install command if the extra is missing."""
+    if not all(map(find_spec, _MODULES[extra])):
+        raise ImportError(
+            f'{purpose} needs the extra "{extra}". Install it: pip install "elf-steine[{extra}]"'
+        )
