@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from elf import v1 as pb
-from elf_rules import legal, redact
+from elf_rules import legal
 from elf_rules.actions import read_move
 from elf_rules.facts import Fact
+from elf_rules.redact.events import Story
+from elf_rules.redact.records import make_record
+from elf_rules.redact.views import add_game, add_players
 from elf_rules.state import State, Step
 
 
@@ -39,7 +42,7 @@ class Game:
             else _Present(player.name, player.bot)
             for player in players
         ]
-        self._story = redact.Story()
+        self._story = Story()
         self._story.started(self._state, self._people, range(len(players)))
         # Many games are played with nobody reading the events, so they are built when asked for.
         self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []
@@ -60,8 +63,8 @@ class Game:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""
         self._check_seat(seat)
         view = pb.View()
-        redact.add_players(view, self._people, self._state)
-        redact.add_game(view, self._state, seat)
+        add_players(view, self._people, self._state)
+        add_game(view, self._state, seat)
         return view
 
     def events(self, seat: int | None = None, after: int = 0) -> Sequence[pb.Event]:
@@ -70,12 +73,15 @@ class Game:
         for outcome, made_by in self._untold:
             self._story.moved(outcome, made_by)
         self._untold.clear()
-        encoded = self._story.between(max(after, 0), len(self._story), seat)
+        encoded, after = b"", max(after, 0)
+        while after < len(self._story):
+            page, after = self._story.page(after, seat)
+            encoded += page
         return pb.WatchResponse.FromString(encoded).events
 
     def record(self) -> pb.GameRecord:
         """The record of the finished game."""
-        return redact.make_record(self._state, self._people)
+        return make_record(self._state, self._people)
 
     def _check_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self._people):

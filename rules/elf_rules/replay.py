@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from elf import v1 as pb
 from elf_rules.game import Game
-from elf_rules.redact import RECORD_FORMAT
+from elf_rules.redact.records import RECORD_FORMAT
 from elf_rules.refusal import Refusal
 from elf_rules.shuffle import SEED_BYTES, commit_to
 

@@ -1,0 +1,1 @@
+"""The server: tables, seats, clocks, the journal and the gRPC service. All of it is private."""

@@ -1,138 +1,16 @@
-"""Builds every view, event and record. A secret leaves through here or not at all.
-
-Each message starts empty, and gains only what its viewer may know. Nothing is copied and then
-cleaned, so a secret added to the state stays hidden until a line here reveals it.
-
-Protobuf messages that are encoded and joined read as one. That lets the parts that never change,
-such as a card in a hand, be encoded once.
-"""
+"""What a viewer may know of what has happened."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache, lru_cache
-from typing import Protocol
+from functools import lru_cache
 
 from elf import v1 as pb
-from elf_rules import facts, legal
-from elf_rules.actions import Action, move_message
+from elf_rules import facts
 from elf_rules.cards import FACES, card_message
-from elf_rules.duel import Duel
-from elf_rules.refusal import Refusal
-from elf_rules.state import State, Step
+from elf_rules.redact.views import Person
+from elf_rules.state import State
 
-RECORD_FORMAT = 1
-
-
-class Person(Protocol):
-    """What everyone knows about whoever has a seat or watches."""
-
-    name: str
-    bot: bool
-    ready: bool
-    connected: bool
-    stand_in: bool
-    hurried: bool
-    has_left: bool
-
-
-# Views
-
-
-def add_players(to: pb.View | pb.Table, people: Sequence[Person], state: State | None) -> None:
-    add = to.players.add
-    for seat, who in enumerate(people):
-        known = _flags(who.bot, who.ready, who.connected, who.stand_in, who.hurried)
-        if state is not None:
-            predicted = bool(state.predictions[seat])
-            known += _holdings(state.stones[seat], len(state.hands[seat]), predicted)
-        player = add()
-        player.MergeFromString(known)
-        player.name = who.name
-
-
-def add_game(view: pb.View, state: State, seat: int | None) -> None:
-    """Adds the game as that seat sees it. A spectator has no seat."""
-    _add_what_everyone_knows(view, state)
-    if seat is not None:
-        _add_what_one_seat_knows(view, state, seat)
-
-
-def _add_what_everyone_knows(view: pb.View, state: State) -> None:
-    view.settings.CopyFrom(state.settings)
-    view.commitment = state.commitment
-    view.phase = state.phase
-    view.middle = state.middle
-    view.deck_size = len(state.deck)
-    view.round = state.round
-    if state.challenger is not None:
-        view.challenger = state.challenger
-    if state.turn is not None:
-        view.turn = state.turn
-    if state.duel is not None:
-        _add_duel(view.duel, state.duel)
-    if state.result is not None:
-        view.result.CopyFrom(state.result)
-
-
-def _add_duel(to: pb.Duel, duel: Duel) -> None:
-    to.SetInParent()
-    to.MergeFromString(b"".join(map(_duel_play, duel.plays)))
-    to.total_for = duel.total_for
-    to.total_against = duel.total_against
-    if duel.from_seat is not None:
-        to.from_seat = duel.from_seat
-    if duel.defender is not None:
-        to.defender = duel.defender
-
-
-def _add_what_one_seat_knows(view: pb.View, state: State, seat: int) -> None:
-    hand = b"".join([_IN_HAND[card] for card in state.hands[seat]])
-    view.MergeFromString(_own(seat, state.predictions[seat]) + hand)
-    if prompt_id := legal.prompt_id(state, seat):
-        prompt = view.prompt
-        prompt.id = prompt_id
-        choices = b"".join(map(_choice, legal.choices(state, seat)))
-        prompt.MergeFromString(_default(legal.default_action(state, seat)) + choices)
-        if state.phase == pb.PHASE_DEAL and state.settings.sighted_deal:
-            prompt.drawn.extend(map(card_message, state.deck[: state.n]))
-
-
-_IN_HAND = [pb.View(hand=[card_message(card)]).SerializeToString() for card in range(len(FACES))]
-
-
-@cache
-def _flags(bot: bool, ready: bool, connected: bool, stand_in: bool, hurried: bool) -> bytes:
-    return pb.Player(
-        bot=bot, ready=ready, connected=connected, stand_in=stand_in, hurried=hurried
-    ).SerializeToString()
-
-
-@cache
-def _holdings(stones: int, cards: int, predicted: bool) -> bytes:
-    return pb.Player(stones=stones, hand_size=cards, has_predicted=predicted).SerializeToString()
-
-
-@cache
-def _duel_play(play: facts.Played) -> bytes:
-    message = pb.DuelPlay(seat=play.seat, card=card_message(play.card), side=play.side)
-    return pb.Duel(plays=[message]).SerializeToString()
-
-
-@lru_cache(4096)
-def _own(seat: int, prediction: tuple[int, ...]) -> bytes:
-    return pb.View(seat=seat, prediction=prediction).SerializeToString()
-
-
-@lru_cache(4096)
-def _default(action: Action) -> bytes:
-    return pb.Prompt(default_move=move_message(action)).SerializeToString()
-
-
-@cache
-def _choice(action: Action) -> bytes:
-    return pb.Prompt(choices=[move_message(action)]).SerializeToString()
-
-
-# Events
+_PAGE_EVENTS = 2048
+_PAGE_BYTES = 256 * 1024
 
 
 class Story:
@@ -151,12 +29,14 @@ class Story:
     def __len__(self) -> int:
         return len(self._public)
 
-    def between(self, after: int, upto: int, viewer: int | None) -> bytes:
-        """The viewer's events with these numbers, as an encoded `WatchResponse`."""
-        events = self._public[after:upto]
+    def page(self, after: int, viewer: int | None) -> tuple[bytes, int]:
+        """The viewer's next events as an encoded `WatchResponse`, and the number of the last."""
+        events = self._public[after : after + _PAGE_EVENTS]
         if viewer is not None and (own := self._private.get(viewer)):
             events = list(map(own.get, range(after, after + len(events)), events))
-        return b"".join(events)
+        while len(page := b"".join(events)) > _PAGE_BYTES:
+            del events[len(events) // 2 :]
+        return page, after + len(events)
 
     def joined(self, person: Person, seat: int | None) -> None:
         joined = pb.Joined(name=person.name, seat=seat, bot=person.bot, ready=person.ready)
@@ -282,27 +162,3 @@ def _open_event(
         case facts.Awarded(seat, to_seat, from_seat):
             awarded = pb.Awarded(seat=seat, to_seat=to_seat, from_seat=from_seat)
             return pb.Event(made_by=made_by, awarded=awarded)
-
-
-# Records
-
-
-def make_record(state: State, people: Sequence[Person]) -> pb.GameRecord:
-    """Every move, and the seed. It holds every secret, so there is none before the end."""
-    if state.result is None:
-        raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over, so it has no record yet.")
-    record = pb.GameRecord(
-        format_version=RECORD_FORMAT,
-        settings=state.settings,
-        players=[pb.RecordedPlayer(name=person.name, bot=person.bot) for person in people],
-        commitment=state.commitment,
-        result=state.result,
-    )
-    record.MergeFromString(b"".join(map(_recorded, state.steps)))
-    return record
-
-
-@lru_cache(4096)
-def _recorded(step: Step) -> bytes:
-    move = pb.RecordedMove(seat=step.seat, move=move_message(step.action), made_by=step.made_by)
-    return pb.GameRecord(moves=[move]).SerializeToString()

@@ -1,0 +1,3 @@
+from elf_server.cli import main
+
+main()

@@ -1,0 +1,75 @@
+"""Finished games. They live in the journal, not in memory."""
+
+import logging
+import sqlite3
+import time
+from contextlib import suppress
+
+from google.protobuf.message import DecodeError
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_rules.redact.records import make_record
+from elf_server.journal import Journal
+from elf_server.paging import read_page
+from elf_server.table_state import TableState
+
+log = logging.getLogger(__name__)
+
+_UNREADABLE = (DecodeError, TypeError, sqlite3.Error)
+
+
+class Archive:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._unstored: list[tuple[TableState, pb.GameSummary, pb.GameRecord]] = []
+
+    def add(self, table: TableState) -> None:
+        """The last move is already stored. If the record cannot be, it is tried again later."""
+        assert table.game is not None
+        record = make_record(table.game, table.players)
+        record.game_id, record.table = table.game_id, table.name
+        record.finished_at.FromMilliseconds(int(time.time() * 1000))
+        summary = pb.GameSummary(
+            game_id=record.game_id,
+            table=record.table,
+            players=record.players,
+            winners=record.result.winners,
+            rounds=table.game.round,
+            finished_at=record.finished_at,
+        )
+        winners = ", ".join(repr(table.players[seat].name) for seat in summary.winners)
+        log.info("table %r: game %s won by %s", table.name, table.game_id, winners)
+        self._unstored.append((table, summary, record))
+        with suppress(Refusal):
+            self.store()
+
+    def store(self) -> None:
+        while self._unstored:
+            table, summary, record = self._unstored[0]
+            self._journal.add_game(table.id, summary, record)
+            table.finished_at = record.finished_at.ToMilliseconds() / 1000
+            del self._unstored[0]
+
+    def list_games(self, page_size: int, page_token: str) -> pb.ListGamesResponse:
+        size, before = read_page(page_size, page_token)
+        self.store()
+        rows = self._journal.summaries(2**62 if before is None else before, size + 1)
+        page = pb.ListGamesResponse()
+        for _, summary in rows[:size]:
+            with suppress(*_UNREADABLE):
+                page.games.append(pb.GameSummary.FromString(summary))
+        if len(rows) > size:
+            page.next_page_token = str(rows[size - 1][0])
+        return page
+
+    def get_game(self, game_id: str) -> pb.GameRecord:
+        if any(table.game_id == game_id for table, _, _ in self._unstored):
+            self.store()
+        try:
+            if record := self._journal.record(game_id):
+                return pb.GameRecord.FromString(record)
+            message = "No finished game has that id. ListGames shows those there are."
+        except _UNREADABLE:
+            message = "The record of that game is damaged. The host may have a backup."
+        raise Refusal(pb.REASON_NO_SUCH_GAME, message)

@@ -1,0 +1,96 @@
+"""All that can change at a table. The journal stores these, so their names and fields are a format.
+
+A member is a player or a spectator, known by a random number.
+"""
+
+import json
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from elf import v1 as pb
+from elf_rules.actions import move_message, read_move
+from elf_rules.state import Step
+
+
+class Joined(NamedTuple):
+    member: int
+    name: str
+    spectator: bool
+    bot: bool
+    ready: bool
+    request: str
+
+
+class Left(NamedTuple):
+    member: int
+    timed_out: bool
+
+
+class Presence(NamedTuple):
+    member: int
+    ready: bool
+    connected: bool
+    stand_in: bool
+    hurried: bool
+    has_left: bool
+
+
+class Awaiting(NamedTuple):
+    """The players of an earlier game for whom this table still waits."""
+
+    earlier_game: str
+    names: list[str]
+
+
+class Started(NamedTuple):
+    seed: str  # In hexadecimal.
+
+
+class Said(NamedTuple):
+    member: int
+    text: str
+    to: list[int]
+    request: str
+
+
+class Declined(NamedTuple):
+    """After the result: this player wants no rematch."""
+
+    member: int
+
+
+Change: TypeAlias = Step | Joined | Left | Presence | Awaiting | Started | Said | Declined
+
+_KINDS: dict[str, type[Change]] = {
+    "joined": Joined,
+    "left": Left,
+    "presence": Presence,
+    "awaiting": Awaiting,
+    "started": Started,
+    "said": Said,
+    "declined": Declined,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+
+
+def encode(change: Change) -> tuple[str, bytes]:
+    """A move is stored as a `RecordedMove`, and all else as JSON."""
+    if isinstance(change, Step):
+        return _encode_move(change)
+    return _NAMES[type(change)], json.dumps(change._asdict(), ensure_ascii=False).encode()
+
+
+def decode(kind: str, data: bytes) -> Change:
+    return _decode_move(data) if kind == "move" else _KINDS[kind](**json.loads(data))
+
+
+@lru_cache(4096)
+def _encode_move(step: Step) -> tuple[str, bytes]:
+    move = pb.RecordedMove(seat=step.seat, move=move_message(step.action), made_by=step.made_by)
+    return "move", move.SerializeToString()
+
+
+@lru_cache(4096)
+def _decode_move(data: bytes) -> Step:
+    move = pb.RecordedMove.FromString(data)
+    return Step(move.seat, read_move(move.move), move.made_by)

@@ -1,0 +1,47 @@
+"""Who may say what to whom."""
+
+from collections.abc import Sequence
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_rules.settings import MAX_PLAYERS
+from elf_server import limits
+from elf_server.changes import Said
+from elf_server.table_state import Member, TableState
+from elf_server.text import chat_line
+from elf_server.tokens import request_key
+
+
+def check_line(
+    table: TableState, member: Member, text: str, to: Sequence[str], request_id: str
+) -> Said | None:
+    """The change that says the line, or None if this is a resend."""
+    request = request_key(request_id)
+    if request in member.said:
+        return None
+    if to and member.seat is None:
+        raise Refusal(pb.REASON_PLAYERS_ONLY, "A spectator cannot whisper. Speak to the table.")
+    if table.is_finished:
+        raise Refusal(pb.REASON_GAME_OVER, "The game is over. Join the rematch to go on talking.")
+    text = chat_line(text)
+    if len(to) > MAX_PLAYERS:
+        message = f"A whisper has at most {MAX_PLAYERS} receivers. Name each player once."
+        raise Refusal(pb.REASON_BAD_RECEIVER, message, name="")
+    receivers = dict.fromkeys(_receiver(table, name).id for name in to)
+    if table.lines >= (most := limits.LINES_PER_TABLE):
+        message = f"This table has had its {most} chat lines. Talk again in the next game."
+        raise Refusal(pb.REASON_CHAT_FULL, message, limit=most)
+    if member.chat_allowance.is_spent():
+        burst, per_second = limits.CHAT_RATE
+        message = f"Chat is limited to {burst} lines at once, then {per_second:g} a second. Wait."
+        raise Refusal(pb.REASON_CHAT_TOO_FAST, message, limit=burst)
+    return Said(member.id, text, list(receivers), request)
+
+
+def _receiver(table: TableState, name: str) -> Member:
+    name = name[: 4 * limits.NAME_LENGTH]
+    member = table.named(name)
+    if member is None or member.seat is None:
+        message = f"No player here is called {name!r}. Whisper to a name from the table."
+        raise Refusal(pb.REASON_BAD_RECEIVER, message, name=name)
+    return member

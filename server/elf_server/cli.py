@@ -1,0 +1,158 @@
+"""elf-server"""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_data_path
+
+from elf_server import process
+from elf_server.addresses import ALL_INTERFACES, Address, host_and_port, parse_bind, reachable_at
+from elf_server.announce import announcing
+from elf_server.limits import Policy
+from elf_server.log import logging_to_stderr
+from elf_server.startup_error import StartupError
+
+log = logging.getLogger(__name__)
+
+DEFAULT_PORT = 50051
+Number = TypeVar("Number", int, float)
+
+
+def main() -> None:
+    options = _parse_arguments()
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # grpc reads it when it is imported.
+    try:
+        with logging_to_stderr():
+            process.run(_serve(options))
+    except StartupError as error:
+        sys.exit(f"elf-server: {error}")
+    except KeyboardInterrupt:  # Before the server had taken over Ctrl-C.
+        pass
+
+
+async def _serve(options: argparse.Namespace) -> None:
+    stop = process.stop_requested(options.until_stdin_closes)
+    from elf_server.server import serving
+    from elf_server.tls import load_credentials
+
+    tls = load_credentials(options.tls_cert, options.tls_key) if options.tls_cert else None
+    policy = Policy(options.away_seconds, options.max_tables, options.seed)
+    process.calm_garbage_collector()
+    async with AsyncExitStack() as stack:
+        port, registry, metrics = await stack.enter_async_context(
+            serving(options.bind, options.port, options.data, policy, options.password, tls)
+        )
+        addresses = reachable_at(options.bind)
+        lines = [f"listening on {host_and_port(options.bind, port)}"]
+        lines += _invitation(addresses, port, options)
+        if options.metrics_port is not None:
+            metrics_port = metrics.serve(str(options.bind), options.metrics_port)
+            lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
+        process.raise_open_file_limit(options.max_tables)
+        print("\n".join(lines), flush=True)
+        log.info("games are stored in %s; %d tables are open", options.data, len(registry.open))
+        if options.seed is not None:
+            log.warning("warning: whoever knows the --seed knows every deck; use it for tests only")
+        if options.announce and not addresses[0].is_loopback:
+            await stack.enter_async_context(
+                announcing(addresses, port, bool(options.password), bool(tls))
+            )
+        await stop.wait()
+        log.info("stopping; open games go on at the next start")
+
+
+def _invitation(addresses: list[Address], port: int, options: argparse.Namespace) -> list[str]:
+    hosts = [str(each) if port == DEFAULT_PORT else host_and_port(each, port) for each in addresses]
+    command = "elf-client --host " + (f'"{hosts[0]}"' if "[" in hosts[0] else hosts[0])
+    if options.tls_cert:
+        command += f" --tls-ca {options.tls_cert.name}"
+    if options.password:
+        command += " --password PASSWORD"
+    who = "on this machine, join" if addresses[0].is_loopback else "friends join"
+    lines = [f"{who} with: {command}"]
+    if hosts[1:]:
+        lines.append(f"other addresses of this machine: {', '.join(hosts[1:])}")
+    return lines
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="elf-server", description="Hosts games of Elf Steine for people and bots."
+    )
+    add, port, defaults = parser.add_argument, _between(int, 0, 65535), Policy()
+    add("--version", action="version", version=f"%(prog)s {version('elf-steine')}")
+    add("--port", type=port, default=DEFAULT_PORT, help="0 picks a free one (default: %(default)s)")
+    add(
+        "--bind",
+        type=_bind_address,
+        default=ALL_INTERFACES,
+        metavar="ADDRESS",
+        help="the IP address to listen on (default: all interfaces)",
+    )
+    add(
+        "--data",
+        type=lambda text: Path(os.path.expanduser(text)),
+        default=user_data_path("elf-steine", appauthor=False) / "server",
+        metavar="DIR",
+        help="where games are stored (default: %(default)s)",
+    )
+    add(
+        "--password",
+        default=os.environ.get("ELF_PASSWORD", ""),
+        help="needed to list, make and join tables (default: $ELF_PASSWORD, or none)",
+    )
+    add("--tls-cert", type=Path, metavar="FILE", help="serve TLS with this PEM certificate")
+    add("--tls-key", type=Path, metavar="FILE", help="the certificate's PEM key")
+    add(
+        "--away-seconds",
+        type=_between(float, 0.001, 10**7),
+        default=defaults.away_seconds,
+        metavar="S",
+        help="how long a player may be away until the stand-in plays (default: %(default)s)",
+    )
+    add(
+        "--max-tables",
+        type=_between(int, 1, 10**9),
+        default=defaults.max_tables,
+        metavar="N",
+        help="the most tables that may be open (default: %(default)s)",
+    )
+    add("--no-announce", dest="announce", action="store_false", help="do not announce by mDNS")
+    add("--metrics-port", type=port, metavar="PORT", help="serve Prometheus metrics on this port")
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="derive each deck from N and the table's name; for tests and paired deals only",
+    )
+    add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if bool(options.tls_cert) != bool(options.tls_key):
+        parser.error("--tls-cert and --tls-key go together; give both")
+    return options
+
+
+def _between(kind: type[Number], low: Number, high: Number) -> Callable[[str], Number]:
+    def parse(text: str) -> Number:
+        try:
+            if low <= (number := kind(text)) <= high:
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from {low} to {high}")
+
+    return parse
+
+
+def _bind_address(text: str) -> Address:
+    try:
+        return parse_bind(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an IP address") from None

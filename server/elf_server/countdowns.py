@@ -1,0 +1,57 @@
+"""Any number of countdowns that can be paused, on one timer."""
+
+import asyncio
+import time
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(slots=True)
+class _Countdown:
+    left: float  # Seconds, as of the last update.
+    running: bool
+
+
+class Countdowns(Generic[Key]):
+    """Its owner says which countdowns there should be now; it remembers how far each has got."""
+
+    def __init__(self, on_timer: Callable[[], None]) -> None:
+        self._on_timer = on_timer
+        self._countdowns: dict[Key, _Countdown] = {}
+        self._updated = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._countdowns)
+
+    def update(self, wanted: Iterable[tuple[Key, float, bool]], not_before: float = 0) -> None:
+        """Takes (key, full seconds, running). A known key goes on, and a missing one ends."""
+        left = self.left()
+        self._updated = time.monotonic()
+        self._countdowns = {
+            key: _Countdown(left.get(key, seconds), running) for key, seconds, running in wanted
+        }
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        if due := [each.left for each in self._countdowns.values() if each.running]:
+            delay = max(min(due), not_before)
+            self._timer = asyncio.get_running_loop().call_later(delay, self._on_timer)
+
+    def left(self) -> dict[Key, float]:
+        passed = time.monotonic() - self._updated
+        return {
+            key: max(each.left - passed, 0) if each.running else each.left
+            for key, each in self._countdowns.items()
+        }
+
+    def pop_expired(self) -> Key | None:
+        """One that has run out. If it is wanted again, it starts from the top."""
+        for key, left in self.left().items():
+            if left == 0 and self._countdowns[key].running:
+                del self._countdowns[key]
+                return key
+        return None

@@ -1,0 +1,91 @@
+"""Joins the service to gRPC: decoding, the password, and the status of every refusal.
+
+The handlers take and give bytes. gRPC would answer an undecodable request with UNKNOWN, and the
+streams' responses are already encoded.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias, TypeVar
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+
+from elf import v1 as pb
+from elf.v1 import service_pb2
+from elf_rules import Refusal
+from elf_server.metrics import Metrics
+from elf_server.password import Password
+from elf_server.service import GameService
+from elf_server.status import as_refusal, reason_name, status_of
+
+SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
+Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+Handler: TypeAlias = Callable[[Any, Context], Awaitable[bytes | None]]
+Request = TypeVar("Request", bound=Message)
+
+
+class Handlers:
+    def __init__(self, service: GameService, password: Password, metrics: Metrics) -> None:
+        self.closed: Refusal | None = None  # Once set, the answer to every request.
+        self._service = service
+        self._password = password
+        self._metrics = metrics
+
+    def add_to(self, server: grpc.aio.Server) -> None:
+        handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
+            "Watch": grpc.unary_stream_rpc_method_handler(self._guarded(self._watch)),
+            "Play": grpc.stream_stream_rpc_method_handler(self._guarded(self._play)),
+        }
+        for method in SERVICE.methods:
+            if method.name not in handlers:
+                unary = self._guarded(self._unary(method.name))
+                handlers[method.name] = grpc.unary_unary_rpc_method_handler(unary)
+        server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)]
+        )
+
+    def _unary(self, name: str) -> Handler:
+        method, kind = getattr(self._service, name), getattr(pb, f"{name}Request")
+        needs_password = "token" not in kind.DESCRIPTOR.fields_by_name
+
+        async def handle(data: bytes, context: Context) -> bytes:
+            request = self._admit(kind, data)
+            if needs_password:
+                self._password.check(request.password, context.peer())
+            response: Message = method(request)
+            return response.SerializeToString()
+
+        return handle
+
+    async def _watch(self, data: bytes, context: Context) -> None:
+        await self._service.Watch(self._admit(pb.WatchRequest, data), context.write)
+
+    async def _play(self, _: object, context: Context) -> None:
+        async def read() -> pb.PlayRequest | None:
+            data = await context.read()
+            return self._admit(pb.PlayRequest, data) if isinstance(data, bytes) else None
+
+        await self._service.Play(read, context.write)
+
+    def _admit(self, kind: type[Request], data: bytes) -> Request:
+        if self.closed is not None:
+            raise Refusal(self.closed.reason, self.closed.message)
+        try:
+            return kind.FromString(data)
+        except DecodeError:
+            message = f"The request is not a valid {kind.__name__}. Check your generated code."
+            raise Refusal(pb.REASON_MALFORMED_REQUEST, message) from None
+
+    def _guarded(self, handler: Handler) -> Handler:
+        async def handle(request: object, context: Context) -> bytes | None:
+            try:
+                return await handler(request, context)
+            except grpc.aio.BaseError:
+                return None  # The client went away in the middle of a write.
+            except Exception as error:
+                refusal = as_refusal(error)
+            self._metrics.refusals[reason_name(refusal)] += 1
+            status = status_of(refusal)
+            await context.abort(status.code, status.details, status.trailing_metadata)
+
+        return handle

@@ -1,0 +1,118 @@
+"""Stores each change before anyone sees it, and reads it all back after a restart."""
+
+import logging
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_server.changes import Change, decode, encode
+
+log = logging.getLogger(__name__)
+
+Statement: TypeAlias = tuple[str, tuple[object, ...]]
+# REPLACE, because a write that reported failure may have reached the file all the same.
+_APPEND = "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)"
+_TABLES = "SELECT id, game_id, name, settings, quick_match, finished_at FROM tables"
+
+
+class TableRow(NamedTuple):
+    id: int
+    game_id: str
+    name: str
+    settings: bytes
+    quick_match: bool
+    finished_at: float | None = None
+
+
+class Journal:
+    """A write is whole, or it raises a `Refusal` and has not happened."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._cursor = database.cursor()
+        self._failing = False
+        self.key: bytes = database.execute("SELECT key FROM server").fetchone()[0]
+
+    # Tables
+
+    def add_table(self, game_id: str, name: str, settings: bytes, quick_match: bool) -> TableRow:
+        insert = "INSERT INTO tables (game_id, name, settings, quick_match) VALUES (?, ?, ?, ?)"
+        self._write([(insert, (game_id, name, settings, quick_match))])
+        return TableRow(self._cursor.lastrowid or 0, game_id, name, settings, quick_match)
+
+    def append(self, table_id: int, number: int, changes: Sequence[Change]) -> None:
+        self._write(
+            [(_APPEND, (table_id, n, *encode(change))) for n, change in enumerate(changes, number)]
+        )
+
+    def remove_table(self, table_id: int) -> None:
+        self._write(
+            [
+                ("DELETE FROM changes WHERE table_id = ?", (table_id,)),
+                ("DELETE FROM tables WHERE id = ?", (table_id,)),
+            ]
+        )
+
+    def open_tables(self) -> list[TableRow]:
+        return self._tables("finished_at IS NULL ORDER BY id")
+
+    def finished_table(self, game_id: str) -> TableRow | None:
+        return next(iter(self._tables("game_id = ? AND finished_at IS NOT NULL", game_id)), None)
+
+    def tables_finished_before(self, moment: float, limit: int) -> list[TableRow]:
+        return self._tables("finished_at < ? LIMIT ?", moment, limit)
+
+    def changes(self, table_id: int) -> list[Change]:
+        query = "SELECT number, kind, data FROM changes WHERE table_id = ? ORDER BY number"
+        rows = self._database.execute(query, (table_id,)).fetchall()
+        if rows and rows[-1][0] != len(rows) - 1:
+            raise ValueError("a change is missing")
+        return [decode(kind, data) for _, kind, data in rows]
+
+    # Finished games
+
+    def add_game(self, table_id: int, summary: pb.GameSummary, record: pb.GameRecord) -> None:
+        game = (record.game_id, summary.SerializeToString(), record.SerializeToString())
+        finished_at = record.finished_at.ToMilliseconds() / 1000
+        self._write(
+            [
+                ("INSERT OR REPLACE INTO games (game_id, summary, record) VALUES (?, ?, ?)", game),
+                ("UPDATE tables SET finished_at = ? WHERE id = ?", (finished_at, table_id)),
+            ]
+        )
+
+    def summaries(self, before: int, limit: int) -> list[tuple[int, bytes]]:
+        query = "SELECT id, summary FROM games WHERE id < ? ORDER BY id DESC LIMIT ?"
+        return self._database.execute(query, (before, limit)).fetchall()
+
+    def record(self, game_id: str) -> bytes | None:
+        query = "SELECT record FROM games WHERE game_id = ?"
+        row = self._database.execute(query, (game_id,)).fetchone()
+        return row[0] if row else None
+
+    def _tables(self, condition: str, *values: object) -> list[TableRow]:
+        rows = self._database.execute(f"{_TABLES} WHERE {condition}", values)
+        return [TableRow(*row) for row in rows]
+
+    def _write(self, statements: list[Statement]) -> None:
+        try:
+            if len(statements) == 1:
+                self._cursor.execute(*statements[0])
+            else:
+                with self._database:  # Commits, or rolls back.
+                    self._cursor.execute("BEGIN IMMEDIATE")
+                    for statement in statements:
+                        self._cursor.execute(*statement)
+        except sqlite3.Error as error:
+            if not self._failing:
+                log.error("cannot store (%s); all games wait until that works again", error)
+            self._failing = True
+            raise Refusal(
+                pb.REASON_CANNOT_STORE,
+                "The server cannot store anything now; its disk may be full. Try again.",
+            ) from None
+        if self._failing:
+            log.info("storing works again")
+            self._failing = False

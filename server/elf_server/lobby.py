@@ -1,0 +1,100 @@
+"""How people come to a table: the list, a name, quick match, or a rematch."""
+
+import itertools
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_rules.redact.views import table_listing
+from elf_rules.settings import check_settings, most_players, with_defaults
+from elf_server.changes import Awaiting
+from elf_server.paging import read_page
+from elf_server.registry import Registry
+from elf_server.table import Table
+from elf_server.table_state import Member
+from elf_server.text import name_key, player_name, table_name
+from elf_server.tokens import request_key
+
+
+class Lobby:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._numbers = itertools.count(1)
+
+    def list_tables(self, page_size: int, page_token: str) -> pb.ListTablesResponse:
+        size, after = read_page(page_size, page_token)
+        states = (table.state for table in self._registry.open.values())
+        found = list(itertools.islice((s for s in states if s.id > (after or 0)), size + 1))
+        return pb.ListTablesResponse(
+            tables=map(table_listing, found[:size]),
+            next_page_token=str(found[size - 1].id) if len(found) > size else "",
+        )
+
+    def create_table(self, name: str, settings: pb.Settings) -> Table:
+        name = table_name(name)
+        check_settings(settings)
+        settings.DiscardUnknownFields()
+        table = self._registry.named(name)
+        if table is None:
+            return self._registry.create(name, settings, quick_match=False)
+        state = table.state
+        if state.game is None and with_defaults(state.settings) == with_defaults(settings):
+            return table
+        problem = "has started" if state.game else "exists with other settings"
+        message = f"The table {state.name!r} {problem}. Join it, or choose another name."
+        raise Refusal(pb.REASON_TABLE_EXISTS, message, table=state.name)
+
+    def join(self, request: pb.JoinTableRequest) -> tuple[Table, Member]:
+        name = player_name(request.name)
+        wanted = table_name(request.table) if request.table else ""
+        key = request_key(request.request_id, name_key(name))
+        earlier = self._registry.find_request(key)
+        if earlier and name_key(wanted) in ("", earlier[0].state.key):
+            return earlier
+        table = self._registry.named(wanted) if wanted else self._quick_match()
+        if table is None:
+            message = f"There is no table {wanted!r}. Create it first, or choose another."
+            raise Refusal(pb.REASON_NO_SUCH_TABLE, message, table=wanted)
+        member = table.join(
+            name, spectator=request.spectator, bot=request.bot, ready=request.ready, request=key
+        )
+        self._registry.remember_request(table, member)
+        return table, member
+
+    def rematch(self, token: str, ready: bool) -> tuple[Table, Member]:
+        old_table, old = self._registry.find(token)
+        before = old_table.state
+        if not before.is_finished:
+            raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over. Wait for the result.")
+        key = request_key(token)
+        if earlier := self._registry.find_request(key):
+            return earlier
+        table = self._registry.named(before.name) or self._registry.create(
+            before.name, before.settings, before.quick_match
+        )
+        awaiting = None
+        if table.state.earlier_game != before.game_id:
+            seated = {player.key for player in table.state.players}
+            names = [p.name for p in before.players if not p.has_left and p.key not in seated]
+            awaiting = Awaiting(before.game_id, names)
+        member = table.join(
+            old.name, spectator=False, bot=old.bot, ready=ready, request=key, awaiting=awaiting
+        )
+        self._registry.remember_request(table, member)
+        return table, member
+
+    def leave(self, token: str) -> None:
+        table, member = self._registry.find(token)
+        table.leave(member)
+        rematch = self._registry.named(table.state.name)
+        if rematch and rematch.state.earlier_game == table.state.game_id:
+            rematch.stop_awaiting(member.name)
+
+    def _quick_match(self) -> Table:
+        for table in self._registry.open.values():
+            state = table.state
+            waiting = state.quick_match and state.game is None
+            if waiting and len(state.players) < most_players(state.settings):
+                return table
+        names = (f"table-{number}" for number in self._numbers)
+        name = next(name for name in names if not self._registry.named(name))
+        return self._registry.create(name, pb.Settings(), quick_match=True)

@@ -1,0 +1,72 @@
+"""What the server asks of Python and of the operating system."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+
+log = logging.getLogger(__name__)
+
+FILES_PER_TABLE = 4  # A socket for each of four seats.
+
+
+def run(main: Coroutine[None, None, None]) -> None:
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import uvloop
+
+        uvloop.run(main)
+
+
+def stop_requested(watch_stdin: bool) -> asyncio.Event:
+    """Is set by SIGTERM or Ctrl-C, and if asked when standard input closes."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def request_stop(*_: object) -> None:
+        with suppress(RuntimeError):  # The loop has closed already.
+            loop.call_soon_threadsafe(stop.set)
+
+    def wait_for_end_of_input() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):
+                pass
+        request_stop()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, request_stop)
+    if watch_stdin:
+        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
+    return stop
+
+
+def calm_garbage_collector() -> None:
+    """A collection stops every table, and a move leaves no cycles behind. So collect seldom."""
+    gc.set_threshold(20_000, 20, 20)
+
+
+def raise_open_file_limit(max_tables: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, and then refuses large values.
+    for wanted in (hard, 2**20, 2**17, 2**16, 24_576, 10_240):
+        if wanted > soft:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                soft = wanted
+                break
+    tables = (soft - 64) // FILES_PER_TABLE
+    if soft != resource.RLIM_INFINITY and tables < max_tables:
+        log.warning(
+            "the open-file limit of %d is enough for about %d four-seat tables, not the %d of "
+            "--max-tables; raise it (ulimit -n) if you expect more",
+            *(soft, tables, max_tables),
+        )

@@ -1,0 +1,195 @@
+"""What happens at a table by itself: the start, pauses, stand-ins, clocks and freed seats."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from typing import TypeAlias
+
+from elf import v1 as pb
+from elf_rules import Refusal, legal
+from elf_rules.redact.views import Clocks
+from elf_rules.settings import fewest_players, most_players
+from elf_rules.shuffle import SEED_BYTES, fixed_seed
+from elf_rules.state import State, Step
+from elf_server import changes
+from elf_server.countdowns import Countdowns
+from elf_server.limits import Policy
+from elf_server.table_state import Member, TableState
+
+RETRY_SECONDS = 0.5
+
+
+class Wait(Enum):
+    """What a countdown is for. Its key is this and a number."""
+
+    AWAY = auto()  # The member.
+    HURRIED = auto()  # The member.
+    STAND_IN = auto()  # The member.
+    DECISION = auto()  # The prompt; 0 for the predictions, which share one clock.
+    AWAITED = auto()
+    EMPTY = auto()
+    PAUSE = auto()
+    DESERTED = auto()
+    RETRY = auto()
+
+
+Wanted: TypeAlias = Iterator[tuple[tuple[Wait, int], float, bool]]
+
+
+class Referee:
+    """Works out from the table's state which countdowns should run.
+
+    None of that is stored, so a restart gives everyone their full time again.
+    """
+
+    def __init__(
+        self,
+        table: TableState,
+        policy: Policy,
+        commit: Callable[[changes.Change], None],
+        drop: Callable[[str], None],
+    ) -> None:
+        self._table = table
+        self._policy = policy
+        self._commit = commit
+        self._drop = drop
+        self._countdowns: Countdowns[tuple[Wait, int]] = Countdowns(self._on_timer)
+        self._paused = False
+        self._retired = False
+
+    def review(self, not_before: float = 0) -> None:
+        """Call this after every change, and when a member connects or disconnects."""
+        if self._retired or self._table.is_finished:
+            self._countdowns.update([])
+            self._paused = False
+            return
+        try:
+            self._tell_links()
+            self._start_if_ready()
+        except Refusal:  # The journal cannot store.
+            not_before = RETRY_SECONDS
+        self._paused = self._should_pause()
+        self._countdowns.update(self._wanted(), not_before)
+
+    def after_move(self, game: State) -> None:
+        """Most moves are at tables with no countdown, and start none."""
+        if self._countdowns or game.turn is None or self._table.players[game.turn].stand_in:
+            self.review()
+
+    def retire(self) -> None:
+        self._retired = True
+        self.review()
+
+    def clocks(self) -> Clocks | None:
+        if not self._countdowns:
+            return None
+        decision = None
+        by_seat: dict[Wait, dict[int, float]] = {Wait.AWAY: {}, Wait.HURRIED: {}}
+        for (wait, number), left in self._countdowns.left().items():
+            if wait is Wait.DECISION:
+                decision = left
+            elif wait in by_seat and (seat := self._table.members[number].seat) is not None:
+                by_seat[wait][seat] = left
+        return Clocks(self._paused, decision, by_seat[Wait.AWAY], by_seat[Wait.HURRIED])
+
+    # What is due at once
+
+    def _tell_links(self) -> None:
+        for player in self._table.players:
+            if player.wants_seat_back:
+                self._commit(player.presence(stand_in=False, has_left=False))
+            elif player.link_untold and not player.link_allowance.is_spent():
+                self._commit(player.presence())
+                player.link_allowance.spend()
+
+    def _start_if_ready(self) -> None:
+        if self._is_ready():
+            number = self._policy.seed
+            if number is None:
+                seed = secrets.token_bytes(SEED_BYTES)
+            else:
+                seed = fixed_seed(number, self._table.key)
+            self._commit(changes.Started(seed.hex()))
+
+    def _is_ready(self) -> bool:
+        table, seated = self._table, len(self._table.players)
+        return (
+            table.game is None
+            and seated >= fewest_players(table.settings)
+            and all(player.ready for player in table.players)
+            and (not table.awaited or seated == most_players(table.settings))
+        )
+
+    def _should_pause(self) -> bool:
+        """Bots must not finish a game without its people."""
+        players = self._table.players
+        people = [player for player in players if not player.bot and not player.has_left]
+        return self._table.game is not None and not any(p.connected for p in people or players)
+
+    # What is due later
+
+    def _wanted(self) -> Wanted:
+        table, away = self._table, self._policy.away_seconds
+        for member in table.members.values():
+            running = member.seat is None or not self._paused
+            if not member.connected and not member.stand_in:
+                yield (Wait.AWAY, member.id), away, running
+            if member.hurried:
+                yield (Wait.HURRIED, member.id), away, running
+        if self._is_ready() or any(p.link_untold or p.wants_seat_back for p in table.players):
+            yield (Wait.RETRY, 0), RETRY_SECONDS, True
+        if table.game is not None:
+            yield from self._wanted_in_game(table.game)
+        elif table.awaited:
+            yield (Wait.AWAITED, 0), away, True
+        if not table.players:
+            yield (Wait.EMPTY, 0), self._policy.empty_table_seconds, True
+
+    def _wanted_in_game(self, game: State) -> Wanted:
+        players = self._table.players
+        if all(player.has_left for player in players):
+            yield (Wait.DESERTED, 0), 0, True
+        if self._paused:
+            yield (Wait.PAUSE, 0), self._policy.pause_seconds, True
+        for seat in legal.waiting_for(game):
+            if players[seat].stand_in and not players[seat].wants_seat_back:
+                yield (Wait.STAND_IN, players[seat].id), 0, not self._paused
+        if seconds := game.settings.move_seconds:
+            prompt = 0 if game.turn is None else legal.prompt_id(game, game.turn)
+            yield (Wait.DECISION, prompt), seconds, not self._paused
+
+    def _on_timer(self) -> None:
+        """One thing at a time, so that a table of stand-ins does not hold up the others."""
+        try:
+            if key := self._countdowns.pop_expired():
+                self._expire(*key)
+        except Refusal:  # Nobody could have moved either, so that countdown starts again.
+            self.review(not_before=RETRY_SECONDS)
+        else:
+            self.review()
+
+    def _expire(self, wait: Wait, number: int) -> None:
+        table, game = self._table, self._table.game
+        match wait:
+            case Wait.AWAY | Wait.HURRIED:
+                self._give_up_on(table.members[number])
+            case Wait.STAND_IN if game is not None:
+                seat = table.players.index(table.members[number])
+                self._commit(Step(seat, legal.default_action(game, seat), pb.MADE_BY_STAND_IN))
+            case Wait.DECISION if game is not None:
+                for seat in legal.waiting_for(game):
+                    self._commit(Step(seat, legal.default_action(game, seat), pb.MADE_BY_CLOCK))
+            case Wait.AWAITED:
+                self._commit(changes.Awaiting(table.earlier_game, []))
+            case Wait.EMPTY:
+                self._drop("nobody sat at it")
+            case Wait.PAUSE:
+                self._drop("nobody came back to it")
+            case Wait.DESERTED:
+                self._drop("all its players left")
+
+    def _give_up_on(self, member: Member) -> None:
+        if member.seat is None or self._table.game is None:
+            self._commit(changes.Left(member.id, timed_out=True))
+        else:
+            self._commit(member.presence(stand_in=True, hurried=False))

@@ -1,0 +1,109 @@
+"""Puts the parts together behind one gRPC server."""
+
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_server import limits
+from elf_server.addresses import Address, host_and_port
+from elf_server.database import open_database
+from elf_server.handlers import SERVICE, Handlers
+from elf_server.journal import Journal
+from elf_server.metrics import Metrics
+from elf_server.password import Password
+from elf_server.registry import Registry
+from elf_server.service import GameService
+from elf_server.startup_error import StartupError
+
+OPTIONS = [
+    ("grpc.so_reuseport", 0),  # Or a second server would silently take half of the players.
+    ("grpc.max_receive_message_length", limits.REQUEST_BYTES),
+    # With the defaults, a dead link goes unnoticed for minutes. With these it takes 15 seconds.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # After a restart all seats come back at once. gRPC would cancel calls beyond the first 1,000.
+    ("grpc.server.max_pending_requests", 100_000),
+    ("grpc.server.max_pending_requests_hard_limit", 100_000),
+]
+
+
+class Running(NamedTuple):
+    port: int
+    registry: Registry
+    metrics: Metrics
+
+
+@asynccontextmanager
+async def serving(
+    address: Address,
+    port: int,
+    data: Path,
+    policy: limits.Policy,
+    password: str = "",
+    credentials: grpc.ServerCredentials | None = None,
+) -> AsyncIterator[Running]:
+    """Serves until the block ends. Raises `StartupError`."""
+    server = grpc.aio.server(options=OPTIONS)
+    port = _bind(server, address, port, credentials)
+    with open_database(data) as database:
+        metrics = Metrics()
+        registry = Registry(Journal(database), policy, metrics)
+        metrics.tables = registry.open
+        handlers = Handlers(GameService(registry, metrics), Password(password), metrics)
+        handlers.add_to(server)
+        checks = await _add_health_and_reflection(server)
+        await server.start()
+        try:
+            yield Running(port, registry, metrics)
+        finally:
+            handlers.closed = Refusal(
+                pb.REASON_SERVER_STOPPING, "The server is stopping. Try again when it is back."
+            )
+            registry.close(handlers.closed)  # `stop` would wait for the streams.
+            await checks.enter_graceful_shutdown()
+            await server.stop(grace=0.3)
+
+
+async def _add_health_and_reflection(server: grpc.aio.Server) -> "health.aio.HealthServicer":
+    checks = health.aio.HealthServicer()
+    await checks.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    names = [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
+    reflection.enable_server_reflection(names, server)
+    return checks
+
+
+def _bind(
+    server: grpc.aio.Server, address: Address, port: int, tls: grpc.ServerCredentials | None
+) -> int:
+    target = host_and_port(address, port)
+    try:
+        return server.add_secure_port(target, tls) if tls else server.add_insecure_port(target)
+    except RuntimeError:
+        raise StartupError(
+            f"Cannot listen on {target}: {_why_not(address, port)}. If another server has the "
+            "port, stop it; or choose another --port or --bind."
+        ) from None
+
+
+def _why_not(address: Address, port: int) -> str:
+    """gRPC does not say why it could not bind, so try the same with a plain socket."""
+    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    try:
+        with socket.socket(family) as probe:
+            probe.bind((str(address), port))
+    except OSError as error:
+        return (error.strerror or str(error)).lower()
+    return "gRPC refused the address or the TLS certificate"

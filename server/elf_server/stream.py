@@ -1,0 +1,104 @@
+"""One viewer's stream: a cursor into the table's events, never a queue."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from elf import v1 as pb
+from elf_rules import Refusal, legal
+from elf_rules.redact.views import Clocks, table_view
+from elf_server.table_state import Member, TableState
+
+_MORE = pb.WatchResponse(more=True).SerializeToString()
+
+
+class Turnstile:
+    """Spaces out the writes to one table's spectators, so that a crowd cannot slow other tables.
+
+    Each of 200 spectators gets a view at least twice a second, and all the events.
+    """
+
+    GAP_SECONDS = 0.002
+
+    def __init__(self) -> None:
+        self._free_at = 0.0
+
+    async def wait(self) -> None:
+        now = time.monotonic()
+        turn = max(now, self._free_at)
+        self._free_at = turn + self.GAP_SECONDS
+        if turn > now:
+            await asyncio.sleep(turn - now)
+
+
+class Stream:
+    def __init__(
+        self,
+        table: TableState,
+        member: Member,
+        request: pb.WatchRequest,
+        clocks: Callable[[], Clocks | None],
+        turnstile: Turnstile,
+    ) -> None:
+        self.member = member
+        self._table = table
+        self._clocks = clocks
+        self._turnstile = turnstile if member.seat is None else None
+        self._only_prompts = request.only_prompts
+        self._cursor = request.after_event
+        self._shown_prompt = 0
+        self._due = True
+        self._wake: asyncio.Future[None] | None = None
+        self._end: Exception | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self._end is not None
+
+    def notify(self) -> None:
+        """The table has changed. This never waits, however slow the reader is."""
+        if not self._due and (not self._only_prompts or self._has_news()):
+            self._due = True
+            if self._wake is not None and not self._wake.done():
+                self._wake.set_result(None)
+
+    def end(self, why: Exception) -> None:
+        """Makes `run` raise."""
+        self._end = self._end or why
+        self._only_prompts = False
+        self.notify()
+
+    async def run(self, write: Callable[[bytes], Awaitable[None]]) -> None:
+        """Writes encoded responses, up to the one with the result."""
+        table, member = self._table, self.member
+        new_future = asyncio.get_running_loop().create_future
+        while True:
+            if self._end is not None:
+                raise self._end
+            events, self._cursor = table.story.page(self._cursor, member.id)
+            if self._cursor < len(table.story):
+                await write(events + _MORE)
+                continue
+            self._due = False
+            self._shown_prompt = self._prompt()
+            is_last = table.is_finished
+            await write(events + table_view(table, self._clocks(), member.seat))
+            if is_last:
+                return
+            if not self._due:
+                self._wake = new_future()
+                await self._wake
+            if self._turnstile is not None and self._end is None:
+                await self._turnstile.wait()
+
+    def _prompt(self) -> int:
+        game, seat = self._table.game, self.member.seat
+        return 0 if game is None or seat is None else legal.prompt_id(game, seat)
+
+    def _has_news(self) -> bool:
+        return self._prompt() not in (0, self._shown_prompt) or self._table.is_finished
+
+
+def seat_freed(timed_out: bool) -> Refusal:
+    why = "you were away for too long" if timed_out else "you left"
+    return Refusal(pb.REASON_SEAT_FREED, f"Your seat was freed because {why}. Join again.")

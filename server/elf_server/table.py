@@ -1,0 +1,219 @@
+"""A table: checks each request, stores the change, applies it, and tells the streams.
+
+Nothing here awaits. So no request sees half of another, and a cancelled call leaves no half.
+"""
+
+import logging
+import secrets
+from collections.abc import Callable, Sequence
+
+from elf import v1 as pb
+from elf_rules import Refusal, legal
+from elf_rules.actions import read_move
+from elf_rules.settings import most_players
+from elf_rules.state import Step
+from elf_server import changes, chat, limits
+from elf_server.journal import Journal
+from elf_server.log import log_change
+from elf_server.referee import Referee
+from elf_server.stream import Stream, Turnstile, seat_freed
+from elf_server.table_state import Member, TableState
+from elf_server.text import name_key
+
+log = logging.getLogger(__name__)
+
+
+class Table:
+    def __init__(
+        self,
+        state: TableState,
+        journal: Journal,
+        policy: limits.Policy,
+        on_move: Callable[[], None],
+        on_end: Callable[["Table"], None],
+    ) -> None:
+        """`on_end` is called when the game has finished or the table was dropped."""
+        self.state = state
+        self.streams: list[Stream] = []
+        self._journal = journal
+        self._on_move = on_move
+        self._on_end = on_end
+        self._turnstile = Turnstile()
+        self.referee = Referee(state, policy, self._commit, self._drop)
+
+    # Requests
+
+    def act(self, member: Member, prompt: int, move: pb.Move) -> None:
+        game, seat = self.state.game, _seat_of(member, "move")
+        action = read_move(move)
+        if game is not None and prompt and prompt == legal.prompt_id(game, seat):
+            legal.check(game, seat, action)
+            self._commit(Step(seat, action, pb.MADE_BY_PLAYER))
+            self.referee.after_move(game)
+            return
+        earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
+        if earlier is None:
+            message = f"You have no prompt {prompt}. Answer the prompt in your latest view."
+            raise Refusal(pb.REASON_NO_SUCH_PROMPT, message)
+        if earlier != action:
+            message = f"Prompt {prompt} was already decided with another move. Wait for the next."
+            raise Refusal(pb.REASON_ALREADY_DECIDED, message)
+
+    def join(
+        self,
+        name: str,
+        *,
+        spectator: bool,
+        bot: bool,
+        ready: bool,
+        request: str,
+        awaiting: changes.Awaiting | None = None,
+    ) -> Member:
+        self._check_room(name, spectator)
+        ready = ready and not spectator
+        joined = changes.Joined(secrets.randbits(48), name, spectator, bot, ready, request)
+        self._change(*([awaiting] if awaiting else []), joined)
+        return self.state.members[joined.member]
+
+    def set_ready(self, member: Member, ready: bool) -> None:
+        _seat_of(member, "get ready")
+        if self.state.game is None and ready != member.ready:
+            self._change_own(member, member.presence(ready=ready, hurried=False))
+        elif member.stand_in and not self.state.is_finished:
+            self._change(member.presence(stand_in=False, has_left=False))
+
+    def hurry(self, member: Member) -> None:
+        _seat_of(member, "hurry others")
+        players, game = self.state.players, self.state.game
+        if game is None:
+            slow = [player for player in players if not player.ready]
+        else:
+            slow = [players[seat] for seat in legal.waiting_for(game)]
+        slow = [other for other in slow if not (other is member or other.hurried or other.stand_in)]
+        self._change(*(player.presence(hurried=True) for player in slow))
+
+    def leave(self, member: Member) -> None:
+        if self.state.is_finished:
+            if member.seat is not None and not member.has_left:
+                self._change(changes.Declined(member.id))
+        elif self.state.game is None or member.seat is None:
+            self._change(changes.Left(member.id, timed_out=False))
+        elif not member.has_left:
+            self._change_own(member, member.presence(stand_in=True, hurried=False, has_left=True))
+
+    def stop_awaiting(self, name: str) -> None:
+        names = [other for other in self.state.awaited if name_key(other) != name_key(name)]
+        if self.state.game is None and names != self.state.awaited:
+            self._change(changes.Awaiting(self.state.earlier_game, names))
+
+    def say(self, member: Member, text: str, to: Sequence[str], request_id: str) -> None:
+        if said := chat.check_line(self.state, member, text, to, request_id):
+            self._change(said)
+            member.chat_allowance.spend()
+
+    # Streams
+
+    def open_stream(self, member: Member, request: pb.WatchRequest) -> Stream:
+        last, most = len(self.state.story), limits.STREAMS_PER_TOKEN
+        if not 0 <= request.after_event <= last:
+            message = f"after_event is {request.after_event}. It must be from 0 to {last}."
+            raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
+        if sum(stream.member is member for stream in self.streams) >= most:
+            message = f"This token already has {most} streams open. Close one first."
+            raise Refusal(pb.REASON_TOO_MANY_STREAMS, message, limit=most)
+        stream = Stream(self.state, member, request, self.referee.clocks, self._turnstile)
+        self.streams.append(stream)
+        member.wants_seat_back = member.stand_in
+        self._update_link(member)
+        return stream
+
+    def close_stream(self, stream: Stream) -> None:
+        if stream in self.streams:
+            self.streams.remove(stream)
+            self._update_link(stream.member)
+
+    def close(self, why: Refusal) -> None:
+        """Ends all streams and clocks, and stores nothing."""
+        self.referee.retire()
+        self._end_streams(why)
+
+    def _update_link(self, member: Member) -> None:
+        """Counts streams, so an old one that ends late does not undo a new one."""
+        was_connected = member.connected
+        member.connected = any(stream.member is member for stream in self.streams)
+        if member.seat is not None and member.connected != was_connected:
+            member.link_untold = member.connected != member.told_connected
+            self._notify()
+        self.referee.review()
+
+    def _end_streams(self, why: Refusal, only: int | None = None) -> None:
+        for stream in [each for each in self.streams if only in (None, each.member.id)]:
+            self.streams.remove(stream)
+            stream.end(why)
+
+    def _notify(self) -> None:
+        for stream in self.streams:
+            stream.notify()
+
+    # Changes
+
+    def _commit(self, *batch: changes.Change) -> None:
+        """The one path of every change: the journal first, so nobody sees what could be lost."""
+        state = self.state
+        self._journal.append(state.id, state.changes, batch)
+        for change in batch:
+            if isinstance(change, Step):
+                state.apply(change)
+                self._on_move()
+                if state.is_finished:
+                    self._on_end(self)
+                continue
+            log_change(state, change)
+            state.apply(change)
+            if isinstance(change, changes.Left):
+                self._end_streams(seat_freed(change.timed_out), only=change.member)
+        self._notify()
+
+    def _change(self, *batch: changes.Change) -> None:
+        if batch:
+            self._commit(*batch)
+            self.referee.review()
+
+    def _change_own(self, member: Member, presence: changes.Presence) -> None:
+        if member.change_allowance.is_spent():
+            burst, per_second = limits.CHANGE_RATE
+            message = f"More than {burst} changes at once, or {per_second:g} a second. Slow down."
+            raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=burst)
+        self._change(presence)
+        member.change_allowance.spend()
+
+    def _drop(self, why: str) -> None:
+        self._journal.remove_table(self.state.id)
+        log.info("table %r: dropped, because %s", self.state.name, why)
+        message = f"The table was dropped because {why}. Join another."
+        self.close(Refusal(pb.REASON_TABLE_DROPPED, message))
+        self._on_end(self)
+
+    def _check_room(self, name: str, spectator: bool) -> None:
+        state, table = self.state, self.state.name
+        if spectator and len(state.spectators) >= (most := limits.SPECTATORS_PER_TABLE):
+            message = f"The table already has {most} spectators. Try again later."
+            raise Refusal(pb.REASON_TOO_MANY_SPECTATORS, message, limit=most)
+        if not spectator and state.game is not None:
+            message = f"The game at {table!r} has started. Watch it, or join another table."
+            raise Refusal(pb.REASON_GAME_STARTED, message, table=table)
+        if not spectator and len(state.players) >= most_players(state.settings):
+            message = f"The table {table!r} is full. Watch it, or join another table."
+            raise Refusal(pb.REASON_TABLE_FULL, message, table=table)
+        if state.named(name):
+            message = f"The name {name!r} is taken at this table. Choose another."
+            raise Refusal(pb.REASON_NAME_TAKEN, message, name=name)
+        if state.joins >= (most := limits.JOINS_PER_TABLE):
+            message = f"The table has been joined {most} times. Join another."
+            raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)
+
+
+def _seat_of(member: Member, deed: str) -> int:
+    if member.seat is None:
+        raise Refusal(pb.REASON_PLAYERS_ONLY, f"A spectator cannot {deed}. Join as a player.")
+    return member.seat

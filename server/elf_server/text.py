@@ -1,0 +1,67 @@
+"""Names and chat lines: which are allowed, and when two names are the same."""
+
+import re
+import unicodedata
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_server import limits
+
+# Controls, line and paragraph separators, and direction overrides, embeddings and isolates.
+_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# What shows as nothing although it is not in the category Cf: Unicode's other default ignorables,
+# and the blank Braille cell.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
+
+
+def player_name(text: str) -> str:
+    return _checked(text, "name", limits.NAME_LENGTH, pb.REASON_BAD_NAME, trim=True)
+
+
+def table_name(text: str) -> str:
+    limit = limits.TABLE_NAME_LENGTH
+    return _checked(text, "table's name", limit, pb.REASON_BAD_TABLE_NAME, trim=True)
+
+
+def chat_line(text: str) -> str:
+    return _checked(text, "chat line", limits.TEXT_LENGTH, pb.REASON_BAD_TEXT, trim=False)
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, Unicode form, invisibles or outer spaces."""
+    if name.isascii():
+        return name.lower().strip()
+    visible = "".join(c for c in _BLANK.sub("", name) if unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold()).strip()
+
+
+def _checked(text: str, what: str, limit: int, reason: pb.Reason.ValueType, trim: bool) -> str:
+    def refusal(problem: str) -> Refusal:
+        return Refusal(reason, f"The {what} {problem}.", limit=limit)
+
+    if found := _FORBIDDEN.search(text):
+        raise refusal(f"has the control character U+{ord(found[0]):04X}. Take it out")
+    if trim:
+        text = text.strip()
+    # Normalising is quadratic in a run of marks, and joins at most four code points into one.
+    if len(text) > 4 * limit or len(text := unicodedata.normalize("NFC", text)) > limit:
+        raise refusal(f"is too long. Use at most {limit} characters")
+    if not name_key(text):
+        raise refusal(f"is empty. Use 1 to {limit} visible characters")
+    if _longest_run_of_marks(text) > limits.COMBINING_MARKS:
+        raise refusal(f"has more than {limits.COMBINING_MARKS} combining marks in a row. Use fewer")
+    return text
+
+
+def _longest_run_of_marks(text: str) -> int:
+    longest = run = 0
+    for category in map(unicodedata.category, text):
+        if category.startswith("M"):
+            run += 1
+            longest = max(longest, run)
+        elif category != "Cf":  # An invisible joiner between marks does not stop them piling up.
+            run = 0
+    return longest
