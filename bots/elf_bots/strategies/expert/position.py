@@ -1,0 +1,98 @@
+"""The rules once more, cut down for speed: cards are bare values, and nothing is checked.
+
+A test holds this equal to `elf_rules`, except that played cards go under the deck unshuffled.
+"""
+
+from collections.abc import Sequence
+
+from elf import v1 as pb
+
+NOBODY = -1  # As the holder of a stone, this is the middle.
+DEAL, CHALLENGE, DUEL, AWARD, OVER = range(5)
+
+
+class Position:
+    """A game after the predictions. Each move is made by the seat whose `turn` it is."""
+
+    def __init__(self, settings: pb.Settings, deck: list[int], challenger: int) -> None:
+        self.seats = settings.seats
+        self.n = settings.stones
+        self.round_limit = settings.round_limit
+        self.head_start = int(settings.tie == pb.TIE_CHALLENGER)
+        self.deck = deck
+        self.hands: list[list[int]] = [[] for _ in range(self.seats)]  # Each is sorted.
+        self.stones = [0] * self.seats  # A contested stone is nobody's.
+        self.middle = self.n
+        self.round = 1
+        self.phase = DEAL
+        self.challenger = self.turn = self.last_player = challenger
+        self.holder = self.defender = NOBODY
+        self.played: list[int] = []
+        self.lead = 0  # The for side wins if this is above zero.
+
+    def copy(self) -> "Position":
+        twin = object.__new__(Position)
+        twin.seats, twin.n, twin.round_limit = self.seats, self.n, self.round_limit
+        twin.head_start, twin.deck = self.head_start, self.deck[:]
+        twin.hands, twin.stones = [hand[:] for hand in self.hands], self.stones[:]
+        twin.middle, twin.round, twin.phase = self.middle, self.round, self.phase
+        twin.challenger, twin.turn, twin.last_player = self.challenger, self.turn, self.last_player
+        twin.holder, twin.defender = self.holder, self.defender
+        twin.played, twin.lead = self.played[:], self.lead
+        return twin
+
+    def deal(self, shares: Sequence[tuple[int, int]]) -> None:
+        """Each share is a seat and how many cards it gets, from the top."""
+        deck = self.deck
+        for seat, count in shares:
+            hand = self.hands[seat]
+            hand += deck[:count]
+            hand.sort()
+            del deck[:count]
+        self.phase = CHALLENGE
+
+    def challenge(self, holder: int) -> None:
+        if holder == NOBODY:
+            self.middle -= 1
+        else:
+            self.stones[holder] -= 1
+        self.holder = holder
+        self.lead = self.head_start
+        self.phase = DUEL
+
+    def play(self, index: int, for_challenger: bool) -> None:
+        seat = self.last_player = self.turn
+        value = self.hands[seat].pop(index)
+        self.played.append(value)
+        if for_challenger:
+            self.lead += value
+        else:
+            self.lead -= value
+            if self.defender == NOBODY:
+                self.defender = seat
+        self.pass_turn()
+
+    def pass_turn(self) -> None:
+        seat = self.turn
+        while (seat := (seat + 1) % self.seats) != self.last_player:
+            if self.hands[seat]:
+                self.turn = seat
+                return
+        self.turn = self.challenger if self.lead > 0 else self.defender
+        self.phase = AWARD
+
+    def award(self, receiver: int) -> None:
+        self.stones[receiver] += 1
+        self.deck += self.played
+        self.played = []
+        self.defender = NOBODY
+        if not self.middle or len(self.deck) < self.n or self.round >= self.round_limit:
+            self.phase = OVER
+        else:
+            self.round += 1
+            self.challenger = self.turn = (self.challenger + 1) % self.seats
+            self.phase = DEAL
+
+    def needed(self) -> int:
+        """What the side that is behind must add to take the lead."""
+        return self.lead if self.lead > 0 else 1 - self.lead
