@@ -46,7 +46,8 @@ class Allowance:
         self._full_at = 0.0
 
     def is_spent(self) -> bool:
-        return self._full_at - time.monotonic() > (self._burst - 1) * self._interval
+        used = (self._full_at - time.monotonic()) / self._interval
+        return round(used, 3) > self._burst - 1
 
     def is_full(self) -> bool:
         return self._full_at <= time.monotonic()

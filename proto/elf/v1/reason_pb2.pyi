@@ -91,8 +91,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     [limit]
     """
     REASON_TOO_MANY_CHANGES: _Reason.ValueType  # 76
-    """RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has changed between
-    ready and not ready 200 times at once, or 5 times a second after that. [limit]
+    """RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has got ready, got
+    unready or left its game 200 times at once, or 5 times a second after that. [limit]
     """
     REASON_SERVER_STOPPING: _Reason.ValueType  # 80
     """UNAVAILABLE: the server is stopping. Send the same request again."""
@@ -177,8 +177,8 @@ REASON_TOO_MANY_GUESSES: Reason.ValueType  # 75
 [limit]
 """
 REASON_TOO_MANY_CHANGES: Reason.ValueType  # 76
-"""RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has changed between
-ready and not ready 200 times at once, or 5 times a second after that. [limit]
+"""RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has got ready, got
+unready or left its game 200 times at once, or 5 times a second after that. [limit]
 """
 REASON_SERVER_STOPPING: Reason.ValueType  # 80
 """UNAVAILABLE: the server is stopping. Send the same request again."""

@@ -1,0 +1,138 @@
+import asyncio
+
+import grpc
+import pytest
+
+from elf_rules import Refusal
+from elf_server import limits
+from elf_server.password import Password
+from tests.server.rig import eventually, play_out, refused
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The time that rate limits see. It stands still until the test moves it."""
+
+    class Clock:
+        now = 1000.0
+
+        def monotonic(self):
+            return self.now
+
+    monkeypatch.setattr(limits, "time", Clock())
+    return limits.time
+
+
+async def over_the_limit(call, reason, limit):
+    refusal = await refused(call, "RESOURCE_EXHAUSTED", reason)
+    assert refusal.details == {"limit": str(limit)}
+    assert str(limit) in refusal.message
+
+
+async def test_chat_allows_twenty_lines_at_once_then_two_a_second_per_token(rig, clock):
+    ann, ben = await rig.table(2)
+    for lines in (20, 2):
+        for _ in range(lines):
+            await ann.call("Say", text="hi")
+        await over_the_limit(ann.call("Say", text="hi"), "CHAT_TOO_FAST", 20)
+        await ben.call("Say", text="hush")
+        clock.now += 1
+
+
+async def test_a_table_has_5000_lines(rig):
+    (ann,) = await rig.table(1)
+    rig.registry.named("t").state.lines = 4999
+    await ann.call("Say", text="the last")
+    await over_the_limit(ann.call("Say", text="one more"), "CHAT_FULL", 5000)
+
+
+async def test_a_token_has_eight_streams(rig):
+    (ann,) = await rig.table(1, watch=False)
+    watchers = [await ann.watch() for _ in range(8)]
+    await over_the_limit(ann.call("Watch").read(), "TOO_MANY_STREAMS", 8)
+    await watchers[0].close()
+    await eventually(lambda: rig.metrics.streams == 7)
+    assert (await ann.watch()).view.table == "t"
+
+
+async def test_a_table_has_200_spectators_and_each_sees_the_result(rig):
+    players = await rig.game(round_limit=1)
+    crowd = await asyncio.gather(*(rig.join(f"s{i}", spectator=True) for i in range(200)))
+    await over_the_limit(rig.join("late", spectator=True), "TOO_MANY_SPECTATORS", 200)
+    watchers = await asyncio.gather(*(spectator.watch() for spectator in crowd))
+    result = (await play_out(players)).result
+    await asyncio.gather(*(watcher.ended for watcher in watchers))
+    assert all(watcher.view.result == result for watcher in watchers)
+
+
+async def test_open_tables_are_limited_and_finished_ones_do_not_count(rig):
+    await rig.start(max_tables=1)
+    ann, *_ = await rig.finished_game()
+    await rig.call("CreateTable", table="other")
+    for call in (rig.call("CreateTable", table="x"), rig.join("eva", ""), ann.call("Rematch")):
+        await over_the_limit(call, "TOO_MANY_TABLES", 1)
+
+
+async def test_changing_ones_mind_is_limited(rig, clock):
+    (ann,) = await rig.table(1, watch=False)
+    for change in range(200):
+        await ann.call("SetReady", ready=change % 2 == 0)
+    await over_the_limit(ann.call("SetReady", ready=True), "TOO_MANY_CHANGES", 200)
+
+
+async def test_joins_of_one_table_are_limited(rig):
+    await rig.table(1)
+    rig.registry.named("t").state.joins = 10_000
+    await over_the_limit(rig.join("ben"), "TOO_MANY_CHANGES", 10_000)
+
+
+async def test_a_flapping_link_is_never_refused_and_its_events_come_late(rig, clock, monkeypatch):
+    monkeypatch.setattr(limits, "LINK_RATE", (2, 1))
+    ann, ben = await rig.table(2, watch=False)
+    await ben.watch()
+    for _ in range(10):
+        await ann.look()
+        await eventually(lambda: rig.metrics.streams == 1)
+    await ann.watch()
+    clock.now += 1
+
+    def links():
+        return [told.connected for told in ben.watcher.told("presence") if told.name == "ann"]
+
+    await eventually(lambda: links() == [True, False, True])
+
+
+async def test_an_oversized_request_is_refused_by_grpc(rig):
+    with pytest.raises(grpc.aio.AioRpcError) as raised:
+        await rig.call("JoinTable", name="x" * 65_536)
+    assert raised.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    await refused(rig.call("JoinTable", name="x" * 65_000), "INVALID_ARGUMENT", "BAD_NAME")
+
+
+@pytest.mark.parametrize(
+    "method", ["ListTables", "CreateTable", "JoinTable", "ListGames", "GetGame"]
+)
+async def test_the_password_guards_every_call_without_a_token(rig, method):
+    await rig.start(password="sésame")
+    for password in ("", "sesame"):
+        await refused(rig.call(method, password=password), "UNAUTHENTICATED", "WRONG_PASSWORD")
+    joined = await rig.call("JoinTable", name="ann", password="sésame")
+    await rig.call("SetReady", token=joined.token)
+
+
+async def test_wrong_passwords_are_slowed_down_even_over_new_connections(rig, clock):
+    await rig.start(password="right")
+    for _ in range(10):
+        await rig.connect(rig.port)
+        await refused(rig.call("ListTables", password="x"), "UNAUTHENTICATED", "WRONG_PASSWORD")
+    await over_the_limit(rig.call("ListTables", password="right"), "TOO_MANY_GUESSES", 10)
+    clock.now += 1
+    await rig.call("ListTables", password="right")
+
+
+def test_one_peers_wrong_passwords_do_not_slow_another(clock):
+    password = Password("right")
+    for words in ["is wrong"] * 10 + ["Wait a second"]:
+        with pytest.raises(Refusal, match=words):
+            password.check("wrong", "ipv4:127.0.0.2:1234")
+    password.check("right", "ipv4:127.0.0.3:1234")

@@ -1,0 +1,76 @@
+from elf import v1 as pb
+from tests.server.rig import Member, eventually, play_out, refused
+
+
+async def rematch(member, ready=True):
+    again = Member(member.rig, (await member.call("Rematch", ready=ready)).token)
+    await again.watch()
+    return again
+
+
+async def test_a_rematch_has_the_same_name_and_the_settings_as_first_given(rig):
+    ann, *_ = await rig.finished_game(seats=0, bots=[0], tie=pb.TIE_CHALLENGER)
+    view = (await rematch(ann)).watcher.view
+    assert view.settings == pb.Settings(first_challenger=0, round_limit=1, tie=pb.TIE_CHALLENGER)
+    assert (view.table, view.awaited, view.players[0].bot) == ("t", ["ben", "cem"], True)
+    assert view.game_id != ann.watcher.view.game_id
+
+
+async def test_a_rematch_is_safe_to_resend_also_after_it_started_and_a_restart(rig):
+    players = await rig.finished_game()
+    first = [await player.call("Rematch", ready=True) for player in players]
+    await rig.start()
+    assert [await player.call("Rematch", ready=True) for player in players] == first
+
+
+async def test_there_is_no_rematch_before_the_result(rig):
+    ann, *_ = await rig.game()
+    await refused(ann.call("Rematch"), "FAILED_PRECONDITION", "GAME_NOT_OVER")
+
+
+async def test_a_rematch_waits_until_each_earlier_player_has_come_or_declined(rig):
+    *keen, dua = await rig.finished_game(4, seats=0)
+    *_, cem = [await rematch(player) for player in keen]
+    assert (cem.watcher.view.phase, cem.watcher.view.awaited) == (pb.PHASE_WAITING, ["dua"])
+    await dua.call("LeaveTable")
+    await cem.until(lambda view: view.phase == pb.PHASE_PREDICT)
+
+
+async def test_who_declined_before_the_first_rematch_call_is_not_awaited(rig):
+    ann, ben, _ = await rig.finished_game()
+    await ben.call("LeaveTable")
+    await rig.start()
+    assert (await rematch(ann)).watcher.view.awaited == ["cem"]
+
+
+async def test_a_rematch_waits_no_longer_than_the_away_time(rig):
+    ann, *_ = await rig.finished_game()
+    await rig.start(away_seconds=1)
+    await (await rematch(ann)).until(lambda view: not view.awaited)
+
+
+async def test_a_spectator_who_asks_for_the_rematch_gets_a_seat(rig):
+    players = await rig.game(round_limit=1)
+    sam = await rig.join("sam", spectator=True)
+    await play_out(players)
+    assert (await rematch(sam)).watcher.view.players[0].name == "sam"
+
+
+async def test_a_token_answers_for_a_day_and_the_record_stays(rig):
+    ann, *_ = await rig.finished_game()
+    await rig.start()
+    assert (await ann.look()).events == ann.watcher.events
+    await rig.start(token_seconds=0)
+    await refused(ann.call("Rematch"), "UNAUTHENTICATED", "UNKNOWN_TOKEN")
+    await eventually(lambda: not rig.registry._journal.changes(1))
+    record = (await rig.call("GetGame", game_id=ann.watcher.view.game_id)).record
+    assert record.result == ann.watcher.view.result
+
+
+async def test_finished_games_are_listed_newest_first(rig):
+    for name in "abc":
+        await rig.finished_game(table=name)
+    first = await rig.call("ListGames", page_size=2)
+    last = await rig.call("ListGames", page_size=2, page_token=first.next_page_token)
+    assert [game.table for game in [*first.games, *last.games]] == ["c", "b", "a"]
+    assert (last.next_page_token, last.games[0].rounds) == ("", 1)
