@@ -1,0 +1,116 @@
+"""Plays one game, across any break in the connection. The moves come from decide.py."""
+
+import os
+import secrets
+import sys
+import time
+
+import grpc
+from decide import decide
+
+from elf.v1 import event_pb2, game_pb2, service_pb2, service_pb2_grpc
+
+CALL_SECONDS = 20
+RETRY_SECONDS = 0.5
+MAX_FAILURES = 600  # In a row: five minutes.
+CHANNEL_OPTIONS = [
+    # Notice a dead link in 15 seconds, and find a server soon after it is back.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.max_reconnect_backoff_ms", 2_000),
+    ("grpc.enable_http_proxy", 0),
+]
+# What gRPC reports when a connection breaks.
+BROKEN = {
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+    grpc.StatusCode.INTERNAL,
+    grpc.StatusCode.UNKNOWN,
+}
+
+
+class Bot:
+    def __init__(self, channel: grpc.Channel) -> None:
+        self.server = service_pb2_grpc.GameServiceStub(channel)
+        self.join = service_pb2.JoinTableRequest(
+            table=os.getenv("ELF_TABLE"),
+            name=os.getenv("ELF_NAME") or "python-bot",
+            password=os.getenv("ELF_PASSWORD"),
+            ready=True,
+            bot=True,
+            request_id=secrets.token_hex(),  # With it, a resend gets the same seat.
+        )
+        self.token = ""
+        self.events: list[event_pb2.Event] = []
+        self.answer = service_pb2.ActRequest()
+        self.failures = 0
+
+    def play(self) -> game_pb2.View:
+        """Tries until the game is over, and returns the last view."""
+        while True:
+            try:
+                if view := self.follow():
+                    return view
+            except grpc.RpcError as error:
+                self.failures += 1
+                if error.code() == grpc.StatusCode.INVALID_ARGUMENT and self.events:
+                    self.events.clear()  # After a power cut the server may know fewer than we do.
+                elif error.code() not in BROKEN or self.failures > MAX_FAILURES:
+                    raise
+                elif self.failures == 1:
+                    print(f"Trying again: {error.details()}", file=sys.stderr)
+            time.sleep(RETRY_SECONDS)
+
+    def follow(self) -> game_pb2.View | None:
+        """Joins, or resumes where the last stream broke, and answers each prompt."""
+        self.token = self.token or self.server.JoinTable(self.join, timeout=CALL_SECONDS).token
+        watch = service_pb2.WatchRequest(
+            token=self.token, after_event=len(self.events), only_prompts=True
+        )
+        for response in self.server.Watch(watch):
+            self.failures = 0
+            self.events += response.events
+            view = response.view
+            if view.HasField("result"):
+                return view
+            if view.HasField("prompt"):
+                if view.prompt.id != self.answer.prompt_id:  # Else our answer was lost: resend it.
+                    self.answer = service_pb2.ActRequest(
+                        token=self.token, prompt_id=view.prompt.id, move=decide(view, self.events)
+                    )
+                self.act(view.prompt.default_move)
+        return None
+
+    def act(self, default_move: game_pb2.Move) -> None:
+        try:
+            self.server.Act(self.answer, timeout=CALL_SECONDS)
+        except grpc.RpcError as error:
+            if (
+                error.code() == grpc.StatusCode.INVALID_ARGUMENT
+                and self.answer.move != default_move
+            ):
+                print(f"Illegal move, playing the default: {error.details()}", file=sys.stderr)
+                self.answer.move.CopyFrom(default_move)
+                self.act(default_move)
+            elif error.code() != grpc.StatusCode.FAILED_PRECONDITION:  # That is: too late.
+                raise
+
+
+def main() -> None:
+    address = os.getenv("ELF_ADDRESS") or "localhost:50051"
+    try:
+        with grpc.insecure_channel(address, CHANNEL_OPTIONS) as channel:
+            view = Bot(channel).play()
+    except grpc.RpcError as error:
+        sys.exit(f"{address}: {error.details()}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    outcome = "Won" if view.seat in view.result.winners else "Lost"
+    print(f"{outcome} with an error of {view.result.errors[view.seat]}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,155 @@
+//! Plays one game, across any break in the connection. The moves come from decide.rs.
+
+mod decide;
+
+#[allow(dead_code, clippy::all)]
+mod pb {
+    tonic::include_proto!("elf.v1");
+}
+
+use std::{env, process::ExitCode, time::Duration};
+
+use pb::game_service_client::GameServiceClient;
+use tonic::{Code, Status, transport::Channel};
+
+const CALL_TIMEOUT: Duration = Duration::from_secs(20);
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+/// In a row: five minutes.
+const MAX_FAILURES: u32 = 600;
+/// What gRPC reports when a connection breaks.
+const BROKEN: [Code; 5] = [
+    Code::Unavailable,
+    Code::Cancelled,
+    Code::DeadlineExceeded,
+    Code::Internal,
+    Code::Unknown,
+];
+
+struct Bot {
+    server: GameServiceClient<Channel>,
+    join: pb::JoinTableRequest,
+    token: String,
+    events: Vec<pb::Event>,
+    answer: pb::ActRequest,
+    failures: u32,
+}
+
+impl Bot {
+    fn new(address: &str) -> Result<Self, Status> {
+        let channel = Channel::from_shared(format!("http://{address}"))
+            .map_err(|_| Status::invalid_argument("ELF_ADDRESS must be HOST:PORT."))?
+            .connect_timeout(CALL_TIMEOUT)
+            .timeout(CALL_TIMEOUT) // Until the answer begins, so it does not end a stream.
+            .http2_keep_alive_interval(Duration::from_secs(10)) // Notice a dead link in 15 seconds.
+            .keep_alive_timeout(Duration::from_secs(5))
+            .connect_lazy();
+        Ok(Self {
+            server: GameServiceClient::new(channel),
+            join: pb::JoinTableRequest {
+                table: setting("ELF_TABLE", ""),
+                name: setting("ELF_NAME", "rust-bot"),
+                password: setting("ELF_PASSWORD", ""),
+                ready: true,
+                bot: true,
+                request_id: uuid::Uuid::new_v4().to_string(), // With it, a resend gets the same seat.
+                ..Default::default()
+            },
+            token: String::new(),
+            events: Vec::new(),
+            answer: pb::ActRequest::default(),
+            failures: 0,
+        })
+    }
+
+    /// Tries until the game is over, and returns our seat and the result.
+    async fn play(&mut self) -> Result<(i32, pb::Result), Status> {
+        loop {
+            let error = match self.follow().await {
+                Ok(end) => return Ok(end),
+                Err(error) => error,
+            };
+            self.failures += 1;
+            if error.code() == Code::InvalidArgument && !self.events.is_empty() {
+                self.events.clear(); // After a power cut the server may know fewer than we do.
+            } else if !BROKEN.contains(&error.code()) || self.failures > MAX_FAILURES {
+                return Err(error);
+            } else if self.failures == 1 {
+                eprintln!("Trying again: {}", error.message());
+            }
+            tokio::time::sleep(RETRY_DELAY).await;
+        }
+    }
+
+    /// Joins, or resumes where the last stream broke, and answers each prompt.
+    async fn follow(&mut self) -> Result<(i32, pb::Result), Status> {
+        if self.token.is_empty() {
+            let joined = self.server.join_table(self.join.clone()).await?;
+            self.token = joined.into_inner().token;
+        }
+        let watch = pb::WatchRequest {
+            token: self.token.clone(),
+            after_event: self.events.len() as i32,
+            only_prompts: true,
+        };
+        let mut stream = self.server.watch(watch).await?.into_inner();
+        while let Some(response) = stream.message().await? {
+            self.failures = 0;
+            self.events.extend(response.events);
+            let mut view = response.view.unwrap_or_default();
+            if let Some(result) = view.result.take() {
+                return Ok((view.seat(), result));
+            }
+            let Some(prompt) = &view.prompt else { continue };
+            // The same prompt again means that our answer was lost: resend it.
+            if prompt.id != self.answer.prompt_id {
+                self.answer = pb::ActRequest {
+                    token: self.token.clone(),
+                    prompt_id: prompt.id,
+                    r#move: decide::decide(&view, &self.events).or(prompt.default_move.clone()),
+                };
+            }
+            self.act(prompt).await?;
+        }
+        Err(Status::unavailable("The stream ended before the game."))
+    }
+
+    async fn act(&mut self, prompt: &pb::Prompt) -> Result<(), Status> {
+        let mut outcome = self.server.act(self.answer.clone()).await;
+        if let Err(error) = &outcome
+            && error.code() == Code::InvalidArgument
+        {
+            eprintln!("Illegal move, playing the default: {}", error.message());
+            self.answer.r#move = prompt.default_move.clone();
+            outcome = self.server.act(self.answer.clone()).await;
+        }
+        match outcome {
+            Err(error) if error.code() != Code::FailedPrecondition => Err(error),
+            _ => Ok(()), // Accepted, or too late.
+        }
+    }
+}
+
+fn setting(name: &str, default: &str) -> String {
+    env::var(name)
+        .ok()
+        .filter(|value| !value.is_empty())
+        .unwrap_or(default.into())
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let address = setting("ELF_ADDRESS", "localhost:50051");
+    match async { Bot::new(&address)?.play().await }.await {
+        Ok((seat, result)) => {
+            let won = result.winners.contains(&seat);
+            let outcome = if won { "Won" } else { "Lost" };
+            let error = result.errors[seat as usize];
+            println!("{outcome} with an error of {error}.");
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("{address}: {}", error.message());
+            ExitCode::FAILURE
+        }
+    }
+}

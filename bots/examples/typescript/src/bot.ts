@@ -1,0 +1,132 @@
+// Plays one game, across any break in the connection. The moves come from decide.ts.
+
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { credentials, Metadata, type ServiceError, status } from "@grpc/grpc-js";
+import type { Event } from "../generated/elf/v1/event.js";
+import type { Move, View } from "../generated/elf/v1/game.js";
+import {
+  ActRequest,
+  GameServiceClient,
+  JoinTableRequest,
+  type JoinTableResponse,
+  type WatchResponse,
+} from "../generated/elf/v1/service.js";
+import { decide } from "./decide.js";
+
+const CALL_MS = 20_000;
+const RETRY_MS = 500;
+const MAX_FAILURES = 600; // In a row: five minutes.
+// What gRPC reports when a connection breaks.
+const BROKEN = [
+  status.UNAVAILABLE,
+  status.CANCELLED,
+  status.DEADLINE_EXCEEDED,
+  status.INTERNAL,
+  status.UNKNOWN,
+];
+
+const address = process.env.ELF_ADDRESS || "localhost:50051";
+const server = new GameServiceClient(address, credentials.createInsecure(), {
+  // Notice a dead link in 15 seconds, and find a server soon after it is back.
+  "grpc.keepalive_time_ms": 10_000,
+  "grpc.keepalive_timeout_ms": 5_000,
+  "grpc.max_reconnect_backoff_ms": 2_000,
+  "grpc.enable_http_proxy": 0,
+});
+const join = JoinTableRequest.create({
+  table: process.env.ELF_TABLE,
+  name: process.env.ELF_NAME || "typescript-bot",
+  password: process.env.ELF_PASSWORD,
+  ready: true,
+  bot: true,
+  requestId: randomUUID(), // With it, a resend gets the same seat.
+});
+let token = "";
+let events: Event[] = [];
+let answer = ActRequest.create();
+let failures = 0;
+
+/** Tries until the game is over, and returns the last view. */
+async function play(): Promise<View> {
+  for (;;) {
+    try {
+      const view = await follow();
+      if (view) return view;
+    } catch (error) {
+      if (!isStatus(error)) throw error;
+      failures += 1;
+      if (error.code === status.INVALID_ARGUMENT && events.length > 0) {
+        events = []; // After a power cut the server may know fewer than we do.
+      } else if (!BROKEN.includes(error.code) || failures > MAX_FAILURES) {
+        throw error;
+      } else if (failures === 1) {
+        console.error(`Trying again: ${error.details}`);
+      }
+    }
+    await sleep(RETRY_MS);
+  }
+}
+
+/** Joins, or resumes where the last stream broke, and answers each prompt. */
+async function follow(): Promise<View | undefined> {
+  token ||= (await call<JoinTableResponse>((...rest) => server.joinTable(join, ...rest))).token;
+  const stream = server.watch({ token, afterEvent: events.length, onlyPrompts: true });
+  try {
+    for await (const { view, events: news } of stream as AsyncIterable<WatchResponse>) {
+      failures = 0;
+      events = events.concat(news);
+      if (view?.result) return view;
+      if (view?.prompt) {
+        const { id, defaultMove } = view.prompt;
+        // The same prompt again means that our answer was lost: resend it.
+        if (id !== answer.promptId) {
+          answer = { token, promptId: id, move: decide(view, events) ?? defaultMove };
+        }
+        await act(defaultMove);
+      }
+    }
+  } finally {
+    stream.on("error", () => {}).cancel();
+  }
+}
+
+async function act(defaultMove: Move | undefined): Promise<void> {
+  try {
+    await call((...rest) => server.act(answer, ...rest));
+  } catch (error) {
+    if (!isStatus(error)) throw error;
+    if (error.code === status.INVALID_ARGUMENT && answer.move !== defaultMove) {
+      console.error(`Illegal move, playing the default: ${error.details}`);
+      answer.move = defaultMove;
+      return act(defaultMove);
+    }
+    if (error.code !== status.FAILED_PRECONDITION) throw error; // That is: too late.
+  }
+}
+
+type Callback<T> = (error: ServiceError | null, response: T) => void;
+
+/** A call with a deadline, as a promise. */
+function call<T>(start: (...rest: [Metadata, { deadline: number }, Callback<T>]) => void) {
+  return new Promise<T>((resolve, reject) =>
+    start(new Metadata(), { deadline: Date.now() + CALL_MS }, (error, response) =>
+      error ? reject(error) : resolve(response),
+    ),
+  );
+}
+
+function isStatus(error: unknown): error is ServiceError {
+  return error instanceof Error && "code" in error && "details" in error;
+}
+
+try {
+  const { seat = 0, result } = await play();
+  const outcome = result?.winners.includes(seat) ? "Won" : "Lost";
+  console.log(`${outcome} with an error of ${result?.errors[seat]}.`);
+} catch (error) {
+  console.error(isStatus(error) ? `${address}: ${error.details}` : error);
+  process.exitCode = 1;
+} finally {
+  server.close();
+}
