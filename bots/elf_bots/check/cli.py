@@ -1,0 +1,130 @@
+"""The command line of `elf-check`, and its report."""
+
+import argparse
+import asyncio
+import json
+import shutil
+import signal
+import sys
+import textwrap
+from contextlib import aclosing
+
+from elf_bots.check.scenarios import SCENARIOS
+from elf_bots.check.verdicts import Verdict, check
+from elf_bots.command_line import explain_os_error, new_parser, whole_number
+from elf_sdk import Refused, Unreachable
+
+DESCRIPTION = """\
+Starts a private server, plays games with your bot, and says what it gets wrong. COMMAND must read
+ELF_ADDRESS, ELF_TABLE, ELF_NAME and ELF_PASSWORD, join ready, play one game and exit 0."""
+EXAMPLES = """\
+examples:
+  elf-check -- bots/examples/go/run
+  elf-check --scenario restart -- python my_bot.py
+  elf-check -- elf-bot --strategy mine:Greedy
+
+scenarios:
+""" + "\n".join(f"  {scenario.name:16}{scenario.about}" for scenario in SCENARIOS)
+
+
+def main() -> None:
+    options = _read_options()
+    try:
+        try:
+            status = asyncio.run(_until_stopped(options))
+        except ExceptionGroup as group:
+            raise _first(group) from None
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except OSError as error:
+        sys.exit(f"elf-check: {explain_os_error(error)}")
+    except (RuntimeError, Refused, Unreachable) as error:
+        sys.exit(f"elf-check: The private server failed, through no fault of the bot. {error}")
+    sys.exit(status)
+
+
+def _first(error: Exception) -> Exception:
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+
+
+def _read_options() -> argparse.Namespace:
+    parser = new_parser("elf-check", DESCRIPTION, EXAMPLES)
+    parser.usage = "%(prog)s [--scenario NAME] [--timeout SECONDS] [--json] -- COMMAND..."
+    add = parser.add_argument
+    add(
+        "--scenario",
+        action="append",
+        choices=[scenario.name for scenario in SCENARIOS],
+        metavar="NAME",
+        help="run only this scenario; may be repeated",
+    )
+    add(
+        "--timeout",
+        type=whole_number(1, 3600),
+        default=30,
+        metavar="SECONDS",
+        help="how long the bot may keep the game waiting (default: %(default)s)",
+    )
+    add("--json", action="store_true", help="print the verdicts as one JSON object")
+    add("command", nargs="+", metavar="COMMAND", help="the bot's program and its arguments")
+    return parser.parse_args()
+
+
+async def _until_stopped(options: argparse.Namespace) -> int:
+    """A signal unwinds the run, so that no bot is left behind. Gives the exit status."""
+    loop, run = asyncio.get_running_loop(), asyncio.create_task(_report(options))
+    signals: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        if not signals:  # A second one would break off the clearing up.
+            loop.call_soon_threadsafe(run.cancel)
+        signals.append(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
+    try:
+        return 0 if await run else 1
+    except asyncio.CancelledError:
+        return 128 + signals[0]
+
+
+async def _report(options: argparse.Namespace) -> bool:
+    chosen = [s for s in SCENARIOS if not options.scenario or s.name in options.scenario]
+    # On Windows, only a shell would find npm.cmd by the name npm.
+    command = [shutil.which(options.command[0]) or options.command[0], *options.command[1:]]
+    verdicts = []
+    async with aclosing(check(command, chosen, options.timeout)) as coming:
+        async for verdict in coming:
+            verdicts.append(verdict)
+            if not options.json:
+                print(_as_text(verdict))
+    failed = sum(not verdict.passed for verdict in verdicts)
+    if options.json:
+        print(json.dumps({"passed": not failed, "scenarios": [_as_json(v) for v in verdicts]}))
+    else:
+        print(f"{len(verdicts) - failed} passed, {failed} failed")
+    return not failed
+
+
+def _as_json(verdict: Verdict) -> dict[str, object]:
+    return {
+        "name": verdict.scenario.name,
+        "passed": verdict.passed,
+        "did": verdict.did,
+        "expected": verdict.expected,
+        "output": verdict.output,
+    }
+
+
+def _as_text(verdict: Verdict) -> str:
+    about = verdict.scenario.about if verdict.tried else verdict.did
+    lines = [f"{'pass' if verdict.passed else 'FAIL'}  {verdict.scenario.name:16}{about}"]
+    if verdict.tried and not verdict.passed:
+        for label, text in (("happened:", verdict.did), ("expected:", verdict.expected)):
+            lines += textwrap.wrap(
+                text, 100, initial_indent=f"      {label} ", subsequent_indent=" " * 16
+            )
+        lines.append("      its last output:" if verdict.output else "      It printed nothing.")
+        lines += [f"      | {line}" for line in verdict.output]
+    return "\n".join(lines)

@@ -1,0 +1,202 @@
+"""What goes wrong on purpose. Each trouble is tied to a step of the game, never to a time."""
+
+import asyncio
+from dataclasses import dataclass
+
+import grpc
+from google.protobuf.message import Message
+
+from elf import v1 as pb
+from elf.v1.service_pb2_grpc import GameServiceStub
+from elf_bots.check.opponents import Opponents
+from elf_bots.check.wire import Wire
+from elf_bots.check.witness import Witness
+from elf_sdk.child_server import ChildServer
+
+DOWN_SECONDS = 1.0
+# Field 1000 with the bytes of a message, and field 1001 with a number.
+_UNKNOWN_FIELDS = b"\xc2\x3e\x02\x08\x01" + b"\xc8\x3e\x2a"
+
+
+class Lost(Exception):
+    """The message does not arrive."""
+
+
+@dataclass
+class Trouble:
+    """No trouble at all. A subclass changes, holds or loses what passes through the proxy."""
+
+    server: ChildServer
+    channel: grpc.aio.Channel  # To the server.
+    wire: Wire
+    opponents: Opponents
+    witness: Witness
+
+    async def before_start(self) -> None:
+        """The bot has yet to join."""
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        """The bot's move is on its way to the server."""
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        """What the bot gets in its place."""
+        return [response]
+
+    def at_end(self) -> None:
+        """The bot has exited after the result."""
+
+    def is_on(self) -> bool:
+        """Whether the bot can do nothing just now but wait."""
+        return False
+
+    async def clear_up(self) -> None:
+        """Leaves the server fit for the next game."""
+
+    def _first_deal(self, act: pb.ActRequest) -> bool:
+        return act.move.HasField("deal") and not self.witness.trouble
+
+
+class CutConnection(Trouble):
+    """Once with a move on its way, and once with a prompt."""
+
+    _prompt_lost = False
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if self._first_deal(act):
+            self._cut("the connection was cut with its move on the way")
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        if response.view.phase == pb.PHASE_AWARD and not self._prompt_lost:
+            self._prompt_lost = True
+            self._cut("the connection was cut while it waited")
+        return [response]
+
+    def _cut(self, what: str) -> None:
+        self.witness.trouble = (
+            what,
+            "Open a new stream with the same token, and answer the prompt if it is still shown.",
+        )
+        self.wire.cut()
+        raise Lost
+
+
+class LostAnswer(Trouble):
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if not self._first_deal(act):
+            return
+        self.witness.trouble = (
+            "its move was applied but the connection broke before the answer",
+            "Send the same move again, or open a new stream and go by its view.",
+        )
+        self.wire.mute()
+        try:
+            request = pb.ActRequest(
+                token=act.token or self.witness.token, prompt_id=act.prompt_id, move=act.move
+            )
+            await GameServiceStub(self.channel).Act(request)
+        finally:
+            self.wire.cut()
+        raise Lost
+
+
+class Restart(Trouble):
+    """The server is killed with a move on its way, and the port is closed until it is back."""
+
+    _restart: asyncio.Task[None] | None = None
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if self._first_deal(act):
+            self.witness.trouble = (
+                "the server crashed and came back a few seconds later",
+                "Keep trying while the status is UNAVAILABLE. The token stays valid.",
+            )
+            self.wire.mute()
+            self._restart = asyncio.create_task(self._crash())  # It outlives the bot's call.
+            raise Lost
+
+    def is_on(self) -> bool:
+        return self._restart is not None and not self._restart.done()
+
+    async def clear_up(self) -> None:
+        if self._restart is not None:
+            await self._restart
+
+    async def _crash(self) -> None:
+        await self.wire.unplug()
+        self.server.kill()
+        await asyncio.gather(asyncio.to_thread(self.server.start), asyncio.sleep(DOWN_SECONDS))
+        await self.wire.plug_in()
+        self.witness.progress += 1
+
+
+class ExpiredPrompt(Trouble):
+    """The bot's prediction is held back until the table's clock has decided."""
+
+    _default: pb.Move | None = None
+
+    async def before_start(self) -> None:
+        self.witness.may_be_late = True
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if stones := act.move.predict.stones:
+            self.witness.trouble = (
+                "its move was delayed until the clock had decided",
+                "Ignore ALREADY_DECIDED, whose status is FAILED_PRECONDITION, and play on.",
+            )
+            if act.move == self._default:  # The server would take it for a resend of the clock's.
+                stones[0] += 1
+            seat = self.witness.shown.seat
+            await self.opponents.wait_until(
+                lambda view: view.phase > pb.PHASE_WAITING and view.players[seat].has_predicted
+            )
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        if response.view.prompt.default_move.HasField("predict"):
+            self._default = response.view.prompt.default_move
+        return [response]
+
+    def at_end(self) -> None:
+        if len(self.witness.answered) < 2:
+            self.witness.blame("It answered no further prompt.", "Play on.")
+
+
+class LaterVersion(Trouble):
+    """Every message has more fields, and a chat line becomes an event of a new kind."""
+
+    async def before_start(self) -> None:
+        await self.opponents.say("This line becomes an event of a new kind.")
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        self.witness.trouble = (
+            "it got fields and an event that are not in its schema",
+            "Ignore unknown fields. Skip an event of an unknown kind, but count it.",
+        )
+        for event in response.events:
+            event.ClearField("said")
+        _add_fields(response)
+        return [response]
+
+
+class Backlog(Trouble):
+    """Events come ahead of their view, as they do when there are very many."""
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        if len(response.events) < 2:
+            return [response]
+        self.witness.trouble = (
+            "it got a response with `more` set and no view",
+            "Keep its events, and read on: the view follows.",
+        )
+        ahead = pb.PlayResponse(events=response.events[:-1], more=True)
+        del response.events[:-1]
+        return [ahead, response]
+
+
+def _add_fields(message: Message) -> None:
+    if isinstance(message, pb.Move | pb.Card):
+        return  # Bots compare these with ones that they make.
+    for field, value in message.ListFields():
+        if field.message_type is not None and field.message_type.file.package == "elf.v1":
+            for part in [value] if isinstance(value, Message) else value:
+                _add_fields(part)
+    message.MergeFromString(_UNKNOWN_FIELDS)

@@ -1,0 +1,60 @@
+"""Runs the scenarios on a private server, and gives a verdict on each."""
+
+import secrets
+import tempfile
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from elf_bots.check.scenarios import PLAIN, Scenario, Setup
+from elf_bots.check.trial import Outcome, Trial
+from elf_sdk.child_server import ChildServer
+
+
+@dataclass(frozen=True)
+class Verdict:
+    scenario: Scenario
+    passed: bool
+    tried: bool = True
+    did: str = ""
+    expected: str = ""
+    output: list[str] = field(default_factory=list)
+
+
+async def check(
+    command: Sequence[str], scenarios: Sequence[Scenario], timeout: float
+) -> AsyncGenerator[Verdict, None]:
+    password = secrets.token_hex(8)
+    # The same deals every time, and no stand-in that would cover for the bot.
+    flags = ["--seed", "1", "--away-seconds", "86400", f"--password={password}"]
+    outcomes: dict[Setup, Outcome] = {}
+    with (
+        tempfile.TemporaryDirectory(prefix="elf-check-") as folder,
+        ChildServer(Path(folder), *flags) as server,
+    ):
+        for scenario in scenarios:
+            setup = scenario.setup
+            plain = outcomes.get(PLAIN)
+            if setup is not PLAIN and plain and plain.fault:
+                yield _not_tried(scenario, plain.fault.step)  # It would only fail the same way.
+                continue
+            if setup not in outcomes:
+                table = "plain" if setup is PLAIN else scenario.name
+                outcomes[setup] = await Trial(server, password, table, setup, timeout).run(command)
+            yield _verdict(scenario, outcomes[setup], {other.name for other in scenarios})
+
+
+def _verdict(scenario: Scenario, outcome: Outcome, chosen: set[str]) -> Verdict:
+    fault = outcome.fault
+    if fault is None:
+        return Verdict(scenario, passed=True)
+    if scenario.setup is PLAIN and fault.step != scenario.name:
+        if scenario.name in outcome.steps_done:
+            return Verdict(scenario, passed=True)
+        if fault.step in chosen:
+            return _not_tried(scenario, fault.step)
+    return Verdict(scenario, False, did=fault.did, expected=fault.expected, output=outcome.output)
+
+
+def _not_tried(scenario: Scenario, failed: str) -> Verdict:
+    return Verdict(scenario, passed=False, tried=False, did=f"not tried, because {failed} failed")

@@ -1,0 +1,65 @@
+"""The bot's TCP connections, relayed so that they can really be cut."""
+
+import asyncio
+from contextlib import suppress
+
+
+class Wire:
+    def __init__(self) -> None:
+        self.port = 0
+        self.used = False
+        self._target = 0
+        self._listener: asyncio.Server | None = None
+        self._ends: set[asyncio.StreamWriter] = set()
+        self._relays: set[asyncio.Task[None]] = set()
+        self._muted = False
+
+    async def plug_in(self, target: int = 0) -> None:
+        """Relays to that port of loopback. Without one: to the same as before."""
+        self._target = target or self._target
+        self._listener = await asyncio.start_server(self._accept, "127.0.0.1", self.port)
+        self.port = self._listener.sockets[0].getsockname()[1]
+
+    def mute(self) -> None:
+        """Until the next cut, all that is sent either way is lost."""
+        self._muted = True
+
+    def cut(self) -> None:
+        """Breaks the open connections. New ones are welcome."""
+        for end in self._ends:
+            end.transport.abort()
+        self._muted = False
+
+    async def unplug(self) -> None:
+        """Breaks the open connections, and refuses new ones."""
+        if self._listener is not None:
+            self._listener.close()
+        self.cut()
+        for relay in self._relays:
+            relay.cancel()
+        await asyncio.gather(*self._relays, return_exceptions=True)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.used = True
+        self._ends.add(writer)
+        relay = asyncio.create_task(self._relay(reader, writer))
+        self._relays.add(relay)
+        relay.add_done_callback(self._relays.discard)
+
+    async def _relay(self, from_bot: asyncio.StreamReader, to_bot: asyncio.StreamWriter) -> None:
+        try:
+            from_proxy, to_proxy = await asyncio.open_connection("127.0.0.1", self._target)
+            await asyncio.gather(self._copy(from_bot, to_proxy), self._copy(from_proxy, to_bot))
+        finally:
+            to_bot.close()
+            self._ends.discard(to_bot)
+
+    async def _copy(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        try:
+            with suppress(OSError):
+                while data := await source.read(2**16):
+                    if not self._muted:
+                        sink.write(data)
+                        await sink.drain()
+        finally:
+            sink.close()

@@ -1,0 +1,99 @@
+"""Each scenario finds its flaw, and no scenario blames a correct bot."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from elf_bots.check.scenarios import SCENARIOS
+from elf_bots.check.verdicts import check
+
+BOT = [sys.executable, str(Path(__file__).with_name("flawed_bot.py"))]
+NAMES = [scenario.name for scenario in SCENARIOS]
+SAID = {
+    "join": "WRONG_PASSWORD",
+    "predict": "Predict 4 numbers",
+    "deal": "{deal { seats: [1, 1, 1, 1] }}",
+    "challenge": "Seat 0 has no stone",
+    "duel": "EMPTY_MOVE",
+    "award": "There is no seat 4",
+    "exit": "status 3 after the result",
+    "first-seat": "exited with status 1 at prompt 1 (predict",
+    "last-seat": "There is no seat 4",
+    "three-players": "exited with status 1",
+    "nine-players": "Predict 9 numbers",
+    "house-rules": "Name 7 receivers",
+    "clock": "let the clock run out on a prompt to deal",
+    "cut-connection": "was cut with its move on the way, it did not answer prompt 5",
+    "restart": "After the server crashed",
+    "lost-answer": "After its move was applied",
+    "expired-prompt": "After its move was delayed",
+    "later-version": "not in its schema, it exited",
+    "backlog": "no view, it exited",
+}
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+async def verdicts(command, names, timeout=30):
+    chosen = [scenario for scenario in SCENARIOS if scenario.name in names]
+    return {verdict.scenario.name: verdict async for verdict in check(command, chosen, timeout)}
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_a_scenario_fails_the_bot_with_its_flaw(name):
+    timeout = {"cut-connection": 8, "clock": 15}.get(name, 30)
+    verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
+    assert not verdict.passed
+    assert SAID[name] in verdict.did
+    assert verdict.expected
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param([*BOT, "watch-prompts"], id="watch-prompts"),
+        *(
+            pytest.param([*BOT, style], id=style, marks=pytest.mark.slow)
+            for style in ("watch", "play", "play-prompts", "poll")
+        ),
+        pytest.param(["elf-bot"], id="elf-bot", marks=pytest.mark.slow),
+    ],
+)
+@pytest.mark.timeout(300)
+async def test_a_correct_bot_passes_every_scenario(command):
+    found = await verdicts(command, NAMES)
+    assert list(found) == NAMES
+    assert [verdict for verdict in found.values() if not verdict.passed] == []
+
+
+@pytest.mark.parametrize(
+    ("style", "flaw", "name", "said"),
+    [
+        ("play", "award", "award", "Its move {award { seat: 4 }} for prompt"),
+        ("watch", "crash", "deal", "It was ended by signal" if sys.platform != "win32" else "It"),
+        slow("watch", "hang", "deal", "did not answer prompt 5 (deal, round 1)"),
+        slow("play", "cut-connection", "cut-connection", "did not answer prompt 5"),
+        slow("play", "restart", "restart", "After the server crashed"),
+        slow("watch", "later-event", "later-version", "not in its schema, it exited"),
+        slow("watch", "quick-match", "join", "ELF_TABLE is 'plain'"),
+        slow("watch", "own-name", "join", "It joined as 'me'"),
+        slow("watch", "not-ready", "join", "did not get ready"),
+        slow("watch", "no-stream", "join", "opened no stream"),
+        slow("watch", "leave", "deal", "left the table before the result"),
+        slow("watch", "stay", "exit", "did not exit after the result"),
+    ],
+)
+async def test_the_verdict_says_what_the_bot_did(style, flaw, name, said):
+    verdict = (await verdicts([*BOT, style, flaw], [name], timeout=8))[name]
+    assert not verdict.passed
+    assert said in verdict.did
+
+
+async def test_a_flaw_in_the_plain_game_is_reported_once():
+    found = await verdicts([*BOT, "watch", "challenge"], NAMES)
+    assert [name for name in NAMES if found[name].passed] == ["join", "predict", "deal"]
+    assert [name for name in NAMES if found[name].expected] == ["challenge"]
+    assert found["restart"].did == "not tried, because challenge failed"
