@@ -1,0 +1,3 @@
+from elf_client.cli import main
+
+main()

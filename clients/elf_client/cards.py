@@ -1,0 +1,64 @@
+"""How a card is shown, and the ways in which it may be typed."""
+
+from collections.abc import Iterable
+
+from elf import v1 as pb
+from elf_client.language import _, pgettext
+from elf_client.ui.charset import has_symbols
+from elf_client.ui.text import Line, Span, join
+
+_SUIT_SYMBOLS = "♣♠♥♦"
+_ENGLISH_SUITS = "CSHD"
+_ENGLISH_RANKS = "JQKA"
+
+
+def card_text(card: pb.Card) -> str:
+    if card.rank == pb.RANK_JOKER:
+        return _("Joker")
+    return _rank(card) + (_SUIT_SYMBOLS[card.suit - 1] if has_symbols() else _suit_letter(card))
+
+
+def card_span(card: pb.Card) -> Span:
+    return Span(card_text(card), "red" if card.suit in (pb.SUIT_HEARTS, pb.SUIT_DIAMONDS) else "")
+
+
+def card_line(cards: Iterable[pb.Card]) -> Line:
+    return join(" ", map(card_span, cards))
+
+
+def find_card(typed: str, hand: Iterable[pb.Card]) -> pb.Card | None:
+    """The card that fits best. A rank alone will do, since suits make no difference."""
+    wanted = "".join(typed.split()).casefold()
+    fits = [(names.index(wanted), card) for card in hand if wanted in (names := _spellings(card))]
+    return min(fits, key=lambda fit: fit[0])[1] if fits else None
+
+
+def _spellings(card: pb.Card) -> list[str]:
+    if card.rank == pb.RANK_JOKER:
+        return [_("Joker").casefold(), "jo"]
+    rank, suit, symbol = _rank(card), _suit_letter(card), _SUIT_SYMBOLS[card.suit - 1]
+    english = _ENGLISH_RANKS[card.rank - pb.RANK_JACK] if card.rank > pb.RANK_TEN else rank
+    names = [rank + suit, rank + symbol, english + _ENGLISH_SUITS[card.suit - 1], suit + rank, rank]
+    if card.rank == pb.RANK_TEN:
+        names.append("T" + suit)
+    return [name.casefold() for name in names]
+
+
+def _rank(card: pb.Card) -> str:
+    letters = {
+        pb.RANK_JACK: pgettext("jack", "J"),
+        pb.RANK_QUEEN: pgettext("queen", "Q"),
+        pb.RANK_KING: pgettext("king", "K"),
+        pb.RANK_ACE: pgettext("ace", "A"),
+    }
+    return letters.get(card.rank, str(card.rank))  # The schema numbers RANK_TWO as 2, and so on.
+
+
+def _suit_letter(card: pb.Card) -> str:
+    letters = {
+        pb.SUIT_CLUBS: pgettext("clubs", "C"),
+        pb.SUIT_SPADES: pgettext("spades", "S"),
+        pb.SUIT_HEARTS: pgettext("hearts", "H"),
+        pb.SUIT_DIAMONDS: pgettext("diamonds", "D"),
+    }
+    return letters[card.suit]

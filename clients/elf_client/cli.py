@@ -1,0 +1,92 @@
+"""`elf-client`: reads the command line, picks a terminal, and says how it ended."""
+
+import asyncio
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from elf_client.language import _, listing
+from elf_client.options import read_options
+from elf_client.ui.charset import printable, terminal_encoding, use_charset
+from elf_client.ui.page import Failure
+from elf_client.ui.terminal import Terminal
+from elf_client.ui.text import unstyled
+
+
+def main() -> None:
+    use_charset(terminal_encoding(), plain=False)
+    options = read_options(sys.argv[1:])
+    has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    plain = options.plain or not has_terminal or os.environ.get("TERM") in ("dumb", "unknown")
+    use_charset(terminal_encoding(), plain)
+    try:
+        if options.verify:
+            sys.exit(_verify(options))
+        elif options.replay:
+            _replay(options, plain, has_terminal)
+        else:
+            from elf_client.start import Start
+
+            _run(plain, lambda terminal: Start(terminal, options).run())
+    except Failure as failure:
+        sys.exit(printable(str(failure)))
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _verify(options: Namespace) -> int:
+    from elf_client.storage.records import open_record
+
+    try:
+        record = open_record(options.verify)
+    except Failure as failure:
+        print(printable(str(failure)), flush=True)
+        return 1
+    winners = listing([record.players[seat].name for seat in record.result.winners])
+    text = _("OK: the commitment, all {moves} moves and the result check out. Won by {winners}.")
+    print(printable(text.format(moves=len(record.moves), winners=winners)), flush=True)
+    return 0
+
+
+def _replay(options: Namespace, plain: bool, has_terminal: bool) -> None:
+    from elf_client.pages.replay import replay_text, show_replay
+    from elf_client.storage.records import open_record
+
+    record = open_record(options.replay)
+    if has_terminal:
+        _run(plain, lambda terminal: show_replay(terminal, record))
+    else:
+        print("\n".join(map(unstyled, replay_text(record))), flush=True)
+
+
+def _run(plain: bool, flow: Callable[[Terminal], Awaitable[None]]) -> None:
+    if plain:
+        from elf_client.ui.plain import Plain
+
+        terminal: Terminal = Plain()
+    else:
+        from elf_client.ui.full_screen import FullScreen
+
+        terminal = FullScreen()
+    try:
+        asyncio.run(_until_signal(terminal.run(flow(terminal))))
+    finally:
+        with suppress(OSError):  # The terminal may be gone.
+            for text in dict.fromkeys(terminal.farewell):
+                print(printable(text), flush=True)
+
+
+async def _until_signal(work: Awaitable[None]) -> None:
+    """Ctrl-C, `kill` and a closed window all end the program in good order."""
+    task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda _number, _frame: loop.call_soon_threadsafe(task.cancel))
+    with suppress(asyncio.CancelledError):
+        await task

@@ -1,0 +1,49 @@
+"""The language of all text. After changing a text, run `python scripts/translate.py`."""
+
+import gettext
+import locale
+import os
+from pathlib import Path
+
+LANGUAGES = ("de", "en")
+DOMAIN = "elf_client"
+CATALOGUES = Path(__file__).parent / "locale"
+
+_catalogue = gettext.NullTranslations()
+
+
+def system_language() -> str:
+    """The first of the user's languages that we speak, or English."""
+    variables = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    wanted = next(filter(None, map(os.environ.get, variables)), "") or locale.getlocale()[0] or ""
+    codes = [name[:2] for name in wanted.lower().replace("german", "de").split(":")]
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def use_language(language: str) -> None:
+    global _catalogue
+    _catalogue = gettext.translation(DOMAIN, CATALOGUES, [language], fallback=True)
+
+
+def _(text: str) -> str:
+    return _catalogue.gettext(text)
+
+
+def ngettext(one: str, many: str, number: int) -> str:
+    return _catalogue.ngettext(one, many, number)
+
+
+def pgettext(context: str, text: str) -> str:
+    return _catalogue.pgettext(context, text)
+
+
+def N_(text: str) -> str:
+    """Marks a text in a table for translation. Pass it through `_` where it is shown."""
+    return text
+
+
+def listing(words: list[str]) -> str:
+    """Gives "a, b and c"."""
+    if len(words) < 2:
+        return "".join(words)
+    return _("{first} and {last}").format(first=", ".join(words[:-1]), last=words[-1])

@@ -1,0 +1,27 @@
+"""Where a server is, and how to get in."""
+
+from dataclasses import dataclass, field
+
+from elf_client.language import _
+from elf_client.ui.page import Mistake
+
+DEFAULT_PORT = 50051  # As in elf_sdk, which the first page must not wait for.
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str  # HOST:PORT
+    password: str = field(default="", repr=False)
+    tls: bool = False
+    tls_ca: str | None = None
+
+
+def read_address(host: str, port: int) -> str:
+    from elf_sdk.address import parse_address
+
+    try:
+        return parse_address(host, port)
+    except ValueError:
+        text = _("{host} is not an address. Write NAME, NAME:PORT or an IP address, with a port "
+                 "from 1 to 65535.")  # fmt: skip
+        raise Mistake(text.format(host=repr(host))) from None

@@ -1,0 +1,162 @@
+"""An evening at one server: find a table and sit down, as often as the player likes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from elf import v1 as pb
+from elf_client.language import _
+from elf_client.network.bots import Bots
+from elf_client.network.errors import explain
+from elf_client.network.server import Server
+from elf_client.network.sitting import SEAT_GONE, Sitting
+from elf_client.pages.menu import Item, Menu, ask
+from elf_client.pages.name import ask_name
+from elf_client.pages.new_table import NewTable
+from elf_client.pages.past_games import browse_games, game_item, replay_checked
+from elf_client.pages.tables import Other, Place, has_people, has_room, table_item, table_list
+from elf_client.storage.preferences import recall
+from elf_client.ui.page import Back, Failure
+from elf_client.ui.terminal import Terminal
+from elf_rules.settings import fewest_players
+from elf_sdk import Connection, Refused
+
+_NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
+_ABOUT_NAME = (pb.REASON_NAME_TAKEN, pb.REASON_BAD_NAME)
+
+
+class Visit:
+    """`remarks` are shown above the list of tables and at a waiting table."""
+
+    def __init__(
+        self,
+        terminal: Terminal,
+        connection: Connection,
+        server: Server,
+        name: str,
+        *,
+        solo: bool = False,
+        remarks: Sequence[str] = (),
+    ) -> None:
+        self._terminal = terminal
+        self._connection = connection
+        self._solo = solo
+        self._remarks = list(remarks)
+        self._bots = Bots(server, recall("level"))
+        self.sitting = Sitting(terminal, connection, self._bots, name, solo)
+
+    async def run(self, wish: Place, direct: bool, may_rename: bool) -> None:
+        """With `direct` it goes straight to the place wished for, and fails if that cannot be.
+
+        After that it offers the list of tables, until the player goes back from there.
+        """
+        notice = ""
+        try:
+            resumed = not wish.watch and await self.sitting.resume(wish.table)
+            if direct and not resumed:
+                with suppress(Back):
+                    await self._take(await self._find_company(wish), may_rename)
+        except Refused as refused:
+            if not (self._terminal.interactive and refused.reason in SEAT_GONE):
+                raise
+            notice = explain(refused)
+        while True:
+            tables = table_list(self._connection, [*self._remarks], notice, wish.watch)
+            choice, notice = await self._terminal.show(tables), ""
+            try:
+                with suppress(Back):
+                    await self._follow(choice)
+            except (Refused, Failure) as error:
+                if not self._terminal.interactive:
+                    raise  # The next line of a pipe would only choose the same again.
+                notice = explain(error) if isinstance(error, Refused) else str(error)
+
+    async def _follow(self, choice: Place | Other) -> None:
+        if choice is Other.PAST_GAMES:
+            await games_on_server(self._terminal, self._connection)
+        else:
+            place = await self._new_table() if isinstance(choice, Other) else choice
+            await self._take(place, may_rename=True)
+
+    async def _new_table(self) -> Place:
+        text = _("Your friends will find the table by this name.")
+        name = await self._terminal.show(
+            ask(_("New table"), text, _("Table:"), default=self.sitting.name)
+        )
+        settings = await self._terminal.show(NewTable(name))
+        create = partial(self._connection.create_table, name, settings)
+        return Place(await self._terminal.wait(_("Making the table ..."), create))
+
+    async def _find_company(self, wish: Place) -> Place:
+        """Nobody should be left alone at a new table while the others play."""
+        if wish.table:
+            return wish
+        tables = await self._tables()
+        if wish.watch and len(tables) == 1:
+            return Place(tables[0].name, watch=True)
+        if wish.watch:
+            raise Back  # To the list of tables.
+        running = [table for table in tables if table.phase != pb.PHASE_WAITING]
+        if not running or any(t.quick_match and t.players and has_room(t) for t in tables):
+            return wish
+        running.sort(key=lambda table: not has_people(table))
+        items = [table_item(table, join_next=True) for table in running[:5]]
+        items.append(Item(_("Wait at a new table"), "", wish))
+        return await self._terminal.show(Menu(_("A game is going on"), items=items))
+
+    async def _take(self, place: Place, may_rename: bool) -> None:
+        while True:
+            try:
+                return await self._sit(place)
+            except Refused as refused:
+                if may_rename and refused.reason in _ABOUT_NAME:
+                    name = self.sitting.name
+                    self.sitting.name = await ask_name(self._terminal, name, explain(refused))
+                elif refused.reason in _NO_SEAT:
+                    place = await self._offer_to_watch(refused)
+                else:
+                    raise
+
+    async def _offer_to_watch(self, refused: Refused) -> Place:
+        table = refused.details.get("table", "")
+        label = _("Watch {table}, and join the next game").format(table=table)
+        items = [
+            Item(label, "", Place(table, watch=True, join_next=True)),
+            Item(_("Wait at a new table"), "", Place()),
+        ]
+        return await self._terminal.show(Menu(explain(refused), items=items))
+
+    async def _sit(self, place: Place) -> None:
+        tables = [] if place.watch else await self._tables()
+        join = partial(
+            self._connection.join,
+            self.sitting.name,
+            place.table,
+            spectator=place.watch,
+            create=None if place.watch else pb.Settings(),
+        )
+        seat = await self._terminal.wait("", join)
+        self._bots.names = []
+        if place.watch:
+            return await self.sitting.watch(seat, place.join_next)
+        own = next((table for table in tables if table.name == seat.table), pb.Table())
+        for _bot in range(fewest_players(own.settings) - 1 if self._solo else 0):
+            self._bots.add([self.sitting.name])
+        elsewhere = [table.name for table in tables if has_room(table) and has_people(table)]
+        remarks = list(self._remarks)
+        if elsewhere and not own.players:
+            text = _("People are waiting at the table {table}. Go back to join them.")
+            remarks.append(text.format(table=elsewhere[0]))
+        await self.sitting.play(seat, remarks)
+
+    async def _tables(self) -> list[pb.Table]:
+        return await self._terminal.wait("", self._connection.list_tables)
+
+
+async def games_on_server(terminal: Terminal, connection: Connection) -> None:
+    async def replay(game_id: str) -> None:
+        record = await terminal.wait(_("Loading ..."), partial(connection.get_game, game_id))
+        await replay_checked(terminal, record)
+
+    games = await terminal.wait(_("Loading ..."), connection.list_games)
+    await browse_games(terminal, [game_item(game, partial(replay, game.game_id)) for game in games])

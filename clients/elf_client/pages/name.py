@@ -1,0 +1,35 @@
+"""The player's name."""
+
+import getpass
+import re
+from contextlib import suppress
+
+from elf_client.language import _
+from elf_client.pages.menu import ask
+from elf_client.storage.preferences import recall, remember
+from elf_client.ui.terminal import Terminal
+
+ROOM_FOR_NUMBER = 20  # A name has up to 24 characters.
+
+
+def usual_name() -> str:
+    with suppress(OSError, KeyError, ImportError):  # The account has no name.
+        return recall("name") or getpass.getuser()[:ROOM_FOR_NUMBER]
+    return _("player")
+
+
+async def ask_name(terminal: Terminal, refused: str = "", why: str = "") -> str:
+    default = _another(refused) if refused else usual_name()
+    text = _("The others will see you by this name.")
+    name = await terminal.show(ask(_("What is your name?"), text, _("Name:"), default, why))
+    remember("name", name)
+    return name
+
+
+def _another(name: str) -> str:
+    """Counts on: ann, ann 2, ann 3."""
+    stem, _space, number = name.rpartition(" ")
+    if not re.fullmatch(r"\d{1,2}", number):
+        stem, number = name, "1"
+    stem = re.sub(r"[^\w .-]", "", stem)[:ROOM_FOR_NUMBER]
+    return f"{stem} {int(number) + 1}".strip()

@@ -1,0 +1,112 @@
+"""The form for a new table's house rules."""
+
+import re
+
+from elf import v1 as pb
+from elf_client.house_rules import SETTINGS, Setting
+from elf_client.language import _
+from elf_client.ui.page import KeyHint, Mistake, Page
+from elf_client.ui.text import Line, Span, Text, aimed, columns, line, option, rule, window, wrap
+from elf_rules.settings import most_players
+
+
+class NewTable(Page[pb.Settings]):
+    def __init__(self, table: str) -> None:
+        super().__init__()
+        self._heading = _("House rules for {table}").format(table=table)
+        self._settings = pb.Settings()
+        self._cursor = 0
+        self._digits = ""  # Typed so far. "1" is no number of seats, but may become "12".
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rows: list[list[Text]] = []
+        for index, setting in enumerate(SETTINGS):
+            chosen = index == self._cursor
+            value = (chosen and self._digits) or setting.describe(setting.get(self._settings))
+            rows.append([_(setting.label), option(value, chosen, "")])
+        lines = [aimed(row, f"row:{index}") for index, row in enumerate(columns(rows))]
+        return [
+            line(Span(self._heading, "strong")),
+            rule(width),
+            *(lines[index] for index in window(len(lines), height - 5, self._cursor)),
+            rule(width),
+            *wrap(_explain(SETTINGS[self._cursor]), width),
+        ]
+
+    def key_hints(self) -> list[KeyHint]:
+        return [
+            KeyHint("↑↓", _("select")),
+            KeyHint("←→ 0-9", _("change"), "right"),
+            KeyHint("Enter", _("make the table"), "enter"),
+        ]
+
+    def press(self, key: str) -> None:
+        setting = SETTINGS[self._cursor]
+        if key.isdecimal() and _is_number(setting):
+            longer = self._digits + key
+            self._digits = longer if int(longer) <= setting.values[-1] else key
+            return
+        digits, self._digits = self._digits, ""
+        if digits and key != "backspace":
+            setting.set(self._settings, _read_value(setting, digits))
+        if key in ("left", "right", f"row:{self._cursor}"):
+            index = setting.values.index(setting.get(self._settings)) + (key != "left") * 2 - 1
+            setting.set(self._settings, setting.values[index % len(setting.values)])
+        elif key in ("backspace", "delete"):
+            setting.set(self._settings, 0)
+        elif key in ("up", "down"):
+            self._cursor = (self._cursor + (1 if key == "down" else -1)) % len(SETTINGS)
+        elif key.startswith("row:"):
+            self._cursor = int(key[4:])
+        elif key == "enter":
+            self.answer("")
+
+    def question(self) -> list[Text]:
+        lines: list[Text] = ["", self._heading]
+        for number, setting in enumerate(SETTINGS, 1):
+            value = setting.describe(setting.get(self._settings))
+            lines.append(f"{number}. {_(setting.label)}: {value}. {_explain(setting)}")
+        how = _("To change one, type its number and a value, like 2 13. Default: make the table.")
+        return [*lines, how]
+
+    def answer(self, text: str) -> None:
+        if text:
+            setting, value = _read_setting(text)
+            setting.set(self._settings, _read_value(setting, value))
+        elif self._settings.seats > most_players(pb.Settings(stones=self._settings.stones)):
+            raise Mistake(_("There must be more stones than seats."))
+        else:
+            self.close(self._settings)
+
+
+def _is_number(setting: Setting) -> bool:
+    return len(setting.words) < len(setting.values)
+
+
+def _explain(setting: Setting) -> str:
+    return f"{_(setting.explanation)} {_choices(setting)}"
+
+
+def _choices(setting: Setting) -> str:
+    if _is_number(setting):
+        text = _("From {low} to {high}, or 0 for the default.")
+        return text.format(low=setting.values[1], high=setting.values[-1])
+    return _("One of: {words}.").format(words="; ".join(map(setting.describe, setting.values)))
+
+
+def _read_setting(text: str) -> tuple[Setting, str]:
+    for number, setting in enumerate(SETTINGS, 1):
+        names = "|".join([str(number), setting.field, re.escape(_(setting.label))])
+        if found := re.fullmatch(rf"(?:{names})[\s.:=]+(.+)", text, re.IGNORECASE):
+            return setting, found[1]
+    raise Mistake(_("Type the number of a setting and its value, like 2 13."))
+
+
+def _read_value(setting: Setting, text: str) -> int:
+    if _is_number(setting) and text.isdecimal():
+        fitting = [value for value in setting.values if str(value) == (text.lstrip("0") or "0")]
+    else:
+        fitting = [v for v in setting.words if text.casefold() in setting.describe(v).casefold()]
+    if not fitting:
+        raise Mistake(f"{_(setting.label)}: {_choices(setting)}")
+    return fitting[0]

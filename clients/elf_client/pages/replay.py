@@ -1,0 +1,227 @@
+"""A finished game, move by move, with all hands open."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+
+from elf import v1 as pb
+from elf_client.cards import card_line
+from elf_client.language import _
+from elf_client.table import spoken, status
+from elf_client.table.board import name_cell, scrolled, stones
+from elf_client.table.scene import Scene
+from elf_client.table.story import Story
+from elf_client.ui.charset import has_symbols
+from elf_client.ui.page import Actions, Back, KeyHint, Mistake, Page
+from elf_client.ui.terminal import Terminal
+from elf_client.ui.text import (
+    Line,
+    Span,
+    Text,
+    cell,
+    columns,
+    join,
+    line,
+    paragraphs,
+    rule,
+    spread,
+    width_of,
+    window,
+)
+from elf_rules import prediction_error, replay
+
+BARS = "▁▂▃▄▅▆▇█"
+
+
+async def show_replay(terminal: Terminal, record: pb.GameRecord) -> None:
+    with suppress(Back):
+        await terminal.show(Replay(record))
+
+
+class Timeline:
+    """A checked record, at any one of its moves."""
+
+    def __init__(self, record: pb.GameRecord) -> None:
+        self.record = record
+        self.told: list[list[Line]] = []  # The sentences of the start, and of each move.
+        self.errors = [self._errors([0] * len(record.players))]  # By round, then by seat.
+        self.round_starts = [0]  # The positions just before each deal.
+        story, seen = Story(), 0
+        for position, game in enumerate(replay(record)):
+            events = game.events(None, seen)
+            seen += len(events)
+            self.told.append(list(filter(None, map(story.tell, events))))
+            if events[0].HasField("dealt"):
+                self.round_starts.append(position - 1)
+            if events[0].HasField("awarded"):
+                self.errors.append(self._errors([p.stones for p in game.view().players]))
+        self.last = len(record.moves)
+        self.position = 0  # The number of moves made.
+        self._rewind()
+
+    def go_to(self, position: int) -> None:
+        position = min(max(position, 0), self.last)
+        if position < self.position:
+            self._rewind()  # Playing from the start is quick, and needs no copies of the game.
+        for _move in range(position - self.position):
+            next(self._steps)
+        self.position = position
+
+    def go_rounds(self, step: int) -> None:
+        stops = [*self.round_starts, self.last]
+        earlier = [stop for stop in stops if stop < self.position] or [0]
+        later = [stop for stop in stops if stop > self.position] or [self.last]
+        self.go_to(later[0] if step > 0 else earlier[-1])
+
+    def _rewind(self) -> None:
+        self._steps = replay(self.record)
+        self.game = next(self._steps)
+        self.position = 0
+
+    def _errors(self, held: list[int]) -> list[int]:
+        scoring, predictions = self.record.settings.scoring, self.record.result.predictions
+        return [prediction_error(prediction.stones, held, scoring) for prediction in predictions]
+
+
+def replay_text(record: pb.GameRecord) -> list[Text]:
+    """The whole game, for a file or a pipe."""
+    timeline = Timeline(record)
+    texts: list[Text] = []
+    for position, sentences in enumerate(timeline.told):
+        timeline.go_to(position)
+        texts += sentences
+        if position and record.moves[position - 1].move.HasField("deal"):
+            texts += _spoken_hands(timeline)
+    return [*texts, *_spoken_chart(timeline), *spoken.speak_table(Scene(timeline.game.view()))]
+
+
+class Replay(Page[None]):
+    def __init__(self, record: pb.GameRecord) -> None:
+        super().__init__()
+        self._timeline = Timeline(record)
+        self._only_chart = False
+        self._row = 0
+
+    def asking(self) -> Hashable:
+        return self._timeline.position if self.terminal.plain else "replay"
+
+    def actions(self) -> Actions:
+        return super().actions() | {"chart": lambda _argument: self._show_chart()}
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        timeline, view = self._timeline, self._timeline.game.view()
+        place = _("round {round}, move {move} of {last}").format(
+            round=view.round, move=timeline.position, last=timeline.last
+        )
+        piles = line(_("middle"), " ", stones(view.middle), "   ", _("deck"), f" {view.deck_size}")
+        lines = [spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles, width)]
+        room, players = height - 6, len(view.players)
+        both = 2 * players + 3 <= room
+        if both or not self._only_chart:
+            heading, *rows = _hands(timeline, view)
+            lines += [heading, *scrolled(rows, room - 1, self._row)]
+        if both or self._only_chart:
+            heading, *rows = _chart(timeline, view, width)
+            lines.append(rule(width, _("Error after each round")))
+            lines += [heading, *scrolled(rows, room - 2, self._row)]
+        told = [
+            text for texts in timeline.told[: timeline.position + 1][-height:] for text in texts
+        ]
+        label: Text = status.duel_score(view) if view.HasField("duel") else ""
+        if view.phase == pb.PHASE_FINISHED:
+            told += [line(status.end_reason(view)), line(Span(status.verdict(view), "strong"))]
+        return [*lines, rule(width, label), *paragraphs(told, width, 2)[len(lines) + 1 - height :]]
+
+    def key_hints(self) -> list[KeyHint]:
+        return [
+            KeyHint("←", _("move back"), "left"),
+            KeyHint("→", _("move on"), "right"),
+            KeyHint("↑↓", _("round"), "down"),
+            KeyHint(_("Home"), _("start"), "home"),
+            KeyHint(_("End"), _("end"), "end"),
+        ]
+
+    def press(self, key: str) -> None:
+        timeline, players = self._timeline, len(self._timeline.record.players)
+        steps = {"left": -1, "right": 1, "enter": 1, "space": 1}
+        steps |= {"home": -timeline.last, "end": timeline.last}
+        timeline.go_to(timeline.position + steps.get(key, 0))
+        if key in ("up", "pageup", "down", "pagedown"):
+            timeline.go_rounds(1 if key.endswith("down") else -1)
+        elif key == "tab":
+            self._row = self._row + 10 if self._row + 6 < players else 0
+
+    def question(self) -> list[Text]:
+        timeline = self._timeline
+        texts: list[Text] = [*timeline.told[timeline.position]]
+        if timeline.position == timeline.last:
+            ending = spoken.speak_table(Scene(timeline.game.view()))
+            return [*texts, *ending, _("Type the number of a move, or chart. Default: back.")]
+        text = _("Move {move} of {last}. Type a move's number, hands or chart. Default: the next.")
+        return [*texts, text.format(move=timeline.position, last=timeline.last)]
+
+    def answer(self, text: str) -> None:
+        timeline = self._timeline
+        if text.casefold() in ("hands", _("hands").casefold()):
+            for hand in _spoken_hands(timeline):
+                self.terminal.tell(hand)
+        elif text.isdecimal() and len(text) < 9:
+            timeline.go_to(int(text))
+        elif text:
+            raise Mistake(_("Type a number from 1 to {last}.").format(last=timeline.last))
+        elif timeline.position == timeline.last:
+            self.close(None)
+        else:
+            timeline.go_to(timeline.position + 1)
+
+    def _show_chart(self) -> None:
+        self._only_chart = not self._only_chart
+        for text in _spoken_chart(self._timeline):
+            self.terminal.tell(text)
+
+
+def _hands(timeline: Timeline, view: pb.View) -> list[Line]:
+    errors = timeline.errors[_rounds_played(view)]
+    rows: list[list[Text]] = [[" " * 5 + _("player"), _("stones"), _("error"), _("hand")]]
+    for seat, player in enumerate(view.players):
+        name = name_cell(Scene(view), seat, view.HasField("turn") and view.turn == seat)
+        hand = card_line(timeline.game.view(seat).hand)
+        rows.append([name, stones(player.stones), f"{errors[seat]:3}", hand])
+    return columns(rows)
+
+
+def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
+    """A bar and a number for each seat and round. Brackets mark the round that is shown."""
+    names = columns(
+        [[" " * 5 + _("round"), ""]]
+        + [[name_cell(Scene(view), seat), ""] for seat in range(len(view.players))],
+        gap=1,
+    )
+    highest = max(max(map(max, timeline.errors)), 1)
+    size, now = max(len(str(highest)), len(str(len(timeline.errors)))) + 2, _rounds_played(view)
+    for number in window(len(timeline.errors), (width - width_of(names[0])) // size, now):
+        errors = timeline.errors[number]
+        names[0] += cell(f"[{number}]" if number == now else f"{number} ", size, right=True)
+        for row, error in zip(names[1:], errors, strict=True):
+            bar = BARS[error * (len(BARS) - 1) // highest] if has_symbols() else " "
+            digits = Span(str(error), "strong" if error == min(errors) else "")
+            row += cell(line(digits, Span(bar, "stone")), size, right=True)
+    return names
+
+
+def _rounds_played(view: pb.View) -> int:
+    return view.round if view.phase == pb.PHASE_FINISHED else max(view.round - 1, 0)
+
+
+def _spoken_hands(timeline: Timeline) -> list[Text]:
+    views = map(timeline.game.view, range(len(timeline.record.players)))
+    return [
+        line("  ", view.players[view.seat].name, ": ", card_line(view.hand) or _("no cards"))
+        for view in views
+    ]
+
+
+def _spoken_chart(timeline: Timeline) -> list[str]:
+    return [_("Error after each round") + ":"] + [
+        f"  {player.name}: {' '.join(str(errors[seat]) for errors in timeline.errors[1:])}"
+        for seat, player in enumerate(timeline.record.players)
+    ]

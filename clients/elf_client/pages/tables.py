@@ -1,0 +1,79 @@
+"""The tables of a server, as they come and go."""
+
+import asyncio
+from enum import Enum, auto
+from typing import NamedTuple
+
+from elf import v1 as pb
+from elf_client.house_rules import describe_settings
+from elf_client.language import _
+from elf_client.pages.menu import Item, Menu
+from elf_client.ui.text import Text
+from elf_rules.settings import most_players
+from elf_sdk import Connection
+
+POLL_SECONDS = 1.5
+MOST_TABLES = 200
+
+
+class Place(NamedTuple):
+    """A place to take. With no table it is quick match."""
+
+    table: str = ""
+    watch: bool = False
+    join_next: bool = False
+
+
+class Other(Enum):
+    NEW_TABLE = auto()
+    PAST_GAMES = auto()
+
+
+def has_room(table: pb.Table) -> bool:
+    return table.phase == pb.PHASE_WAITING and len(table.players) < most_players(table.settings)
+
+
+def has_people(table: pb.Table) -> bool:
+    return not all(player.bot for player in table.players)
+
+
+def table_list(
+    connection: Connection, text: list[Text], notice: str, watch: bool
+) -> Menu[Place | Other]:
+    async def update(menu: Menu[Place | Other]) -> None:
+        while True:
+            menu.set_items(table_items(await connection.list_tables(), watch))
+            await asyncio.sleep(POLL_SECONDS)
+
+    heading = _("Tables at {address}").format(address=connection.address)
+    return Menu(heading, text, notice=notice, update=update)
+
+
+def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Place | Other]]:
+    """Best first: a table where people wait, then one where they play, then a new one."""
+    tables = sorted(tables, key=lambda table: (not has_people(table), not has_room(table)))
+    items: list[Item[Place | Other]] = [
+        Item(*table_item(table, watch, has_people(table))) for table in tables[:MOST_TABLES]
+    ]
+    first = sum(watch or has_people(table) or has_room(table) for table in tables)
+    items[first:first] = [
+        Item(_("Quick match"), _("a table with the standard rules"), Place()),
+        Item(_("New table"), _("with your own house rules"), Other.NEW_TABLE),
+        Item(_("Past games"), _("finished on this server"), Other.PAST_GAMES),
+    ]
+    return items
+
+
+def table_item(table: pb.Table, watch: bool = False, join_next: bool = False) -> Item[Place]:
+    names = ", ".join(player.name for player in table.players) or _("nobody yet")
+    if watch or not (has_room(table) or join_next):
+        label, place = _("Watch {table}"), Place(table.name, watch=True)
+    elif has_room(table):
+        label, place = _("Join {table}"), Place(table.name)
+    else:
+        label = _("Watch {table}, and join the next game")
+        place = Place(table.name, watch=True, join_next=True)
+    if table.phase == pb.PHASE_WAITING:
+        rules = [text for text, changed in describe_settings(table.settings) if changed]
+        names = "; ".join([names, *rules])
+    return Item(label.format(table=table.name), names, place)

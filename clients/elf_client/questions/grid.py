@@ -1,0 +1,60 @@
+"""A number for each seat, set with arrows and digits."""
+
+from elf import v1 as pb
+from elf_client.language import _
+from elf_client.questions.question import Question
+from elf_client.questions.typed import read_numbers
+from elf_client.ui.page import Mistake
+from elf_client.ui.text import Line, Span, line, option
+
+
+class Grid(Question):
+    def __init__(self, view: pb.View) -> None:
+        super().__init__(view)
+        self.numbers = [0] * len(view.players)
+        self._highest = view.settings.stones
+        self._cursor = 0
+        self._typing = False  # The last key was a digit, so the next may make it a number of two.
+
+    def summary(self) -> str:
+        return " ".join(map(str, self.numbers))
+
+    def seat(self) -> int:
+        return self._cursor
+
+    def cell(self, seat: int) -> Line:
+        number = option(f"{self.numbers[seat]:2}", seat == self._cursor, f"seat:{seat}")
+        return line(Span("- ", "", f"less:{seat}"), number, Span(" +", "", f"more:{seat}"))
+
+    def press(self, key: str) -> bool:
+        key, _colon, clicked = key.partition(":")
+        if clicked:
+            self._cursor = int(clicked)
+        number = self.numbers[self._cursor]
+        if key.isdecimal():
+            longer = number * 10 + int(key)
+            number = longer if self._typing and longer <= self._highest else int(key)
+        elif key in ("left", "-", "less"):
+            number -= 1
+        elif key in ("right", "+", "more"):
+            number += 1
+        elif key in ("backspace", "delete"):
+            number //= 10
+        self.numbers[self._cursor] = min(max(number, 0), self._highest)
+        step = {"up": -1, "s-tab": -1, "down": 1, "tab": 1, "space": 1, ",": 1}.get(key, 0)
+        self._cursor = (self._cursor + step) % len(self.numbers)
+        self._typing = key.isdecimal()
+        return False
+
+    def read(self, text: str) -> bool:
+        numbers = read_numbers(text)
+        if text.isdecimal() and len(text) == len(self.numbers):
+            numbers = list(map(int, text))  # "344"
+        if not numbers or len(numbers) != len(self.numbers) or max(numbers) > self._highest:
+            mistake = _("That must be {count} numbers, each from 0 to {highest}.")
+            raise Mistake(mistake.format(count=len(self.numbers), highest=self._highest))
+        self.numbers = numbers
+        return True
+
+    def how_to_type(self) -> str:
+        return _("Type a number for each of {names}.").format(names=", ".join(self.names))

@@ -1,0 +1,37 @@
+"""Numbers and names, as people type them."""
+
+import re
+from collections.abc import Sequence
+
+from elf_client.language import _
+from elf_client.ui.page import Mistake
+
+
+def read_numbers(text: str) -> list[int] | None:
+    """Reads "3 4 4", "3,4,4", "(3, 4, 4)" and the like."""
+    if not re.fullmatch(r"[\d\s,;/()\[\]]+\.?", text) or re.search(r"\d{5}", text):
+        return None
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def find_name(text: str, names: Sequence[str]) -> int | None:
+    """The seat with that name, or the only one whose name begins so."""
+    wanted = text.casefold()
+    folded = [name.casefold() for name in names]
+    if wanted in folded:
+        return folded.index(wanted)
+    seats = [seat for seat, name in enumerate(folded) if name.startswith(wanted)]
+    return seats[0] if len(seats) == 1 and len(wanted) > 1 else None
+
+
+def read_seat(text: str, names: Sequence[str], own: int) -> int:
+    """A seat's number from 1, a name, or "me"."""
+    numbers = [str(seat + 1) for seat in range(len(names))]
+    if text in numbers:
+        return numbers.index(text)
+    if text.casefold() in ("me", _("me")) and text not in names:
+        return own
+    seat = find_name(text, names)
+    if seat is None:
+        raise Mistake(_("Nobody here has that name or number."))
+    return seat

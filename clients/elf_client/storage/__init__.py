@@ -1,0 +1,1 @@
+"""What the client keeps on disk: preferences, saved seats and records."""

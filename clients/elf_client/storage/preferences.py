@@ -1,0 +1,31 @@
+"""The last name, the last level of bots, and recent hosts."""
+
+from contextlib import suppress
+
+from elf_client.storage.files import data_folder, read_fields, write_fields
+
+RECENT_HOSTS = 5
+_FILE = "preferences.json"
+
+
+def recall(key: str) -> str:
+    value = (read_fields(data_folder() / _FILE) or {}).get(key)
+    return value if isinstance(value, str) else ""
+
+
+def recent_hosts() -> list[str]:
+    hosts = (read_fields(data_folder() / _FILE) or {}).get("hosts")
+    return [host for host in hosts if isinstance(host, str)] if isinstance(hosts, list) else []
+
+
+def remember(key: str, value: str | list[str]) -> None:
+    """Preferences are a convenience, so a failure to keep them is not worth a message."""
+    path = data_folder() / _FILE
+    fields = read_fields(path)
+    if fields is not None and fields.get(key) != value:
+        with suppress(OSError):
+            write_fields(path, fields | {key: value})
+
+
+def remember_host(address: str) -> None:
+    remember("hosts", list(dict.fromkeys([address, *recent_hosts()]))[:RECENT_HOSTS])

@@ -1,0 +1,1 @@
+"""One game as a player or spectator sees it, from the waiting table to the result."""

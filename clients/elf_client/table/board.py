@@ -1,0 +1,107 @@
+"""The list of players, before and during the game."""
+
+from elf import v1 as pb
+from elf_client.cards import card_line
+from elf_client.language import _
+from elf_client.questions.duel import side_span
+from elf_client.table import status
+from elf_client.table.scene import Scene
+from elf_client.ui.text import Line, Span, Text, aimed, cell, clip, columns, join, line, window
+
+NAME_COLUMNS = 30
+MOST_DOTS = 6
+
+
+def stones(count: int, most_dots: int = MOST_DOTS) -> Line:
+    dots = "●" * count if count <= most_dots else "●" * (most_dots - 1) + "+"
+    return line(f"{count:2} ", Span(dots, "stone"))
+
+
+def draw_board(scene: Scene, height: int) -> list[Line]:
+    """A heading and a row for each seat, or for as many as fit."""
+    view, question = scene.view, scene.question
+    seats = range(len(view.players))
+    waiting = view.phase == pb.PHASE_WAITING
+    table = [_headings(scene), *((_waiting if waiting else _playing)(scene, s) for s in seats)]
+    heading, *rows = columns(table)
+    rows = [[_as_seat(span, seat) for span in row] for seat, row in enumerate(rows)]
+    selected = question.seat() if question else None
+    focus = next(seat for seat in (scene.row, selected, view.turn) if seat is not None)
+    return [heading, *scrolled(rows, height - 1, focus)]
+
+
+def scrolled(rows: list[Line], height: int, focus: int) -> list[Line]:
+    """The rows around `focus`. If some do not fit, the last line counts them."""
+    if len(rows) <= height:
+        return rows
+    shown = window(len(rows), max(height - 1, 1), focus)
+    text = _("↑ {above} more   ↓ {below} more   (Tab)")
+    more = text.format(above=shown.start, below=len(rows) - shown.stop)
+    return [*rows[shown.start : shown.stop], aimed(line(" " * 5, more), "tab")]
+
+
+def name_cell(scene: Scene, seat: int, marked: bool = False) -> Line:
+    name = Span(status.player_name(scene, seat), "strong" if seat == scene.seat else "")
+    if scene.question and scene.question.seat() == seat:
+        name = name._replace(style="chosen")
+    return line(cell("→" if marked else "", 2), f"{seat + 1:2} ", clip(name, NAME_COLUMNS))
+
+
+def _as_seat(span: Span, seat: int) -> Span:
+    return span._replace(target=span.target or f"seat:{seat}")
+
+
+def _headings(scene: Scene) -> list[Text]:
+    player = " " * 5 + _("player")
+    if scene.view.phase == pb.PHASE_WAITING:
+        return [player, "", ""]
+    return [
+        player,
+        *([_("stones"), _("cards")] if scene.view.round else []),
+        *([_("you predicted")] if scene.view.prediction else []),
+        *([Span(scene.question.column, "strong")] if _has_column(scene) and scene.question else []),
+        "",
+    ]
+
+
+def _waiting(scene: Scene, seat: int) -> list[Text]:
+    player = scene.view.players[seat]
+    ready = Span(_("ready"), "for") if player.ready else Span(_("not ready"))
+    kind = scene.bot_levels.get(player.name, _("bot") if player.bot else "")
+    return [name_cell(scene, seat), ready, _notes(_absence(scene, player), kind)]
+
+
+def _playing(scene: Scene, seat: int) -> list[Text]:
+    view, player = scene.view, scene.view.players[seat]
+    to_move = seat == view.turn if view.round else not player.has_predicted
+    holdings: list[Text] = [stones(player.stones), f"{player.hand_size:2}"]
+    return [
+        name_cell(scene, seat, to_move),
+        *(holdings if view.round else []),
+        *([f"{view.prediction[seat]:2}"] if view.prediction else []),
+        *([scene.question.cell(seat)] if _has_column(scene) and scene.question else []),
+        _notes(
+            _absence(scene, player),
+            _("has predicted") if player.has_predicted and not view.round else "",
+            Span(status.role(view, seat), "strong"),
+            *(_played(view, seat, side) for side in (pb.SIDE_FOR, pb.SIDE_AGAINST)),
+            _("passes") if seat in scene.passed else "",
+        ),
+    ]
+
+
+def _has_column(scene: Scene) -> bool:
+    return bool(scene.question and scene.question.column)
+
+
+def _absence(scene: Scene, player: pb.Player) -> Span:
+    return Span(status.absence(scene, player), "warning")
+
+
+def _played(view: pb.View, seat: int, side: pb.Side.ValueType) -> Line:
+    cards = [play.card for play in view.duel.plays if (play.seat, play.side) == (seat, side)]
+    return line(side_span(side), " ", card_line(cards)) if cards else []
+
+
+def _notes(*notes: Text) -> Line:
+    return join("  ", (note for note in notes if any(span.text for span in line(note))))

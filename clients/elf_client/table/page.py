@@ -1,0 +1,199 @@
+"""The page on which a game is played. It knows no network: a subclass feeds it and sends moves."""
+
+import asyncio
+import time
+from collections.abc import Hashable
+from typing import TypeVar
+
+from elf import v1 as pb
+from elf_client.house_rules import describe_settings
+from elf_client.language import _
+from elf_client.questions import Question, question_for
+from elf_client.questions.deal import keep_all, share_evenly
+from elf_client.questions.duel import PASS
+from elf_client.table import spoken
+from elf_client.table.pace import Pace
+from elf_client.table.scene import Scene
+from elf_client.table.screen import draw_table
+from elf_client.table.story import Story
+from elf_client.ui.page import Actions, KeyHint, Mistake, Page
+from elf_client.ui.text import Line, Span, Text
+
+Outcome = TypeVar("Outcome")
+
+LOG_STEP = 3  # Entries for each PgUp.
+PLAIN_BACKLOG = 30  # Plain mode retells no more than this, on joining late and for /log.
+ROW_STEP = 8
+
+
+class GamePage(Page[Outcome]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene(pb.View())
+        self.pace = Pace()
+        self._story = Story()
+        self._timer: asyncio.TimerHandle | None = None
+        self._last_move = 0.0
+
+    def send(self, prompt_id: int, move: pb.Move) -> None:
+        """Makes the move, or raises `Mistake`."""
+        raise NotImplementedError
+
+    def view_changed(self) -> None:
+        """For a subclass to fill in the rest of the scene."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.scene.view.phase == pb.PHASE_FINISHED
+
+    # What comes from the table
+
+    def receive(self, response: pb.PlayResponse) -> None:
+        first = not self.scene.view.phase
+        self._log(self.pace.feed(response, time.monotonic()))
+        self._move_on(everything=first or self.terminal.plain)
+
+    def _move_on(self, everything: bool = False) -> None:
+        if self._timer:
+            self._timer.cancel()
+        now = time.monotonic()
+        self._log(self.pace.take(now, everything))
+        scene, view = self.scene, self.pace.view
+        scene.view, scene.passed = view, self._story.passed
+        if self.pace.is_behind or not view.HasField("prompt"):
+            scene.question = None
+        elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
+            scene.question, scene.row = question_for(view), None
+            if now - self._last_move > 1:  # The player may have looked away by now.
+                self.terminal.ring()
+        self.title = _("Your turn") + " - Elf Steine" if scene.question else "Elf Steine"
+        self.view_changed()
+        self.terminal.refresh()
+        if self.pace.is_behind and self.is_open:
+            self._timer = asyncio.get_running_loop().call_later(self.pace.due() - now, self._tick)
+
+    def _tick(self) -> None:
+        with self.forgiving():
+            self._move_on()
+
+    def _log(self, events: list[pb.Event]) -> None:
+        entries = list(filter(None, map(self._story.tell, events)))
+        for entry in entries if self.scene.view.phase else entries[-PLAIN_BACKLOG:]:
+            self.terminal.tell(entry)
+        self.scene.log += entries
+        if self.scene.log_back:
+            self.scene.log_back += len(entries)
+
+    # What the player does
+
+    def asking(self) -> Hashable | None:
+        if question := self.scene.question:
+            return question.view.prompt.id, question.step
+        return "result" if self.is_finished else None
+
+    def actions(self) -> Actions:
+        actions = super().actions()
+        view, question = self.scene.view, self.scene.question
+        if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
+            del actions["back"]
+        if question and view.phase == pb.PHASE_DUEL and view.duel.plays:
+            actions["pass"] = lambda _argument: self._make(question, PASS)
+        if question and view.phase == pb.PHASE_DEAL:
+            actions["keep"] = lambda _argument: self._suggest(question, keep_all(view))
+            actions["even"] = lambda _argument: self._suggest(question, share_evenly(view))
+        if self.pace.is_behind:
+            actions["skip"] = lambda _argument: self._move_on(everything=True)
+        if self.terminal.plain or len(view.players) > 9:
+            actions["players"] = lambda _argument: self._show_players()
+        if not self.is_finished or self.terminal.plain:
+            actions["log"] = lambda _argument: self._show_log()
+        return actions
+
+    def help(self) -> list[Text]:
+        settings = describe_settings(self.scene.view.settings)
+        changed = [Span(text, "notice") for text, differs in settings if differs]
+        return ["", Span(_("At this table"), "strong"), *changed] if changed else []
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        self.scene.age = time.monotonic() - self.pace.view_time
+        return draw_table(self.scene, width, height) if self.scene.view.phase else []
+
+    def key_hints(self) -> list[KeyHint]:
+        return self.scene.question.key_hints() if self.scene.question else []
+
+    def press(self, key: str) -> None:
+        scene, question = self.scene, self.scene.question
+        if key in ("pageup", "pagedown"):
+            self._scroll_log(LOG_STEP if key == "pageup" else -LOG_STEP)
+        elif key == "tab" and not (question and question.column):
+            self._show_players()
+        elif question:
+            scene.row = None
+            if key == "enter" or question.press(key):
+                self._confirm(question)
+        elif key == "enter":
+            self._move_on(everything=True)
+        elif key in ("up", "down"):
+            self._scroll_board(ROW_STEP // 2 * (1 if key == "down" else -1))
+        elif key in ("left", "right") and self.is_finished:
+            column = scene.column + (4 if key == "right" else -4)
+            scene.column = min(max(column, 0), len(scene.view.players) - 4)
+
+    def scroll(self, step: int, target: str) -> None:
+        if target.partition(":")[0] in ("seat", "tab", "less", "more"):
+            self._scroll_board(2 * step)
+        else:
+            self._scroll_log(-step)
+
+    def question(self) -> list[Text]:
+        self.scene.age = time.monotonic() - self.pace.view_time
+        if self.scene.question:
+            return spoken.speak_question(self.scene, self.scene.question)
+        return spoken.speak_table(self.scene)
+
+    def answer(self, text: str) -> None:
+        question = self.scene.question
+        if question is None:
+            raise Mistake(_("Nothing is asked of you now. /help lists the commands."))
+        if not text or question.read(text):
+            self._confirm(question)
+
+    def _confirm(self, question: Question) -> None:
+        if move := question.confirm():
+            self._make(question, move)
+
+    def _suggest(self, question: Question, move: pb.Move) -> None:
+        """The full screen waits for Enter. In plain mode the player has pressed it already."""
+        question.select(move)
+        if self.terminal.plain:
+            self._confirm(question)
+
+    def _make(self, question: Question, move: pb.Move) -> None:
+        self.send(question.view.prompt.id, move)
+        self._last_move = time.monotonic()
+        self.pace.view.ClearField("prompt")
+        self.scene.log_back = 0
+        self._move_on()
+
+    def _show_players(self) -> None:
+        scene = self.scene
+        if self.terminal.plain:
+            for text in spoken.speak_table(scene):
+                self.terminal.tell(text)
+        elif scene.row is not None and scene.row >= len(scene.view.players) - ROW_STEP // 2:
+            scene.row = 0
+        else:
+            self._scroll_board(ROW_STEP)
+
+    def _show_log(self) -> None:
+        for entry in self.scene.log[-PLAIN_BACKLOG:]:
+            self.terminal.tell(entry)
+        self._scroll_log(LOG_STEP)
+
+    def _scroll_board(self, step: int) -> None:
+        scene = self.scene
+        row = scene.view.turn if scene.row is None else scene.row
+        scene.row = min(max(row + step, 0), len(scene.view.players) - 1)
+
+    def _scroll_log(self, step: int) -> None:
+        self.scene.log_back = max(min(self.scene.log_back + step, len(self.scene.log) - 1), 0)

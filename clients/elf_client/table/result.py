@@ -1,0 +1,77 @@
+"""The result on the full screen: each prediction beneath the real stones."""
+
+from elf_client.language import _
+from elf_client.table import status
+from elf_client.table.board import name_cell, scrolled
+from elf_client.table.scene import Scene
+from elf_client.ui.text import (
+    Line,
+    Span,
+    Text,
+    aimed,
+    cell,
+    columns,
+    join,
+    line,
+    paragraphs,
+    rule,
+    width_of,
+)
+
+
+def ranking(scene: Scene) -> list[int]:
+    errors = scene.view.result.errors
+    return sorted(range(len(errors)), key=errors.__getitem__)
+
+
+def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
+    result, order = scene.view.result, ranking(scene)
+    left: list[list[Text]] = [[" " * 5 + _("predicted by"), _("error"), ""]]
+    left.append([Span(" " * 5 + _("real stones"), "stone"), "", ""])
+    for seat in order:
+        mark = Span(" " + _("wins"), "for") if seat in result.winners else ""
+        error = Span(f"{result.errors[seat]:3}", "strong")
+        left.append([name_cell(scene, seat), line(error, mark), ""])
+    labels = columns(left, gap=1)
+
+    headings, widths = _headings(scene, width - width_of(labels[0]))
+    seats = _visible(widths, width - width_of(labels[0]), scene.column)
+    grid: list[list[Text]] = [list(headings), [Span(str(n), "stone") for n in result.stones]]
+    for seat in order:
+        pairs = zip(result.predictions[seat].stones, result.stones, strict=True)
+        grid.append([Span(str(said), "for" if said == held else "") for said, held in pairs])
+    before, after = "←" * (seats.start > 0), "→" * (seats.stop < len(widths))
+    lines = [
+        line(label, cell(before, 1), join(" ", (cell(row[s], widths[s], True) for s in seats)))
+        for label, row in zip(labels, grid, strict=True)
+    ]
+    lines[0] += aimed(after, "right")
+    rows = [aimed(row, f"seat:{seat}") for seat, row in zip(order, lines[2:], strict=True)]
+    return [*lines[:2], *scrolled(rows, height - 2, scene.row or 0)]
+
+
+def result_panel(scene: Scene, width: int) -> list[Line]:
+    view = scene.view
+    texts: list[Text] = [Span(status.verdict(view), "strong"), status.end_reason(view)]
+    if scene.seat is not None and scene.seat not in view.result.winners:
+        error = view.result.errors[scene.seat]
+        place = 1 + sum(other < error for other in view.result.errors)
+        own = _("You are in place {place}, with {error}.").format(place=place, error=error)
+        texts[0] = line(texts[0], " ", own)
+    texts += [*scene.remarks, status.tally(scene)]
+    return [rule(width, _("Result")), *paragraphs(filter(None, texts), width)]
+
+
+def _headings(scene: Scene, room: int) -> tuple[list[str], list[int]]:
+    """The players' names where they fit, or else the numbers of their seats."""
+    names = [player.name for player in scene.view.players]
+    each = (room - 2) // len(names) - 1
+    if each >= min(max(map(width_of, names)), 8):
+        return names, [min(max(width_of(name), 2) + 1, each) for name in names]
+    return [str(seat + 1) for seat in range(len(names))], [min(max(each, 2), 4)] * len(names)
+
+
+def _visible(widths: list[int], room: int, first: int) -> range:
+    count = len(widths) if sum(widths) + len(widths) <= room else max((room - 1) // 3, 1)
+    first = max(min(first, len(widths) - count), 0)
+    return range(first, min(first + count, len(widths)))

@@ -1,0 +1,37 @@
+"""All that the table's screens show. Each is a function of this and the terminal's size."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from google.protobuf.duration_pb2 import Duration
+
+from elf import v1 as pb
+from elf_client.questions import Question
+from elf_client.ui.text import Line
+
+
+@dataclass
+class Scene:
+    view: pb.View
+    age: float = 0  # Seconds since the view's clocks were read.
+    question: Question | None = None
+    passed: Collection[int] = ()
+    log: list[Line] = field(default_factory=list)
+    log_back: int = 0  # How many entries the log is scrolled back.
+    row: int | None = None  # The row of the board that the player scrolled to.
+    column: int = 0  # The same for the columns of the result.
+    banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.
+    lesson: str = ""
+    remarks: list[str] = field(default_factory=list)  # At the waiting table and the result.
+    bot_levels: Mapping[str, str] = field(default_factory=dict)
+    wins: Counter[str] = field(default_factory=Counter)  # The evening's tally, by name.
+
+    @property
+    def seat(self) -> int | None:
+        return self.view.seat if self.view.HasField("seat") else None
+
+    def seconds(self, left: Duration) -> int:
+        passed = 0 if self.view.paused else self.age
+        return max(math.ceil(left.ToMilliseconds() / 1000 - passed), 0)

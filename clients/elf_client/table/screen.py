@@ -1,0 +1,117 @@
+"""The table on the full screen: the board, a panel for what is going on, and the log."""
+
+from itertools import zip_longest
+
+from elf import v1 as pb
+from elf_client.cards import card_line
+from elf_client.house_rules import describe_settings
+from elf_client.language import _
+from elf_client.table import status
+from elf_client.table.board import draw_board, stones
+from elf_client.table.result import draw_predictions, result_panel
+from elf_client.table.scene import Scene
+from elf_client.ui.text import (
+    Line,
+    Span,
+    Text,
+    aimed,
+    cell,
+    join,
+    line,
+    pad,
+    paragraphs,
+    rule,
+    spread,
+    window,
+    wrap,
+)
+
+WIDE = 140  # From this many columns on, the log has a column of its own.
+PANEL_LINES = 4  # Kept free, so that the log does not jump from move to move.
+
+
+def draw_table(scene: Scene, width: int, height: int) -> list[Line]:
+    if width < WIDE:
+        lines = _draw_game(scene, width, height, log_lines=3)
+        return lines + _draw_log(scene, width, height - len(lines))
+    left = width * 5 // 8
+    game = pad(_draw_game(scene, left, height, log_lines=0), height)
+    log = _draw_log(scene, width - left - 3, height)
+    return [line(cell(a, left), " │ ", b) for a, b in zip_longest(game, log, fillvalue=line())]
+
+
+def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Line]:
+    finished = scene.view.phase == pb.PHASE_FINISHED
+    header = [_header(scene.view, width)]
+    header += wrap(Span(scene.banner, "warning"), width) if scene.banner else []
+    panel = result_panel(scene, width) if finished else _panel(scene, width, height)
+    if scene.lesson:
+        panel += [rule(width, _("Tutorial")), *wrap(Span(scene.lesson, "voice"), width)]
+    room = height - len(header) - len(panel)
+    wanted = len(scene.view.players) + (2 if finished else 1)
+    if wanted > room - min(log_lines, 2):  # The log yields a line sooner than the board scrolls.
+        room -= 0 if finished else log_lines
+    room = max(room, 3)
+    board = draw_predictions(scene, width, room) if finished else draw_board(scene, room)
+    airy = [rule(width)] if len(board) + log_lines + 2 < room else []
+    return [*header, *airy, *board, *panel]
+
+
+def _header(view: pb.View, width: int) -> Line:
+    parts: list[Text] = [Span("Elf Steine", "strong")] if width > 70 else []
+    parts.append(view.table)
+    if view.round:
+        parts.append(_("round {round}").format(round=view.round))
+    if not view.HasField("seat"):
+        parts.append(_("watching"))
+    if view.phase == pb.PHASE_WAITING:
+        return join(" · ", parts)
+    middle = aimed(line(_("middle"), " ", stones(view.middle, 11 if width > 70 else 3)), "middle")
+    return spread(join(" · ", parts), line(middle, "   ", _("deck"), f" {view.deck_size}"), width)
+
+
+def _panel(scene: Scene, width: int, height: int) -> list[Line]:
+    view, question = scene.view, scene.question
+    if view.phase == pb.PHASE_WAITING:
+        return _waiting_panel(scene, width)
+    turn = Span(_("Your turn"), "chosen") if question else Span(status.waiting_for(view))
+    clock = line(" ", Span(left, "warning")) if (left := status.time_left(scene)) else []
+    lines = wrap(status.duel_score(view), width) if view.HasField("duel") else []
+    if question:
+        lines += wrap(Span(question.instruction(), "strong"), width)
+        lines += _around_choice(wrap(question.picker(), width), max(height // 7, 1))
+        lines += wrap(question.outlook(), width)
+    if view.hand and not (question and view.phase == pb.PHASE_DUEL):
+        lines += wrap(line(_("Your hand:"), " ", card_line(view.hand)), width)[: height // 7]
+    if warning := status.end_warning(view):
+        lines += wrap(Span(warning, "warning"), width)
+    heading = rule(width, line(turn, clock), status.error_now(view))
+    return [heading, *pad(lines, max(len(lines), PANEL_LINES))]
+
+
+def _around_choice(lines: list[Line], room: int) -> list[Line]:
+    chosen = [i for i, spans in enumerate(lines) if any(span.style == "chosen" for span in spans)]
+    return [lines[i] for i in window(len(lines), room, chosen[0])] if chosen else []
+
+
+def _waiting_panel(scene: Scene, width: int) -> list[Line]:
+    view = scene.view
+    settings = [
+        Span(text, "notice" if changed else "", "?")
+        for text, changed in describe_settings(view.settings)
+    ]
+    texts: list[Text] = [join(" · ", settings), status.tally(scene), *scene.remarks]
+    if view.spectators:
+        texts.append(_("Watching: {names}").format(names=", ".join(view.spectators[:10])))
+    if scene.seat is not None and not view.players[scene.seat].ready:
+        texts.append(Span(_("Press Enter when you are ready."), "strong"))
+    return [rule(width, status.waiting_for(view)), *paragraphs(filter(None, texts), width)]
+
+
+def _draw_log(scene: Scene, width: int, height: int) -> list[Line]:
+    if height < 2:
+        return []
+    end = len(scene.log) - scene.log_back
+    lines = paragraphs(scene.log[max(end - height, 0) : end], width, 2)[1 - height :]
+    newer = _("↓ {count} more").format(count=scene.log_back) if scene.log_back else ""
+    return [rule(width, right=newer), *lines]

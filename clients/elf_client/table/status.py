@@ -1,0 +1,138 @@
+"""How things stand, in the words that the full screen and plain mode share."""
+
+from elf import v1 as pb
+from elf_client.language import _, listing, ngettext
+from elf_client.table.scene import Scene
+from elf_client.ui.text import Line, Span, fill
+from elf_rules import prediction_error
+from elf_rules.settings import fewest_players
+
+
+def player_name(scene: Scene, seat: int) -> str:
+    name = scene.view.players[seat].name
+    return _("{name} (you)").format(name=name) if seat == scene.seat else name
+
+
+def absence(scene: Scene, player: pb.Player) -> str:
+    """Empty for a player who is there."""
+    if player.stand_in:
+        return _("stand-in plays")
+    if player.HasField("time_left"):
+        text = _("hurried, {seconds} s left") if player.connected else _("away, {seconds} s left")
+        return text.format(seconds=scene.seconds(player.time_left))
+    return "" if player.connected else _("away")
+
+
+def role(view: pb.View, seat: int) -> str:
+    if view.HasField("challenger") and seat == view.challenger:
+        return _("challenger")
+    return _("defender") if view.duel.HasField("defender") and seat == view.duel.defender else ""
+
+
+def time_left(scene: Scene) -> str:
+    """For the open decision, if it has a clock."""
+    clock = scene.view.prompt if scene.question else scene.view
+    if not clock.HasField("time_left"):
+        return ""
+    return _("{seconds} s left").format(seconds=scene.seconds(clock.time_left))
+
+
+def waiting_for(view: pb.View) -> str:
+    """What is going on, for someone who has nothing to decide."""
+    if view.phase == pb.PHASE_WAITING:
+        return _waiting_to_start(view)
+    if view.phase == pb.PHASE_PREDICT:
+        names = [player.name for player in view.players if not player.has_predicted]
+        return _("Waiting for the prediction of {names}.").format(names=_some(names))
+    texts: dict[int, str] = {
+        pb.PHASE_DEAL: _("{name} is dealing."),
+        pb.PHASE_CHALLENGE: _("{name} is choosing a stone."),
+        pb.PHASE_AWARD: _("{name} is giving the stone away."),
+    }
+    return texts.get(view.phase, _("{name} is to play.")).format(name=view.players[view.turn].name)
+
+
+def duel_score(view: pb.View) -> Line:
+    text = _("Duel for a stone from the middle: {for} {score} {against}")
+    if view.duel.HasField("from_seat"):
+        text = _("Duel for a stone of {name}: {for} {score} {against}")
+    return fill(
+        text,
+        name=view.players[view.duel.from_seat].name,
+        score=Span(f"{view.duel.total_for} : {view.duel.total_against}", "strong"),
+        **{"for": Span(_("for"), "for"), "against": Span(_("against"), "against")},
+    )
+
+
+def error_now(view: pb.View) -> str:
+    if not view.prediction:
+        return ""
+    stones = [player.stones for player in view.players]
+    error = prediction_error(view.prediction, stones, view.settings.scoring)
+    return _("your error if the game ended now: {error}").format(error=error)
+
+
+def end_warning(view: pb.View) -> str:
+    """Says so if this round may be the last."""
+    if not view.round:
+        return ""
+    if view.round >= view.settings.round_limit:
+        return _("This is the last round.")
+    for_the_last_stone = view.middle == 1 and not view.duel.HasField("from_seat")
+    if for_the_last_stone and view.HasField("duel"):
+        return _("This is the last stone from the middle. The game ends with this round.")
+    to_deal = view.settings.stones * (2 if view.phase == pb.PHASE_DEAL else 1)
+    missing = to_deal - view.deck_size - len(view.duel.plays)
+    if missing > 0 and view.phase == pb.PHASE_AWARD:
+        return _("The deck is too short for another deal. The game ends with this round.")
+    if missing > (0 if view.duel.plays else 1):  # The opening card is sure to come.
+        return ngettext(
+            "The deck is short. The game ends unless {count} more card is played this round.",
+            "The deck is short. The game ends unless {count} more cards are played this round.",
+            missing,
+        ).format(count=missing)
+    return _("When the last stone leaves the middle, the game ends.") if for_the_last_stone else ""
+
+
+def verdict(view: pb.View) -> str:
+    winners = view.result.winners
+    text = ngettext(
+        "{names} wins, with an error of {error}.",
+        "{names} share the win, with an error of {error}.",
+        len(winners),
+    )
+    names = _some([view.players[seat].name for seat in winners])
+    return text.format(names=names, error=min(view.result.errors))
+
+
+def end_reason(view: pb.View) -> str:
+    reasons = {
+        pb.END_REASON_MIDDLE_EMPTY: _("The game ended in round {round}: the middle is empty."),
+        pb.END_REASON_DECK_SHORT: _("The game ended in round {round}: the deck ran short."),
+        pb.END_REASON_ROUND_LIMIT: _("The game ended in round {round}: that is the round limit."),
+    }
+    return reasons.get(view.result.reason, "").format(round=view.round)
+
+
+def tally(scene: Scene) -> str:
+    if not scene.wins:
+        return ""
+    wins = ", ".join(f"{name} {count}" for name, count in scene.wins.most_common())
+    return _("Wins this evening: {wins}").format(wins=wins)
+
+
+def _waiting_to_start(view: pb.View) -> str:
+    missing = fewest_players(view.settings) - len(view.players)
+    if view.awaited:
+        return _("Waiting for {names} to come back.").format(names=_some(list(view.awaited)))
+    if missing > 0:
+        return ngettext(
+            "Waiting for {count} more player.", "Waiting for {count} more players.", missing
+        ).format(count=missing)
+    return _("The game starts when all are ready.")
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > 4:
+        names = [*names[:3], _("{count} more").format(count=len(names) - 3)]
+    return listing(names)

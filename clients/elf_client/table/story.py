@@ -1,0 +1,143 @@
+"""The game in sentences."""
+
+from collections.abc import Sequence
+
+from elf import v1 as pb
+from elf_client.cards import card_line, card_span
+from elf_client.language import _, listing, ngettext
+from elf_client.questions.duel import side_span
+from elf_client.ui.text import Line, Span, Text, fill, line
+
+
+class Story:
+    """Tells one viewer's events, in order."""
+
+    def __init__(self) -> None:
+        self.passed: set[int] = set()  # The seats that have passed since the last card.
+        self._names: Sequence[str] = ()
+        self._presence: dict[str, pb.Presence] = {}
+        self._was_connected: set[str] = set()
+
+    def tell(self, event: pb.Event) -> Line:
+        """The event's sentence. It is empty if there is nothing worth saying."""
+        made_by = {
+            pb.MADE_BY_CLOCK: " " + _("(Time was up.)"),
+            pb.MADE_BY_STAND_IN: " " + _("(The stand-in moved.)"),
+        }
+        text = self._move(event) if event.made_by else self._other(event)
+        return line(text, made_by.get(event.made_by, [])) if text else []
+
+    def _move(self, event: pb.Event) -> Text:
+        kind = event.WhichOneof("kind")
+        if kind is None:
+            return ""  # From a later version.
+        seat = getattr(event, kind).seat
+        name = self._names[seat]
+        self.passed = self.passed | {seat} if kind == "passed" else set()
+        match kind:
+            case "predicted" if event.predicted.stones:
+                numbers = " ".join(map(str, event.predicted.stones))
+                return _("{name} predicts {numbers}.").format(name=name, numbers=numbers)
+            case "predicted":
+                return _("{name} has predicted.").format(name=name)
+            case "dealt":
+                return self._dealt(event.dealt)
+            case "challenged" if event.challenged.HasField("from_seat"):
+                holder = self._names[event.challenged.from_seat]
+                return fill(_("{name} fights for a stone of {holder}."), name=name, holder=holder)
+            case "challenged":
+                return fill(_("{name} fights for a stone from the middle."), name=name)
+            case "played":
+                card, side = card_span(event.played.card), side_span(event.played.side)
+                return fill(_("{name} plays {card} {side}."), name=name, card=card, side=side)
+            case "passed":
+                return fill(_("{name} passes."), name=name)
+            case "awarded" if event.awarded.to_seat == seat:
+                return Span(_("{name} takes the stone.").format(name=name), "stone")
+            case "awarded":
+                text = _("{name} gives the stone to {receiver}.")
+                receiver = self._names[event.awarded.to_seat]
+                return Span(text.format(name=name, receiver=receiver), "stone")
+        return ""
+
+    def _other(self, event: pb.Event) -> Text:
+        match event.WhichOneof("kind"):
+            case "joined":
+                joined = event.joined
+                self._presence[joined.name] = pb.Presence(ready=joined.ready)
+                text = _("{name} sits down.") if joined.HasField("seat") else _("{name} watches.")
+                return text.format(name=joined.name)
+            case "left":
+                self._was_connected.discard(event.left.name)
+                timed_out = event.left.timed_out
+                text = _("{name} was away for too long.") if timed_out else _("{name} leaves.")
+                return text.format(name=event.left.name)
+            case "presence":
+                return self._presence_change(event.presence).format(name=event.presence.name)
+            case "started":
+                self._names = event.started.players
+                return Span(_("The game begins."), "strong")
+            case "duel_ended":
+                return self._duel_ended(event.duel_ended)
+            case "finished":
+                return Span(_("The game is over."), "strong")
+            case "said":
+                return _said(event.said)
+        return ""
+
+    def _dealt(self, dealt: pb.Dealt) -> Line:
+        name, kept = self._names[dealt.seat], dealt.counts[dealt.seat]
+        shares = [
+            _("{count} to {name}").format(count=count, name=self._names[seat])
+            for seat, count in enumerate(dealt.counts)
+            if count and seat != dealt.seat
+        ]
+        if not shares:
+            text = _("{name} keeps all {count} cards.")
+        elif len(shares) > 4:  # The board shows who got how many.
+            shares = [_("{count} to the others").format(count=sum(dealt.counts) - kept)]
+        if shares:
+            text = ngettext(
+                "{name} keeps {count} card and deals {shares}.",
+                "{name} keeps {count} cards and deals {shares}.",
+                kept,
+            )
+        own = fill(" " + _("You get {cards}."), cards=card_line(dealt.cards)) if dealt.cards else []
+        heading = Span(_("Round {round}:").format(round=dealt.round), "strong")
+        return line(heading, " ", text.format(name=name, count=kept, shares=listing(shares)), own)
+
+    def _duel_ended(self, ended: pb.DuelEnded) -> str:
+        self.passed = set()
+        high, low = sorted([ended.total_for, ended.total_against], reverse=True)
+        text = _("{name} wins the duel, {high} to {low}.")
+        if high == low:
+            text = _("It is {high} all, and the tie goes to {name}.")
+        return text.format(name=self._names[ended.winner], high=high, low=low)
+
+    def _presence_change(self, now: pb.Presence) -> str:
+        before = self._presence.get(now.name, pb.Presence())
+        self._presence[now.name] = now
+        returns = now.connected and not before.connected and now.name in self._was_connected
+        if now.connected:
+            self._was_connected.add(now.name)
+        if now.stand_in and not before.stand_in:
+            return _("The stand-in takes over for {name}.")
+        if returns or (before.stand_in and not now.stand_in):
+            return _("{name} is back.")
+        if now.hurried and not before.hurried:
+            return _("{name} is asked to hurry.")
+        if before.connected and not now.connected:
+            return _("{name} is away.")
+        if now.ready != before.ready:
+            return _("{name} is ready.") if now.ready else _("{name} is not ready.")
+        return ""
+
+
+def _said(said: pb.Said) -> Line:
+    names = {"name": said.name, "receivers": listing(list(said.to))}
+    if not said.to:
+        return line(Span(f"{said.name}:", "voice"), " ", said.text)
+    if said.text:
+        speaker = _("{name} whispers to {receivers}:").format(**names)
+        return line(Span(speaker, "voice"), " ", said.text)
+    return line(_("{name} whispers to {receivers}.").format(**names))

@@ -1,0 +1,1 @@
+"""What every page rests on: text, commands, and the two terminals that can show a page."""

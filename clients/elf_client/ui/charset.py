@@ -1,0 +1,57 @@
+"""What the terminal can show. All text passes through `printable` on its way out."""
+
+import codecs
+import os
+import sys
+import unicodedata
+from functools import lru_cache
+
+_STAND_INS = {
+    **dict(zip("●─│·–←→↑↓“”„�", 'o-|--<>^v"""?', strict=True)),
+    **{"…": "...", "ß": "ss", "ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"},
+}
+_CONTROLS = ("Cc", "Cs", "Zl", "Zp")
+_DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+_encoding = "utf-8"
+_plain = False
+
+
+def terminal_encoding() -> str:
+    """Python writes UTF-8 even in the C locale, where the terminal may not understand it."""
+    env = os.environ.get
+    set_by_python = sys.flags.utf8_mode and env("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
+    name = env("LC_ALL") or (None if set_by_python else env("LC_CTYPE")) or env("LANG")
+    return "ascii" if name in ("C", "POSIX") else sys.stdout.encoding
+
+
+def use_charset(encoding: str, plain: bool) -> None:
+    global _encoding, _plain
+    _encoding, _plain = codecs.lookup(encoding).name, plain
+
+
+def has_symbols() -> bool:
+    """Whether suits and charts may be drawn with symbols."""
+    return _encoding == "utf-8" and not _plain
+
+
+def printable(text: str) -> str:
+    """The text without anything that would steer the terminal, or that it cannot show."""
+    return text if text.isascii() and text.isprintable() else _printable(text, _encoding)
+
+
+@lru_cache(4096)
+def _printable(text: str, encoding: str) -> str:
+    return "".join(_character(character, encoding) for character in text)
+
+
+def _character(character: str, encoding: str) -> str:
+    if (
+        unicodedata.category(character) in _CONTROLS
+        or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
+    ):
+        character = "�"
+    if character.encode(encoding, "ignore"):
+        return character
+    unaccented = unicodedata.normalize("NFD", character).encode("ascii", "ignore").decode()
+    return _STAND_INS.get(character) or unaccented or "?"

@@ -1,0 +1,77 @@
+"""The one table of commands. It feeds the keys, the key bar, help, completion and plain mode."""
+
+from typing import NamedTuple
+
+from elf_client.language import N_, _
+
+
+class Command(NamedTuple):
+    name: str  # Typed after a slash, in English or as translated.
+    keys: tuple[str, ...]  # The same in every language. The first is the one to show.
+    label: str
+    help: str
+    argument: str = ""
+    answers: bool = False  # It makes or selects a move, so the question must be on screen.
+    social: bool = False  # In a pipe it is run as soon as it is read, with or without a question.
+    screen_only: bool = False  # Plain mode has no need of it.
+
+
+# fmt: off
+COMMANDS = (
+    Command(N_("pass"), ("p",), N_("pass"), N_("Play no card now."), answers=True),
+    Command(N_("keep"), ("k",), N_("keep all"), N_("Deal all the cards to yourself."),
+            answers=True),
+    Command(N_("even"), ("e",), N_("share evenly"), N_("Deal the cards evenly."), answers=True),
+    Command(N_("hint"), ("i",), N_("hint"),
+            N_("In a solo game: select the move that the expert bot would make."), answers=True),
+    Command(N_("skip"), ("space",), N_("skip ahead"),
+            N_("Show the other players' moves at once."), screen_only=True),
+    Command(N_("unready"), ("u",), N_("not ready"), N_("Take back that you are ready.")),
+    Command(N_("bot"), ("b", "+"), N_("add bot"), N_("Add a bot to the waiting table.")),
+    Command(N_("unbot"), ("x", "-"), N_("remove bot"), N_("Remove the last of your bots.")),
+    Command(N_("level"), ("l",), N_("bot level"), N_("Make your bots easy, normal or hard."),
+            N_("LEVEL")),
+    Command(N_("rematch"), ("r",), N_("rematch"), N_("After the result: join the next game.")),
+    Command(N_("replay"), ("v",), N_("view replay"),
+            N_("After the result: go through the game with all hands open.")),
+    Command(N_("chart"), ("c",), N_("chart"), N_("In a replay: each error, round by round.")),
+    Command(N_("say"), ("t",), N_("talk"), N_("Talk to the table."), N_("TEXT"), social=True),
+    Command(N_("whisper"), ("w",), N_("whisper"),
+            N_("Whisper to one player. The others see that you did."), N_("NAME TEXT"),
+            social=True),
+    Command(N_("hurry"), ("h",), N_("hurry"),
+            N_("Start a countdown for whoever the table is waiting for."), social=True),
+    Command(N_("players"), ("tab",), N_("more players"),
+            N_("Show more of the players, with their stones and cards.")),
+    Command(N_("log"), ("pageup",), N_("log"), N_("Go back in the log.")),
+    Command(N_("back"), ("escape",), N_("back"), N_("Go back a page.")),
+    Command(N_("help"), ("?", "f1"), N_("help"), N_("Show the keys and the rules.")),
+    Command(N_("quit"), ("q",), N_("quit"), N_("Quit. Your seat in a running game is kept.")),
+)
+# fmt: on
+
+_KEY_NAMES = {
+    "space": N_("Space"),
+    "pageup": N_("PgUp"),
+    "escape": "Esc",
+    "enter": "Enter",
+    "tab": "Tab",
+}
+
+
+def key_name(key: str) -> str:
+    return _(_KEY_NAMES[key]) if key in _KEY_NAMES else key.upper()
+
+
+def command_for_key(key: str) -> Command | None:
+    return next((command for command in COMMANDS if key.lower() in command.keys), None)
+
+
+def read_command(text: str) -> tuple[Command | None, str]:
+    """Reads "/whisper ann hi" or "/w ann hi" as a command and its argument."""
+    word, _space, argument = text.strip().removeprefix("/").partition(" ")
+    for command in COMMANDS:
+        letters = [key for key in command.keys if len(key) == 1]
+        if word.casefold() in (command.name, _(command.name), *letters):
+            return command, argument.strip()
+    return None, ""

@@ -1,0 +1,46 @@
+"""A whole screen: the page, its notice and the bar of keys."""
+
+from typing import Any, NamedTuple
+
+from elf_client.language import _
+from elf_client.ui.commands import key_name
+from elf_client.ui.page import KeyHint, Page
+from elf_client.ui.text import Line, Span, aimed, clip, join, line, wrap
+
+MIN_COLUMNS, MIN_ROWS = 40, 14
+KEY_BAR_LINES = 2
+
+
+class Frame(NamedTuple):
+    """From top to bottom. The page's field, if it has one, lies below the body."""
+
+    body: list[Line]
+    notice: list[Line]
+    keys: list[Line]
+
+
+def draw_frame(page: Page[Any], columns: int, rows: int) -> Frame:
+    if columns < MIN_COLUMNS or rows < MIN_ROWS:
+        text = _("Make the window at least {columns} by {rows}.")
+        return Frame(wrap(text.format(columns=MIN_COLUMNS, rows=MIN_ROWS), columns)[:rows], [], [])
+    width = columns - 2
+    notice = wrap(Span(page.notice, "notice"), width)[:4] if page.notice else []
+    keys = _key_bar(page, width)
+    height = rows - len(notice) - len(keys) - bool(page.field)
+    parts = (page.draw(width, height)[:height], notice, keys)
+    return Frame(*([line(" ", clip(text, width)) for text in part] for part in parts))
+
+
+def _key_bar(page: Page[Any], width: int) -> list[Line]:
+    hints = page.key_hints()
+    for command in page.key_commands():
+        key = command.keys[0]
+        typed = page.field is not None and key.isalpha() and len(key) == 1
+        if not typed and key not in (hint.target for hint in hints):
+            hints.append(KeyHint(key_name(key), _(command.label), key))
+    while True:
+        buttons = [aimed(line(Span(k, "key"), " ", label), key or k) for k, label, key in hints]
+        lines = wrap(join("   " if width > 100 else "  ", buttons), width)
+        if len(lines) <= KEY_BAR_LINES or len(hints) < 4:
+            return lines
+        del hints[-3]  # Help and quit come last, and always stay.

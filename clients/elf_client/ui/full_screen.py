@@ -1,0 +1,254 @@
+"""Shows pages on the whole terminal, with keys and the mouse."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.input import Input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import (
+    BufferControl,
+    CompletionsMenu,
+    ConditionalContainer,
+    Dimension,
+    Float,
+    FloatContainer,
+    HSplit,
+    Layout,
+    UIContent,
+    UIControl,
+    Window,
+)
+from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.output import Output
+from prompt_toolkit.styles import Style
+
+from elf_client.ui.charset import printable
+from elf_client.ui.commands import command_for_key
+from elf_client.ui.frame import Frame, draw_frame
+from elf_client.ui.page import Field, Page
+from elf_client.ui.terminal import Terminal
+from elf_client.ui.text import Line
+
+# Only colours that read on both dark and light backgrounds, and never as the only signal.
+STYLES = {
+    "strong": "bold",
+    "key": "bold",
+    "chosen": "reverse bold",
+    "notice": "bold ansimagenta",
+    "warning": "bold ansired",
+    "red": "ansired",
+    "for": "ansigreen",
+    "against": "ansimagenta",
+    "stone": "ansicyan",
+    "voice": "bold ansicyan",
+    "completion-menu": "bg:default fg:default reverse",
+    "completion-menu.completion.current": "bg:default fg:default noreverse bold underline",
+}
+DOUBLE_TAP_SECONDS = 0.3
+_PAGE_KEYS = ("enter", "escape", "up", "down", "pageup", "pagedown", "f1")  # Also while typing.
+_EDITING_KEYS = ("left", "right", "home", "end", "tab", "s-tab", "backspace", "delete", "space")
+
+
+class FullScreen(Terminal):
+    def __init__(self, input: Input | None = None, output: Output | None = None) -> None:
+        super().__init__()
+        self._frame = Frame([], [], [])
+        self._title = ""
+        self._on_screen: object = None  # The page and question that the player has seen.
+        self._idle_enter = 0.0  # When Enter last came with nothing to confirm.
+        typing = Condition(lambda: self._field is not None)
+        self._buffer = Buffer(
+            multiline=False,
+            read_only=~typing,
+            completer=_PageCompleter(self),
+            complete_while_typing=True,
+            on_text_changed=self._keep_draft,
+        )
+        self._app: Application[None] = Application(
+            layout=self._layout(typing),
+            key_bindings=self._key_bindings(typing),
+            style=Style.from_dict(STYLES),
+            full_screen=True,
+            mouse_support=True,
+            before_render=self._prepare,
+            input=input,
+            output=output,
+        )
+        self._app.ttimeoutlen = 0.05
+        self._app.key_processor.before_key_press += self._before_key
+
+    async def serve(self) -> None:
+        try:
+            await self._app.run_async(set_exception_handler=False, handle_sigint=False)
+        finally:
+            self._app.output.clear_title()
+            self._app.output.flush()
+
+    def refresh(self) -> None:
+        self._app.invalidate()
+
+    def ring(self) -> None:
+        self._app.output.bell()
+
+    @property
+    def _field(self) -> Field | None:
+        return self.page.field if self.page else None
+
+    # Drawing
+
+    def _layout(self, typing: Condition) -> Layout:
+        def part(lines: Callable[[], list[Line]]) -> Window:
+            return Window(_Lines(lines, self._mouse), height=lambda: Dimension.exact(len(lines())))
+
+        def label() -> StyleAndTextTuples:
+            return [("class:strong", printable(f" {self._field.label} " if self._field else ""))]
+
+        secret = Condition(lambda: bool(self._field and self._field.secret))
+        processors = [ConditionalProcessor(PasswordProcessor(), secret), BeforeInput(label)]
+        field = Window(BufferControl(self._buffer, processors), height=1)
+        screen = HSplit(
+            [
+                part(lambda: self._frame.body),
+                ConditionalContainer(field, typing),
+                part(lambda: self._frame.notice),
+                Window(),
+                part(lambda: self._frame.keys),
+            ],
+            window_too_small=Window(),
+        )
+        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+        return Layout(FloatContainer(screen, [menu]), focused_element=field)
+
+    def _prepare(self, app: Application[None]) -> None:
+        if self.page and self._on_screen != (self.page, self.page.asking()):
+            # Keys that are waiting were pressed before this question, and must not answer it.
+            app.key_processor.feed_multiple(app.input.read_keys())
+            app.key_processor.process_keys()
+        if (page := self.page) is None:
+            return  # Between two pages, the old one stays.
+        self._load_draft(page)
+        size = app.output.get_size()
+        with page.forgiving():
+            self._frame = draw_frame(page, size.columns, size.rows)
+        self._on_screen = (page, page.asking())
+        if page.title != self._title:
+            self._title = page.title
+            app.output.set_title(printable(page.title))
+
+    def _load_draft(self, page: Page[Any]) -> None:
+        if self._buffer.text != page.draft:
+            self._buffer.set_document(Document(page.draft), bypass_readonly=True)
+
+    def _keep_draft(self, buffer: Buffer) -> None:
+        if self.page:
+            self.page.draft = buffer.text
+
+    # Input
+
+    def _key_bindings(self, typing: Condition) -> KeyBindings:
+        bindings = KeyBindings()
+
+        def bind(key: str, when: Any = True) -> None:
+            bindings.add(key, filter=when, eager=True)(lambda _event: self._press(key))
+
+        for key in _PAGE_KEYS:
+            bind(key)
+        for key in _EDITING_KEYS:
+            bind(key, ~typing)
+        bind("?", Condition(lambda: not self._buffer.text and _takes_commands(self._field)))
+
+        @bindings.add("<any>", filter=~typing)
+        def character(event: KeyPressEvent) -> None:
+            if len(event.data) == 1:
+                self._press(event.data)
+
+        bindings.add("<bracketed-paste>", filter=~typing)(lambda _event: None)
+        bindings.add("c-c")(lambda event: event.app.exit())
+        bindings.add("c-z")(lambda event: event.app.suspend_to_background())
+        return bindings
+
+    def _before_key(self, _processor: object) -> None:
+        if page := self.page:
+            self._load_draft(page)
+
+    def _press(self, key: str) -> None:
+        if (page := self.page) is None:
+            return
+        page.notice = ""
+        with page.forgiving():
+            page.touch()
+            command = command_for_key(key)
+            if command and command in page.key_commands():
+                if not command.answers or self._has_seen(page):
+                    page.actions()[command.name]("")
+            elif key == "enter" and page.field:
+                self._buffer.complete_state = None
+                if page.field.chat or self._has_seen(page):
+                    page.answer(" ".join(page.draft.splitlines()))
+            elif key in ("/", "escape") or (self._has_seen(page) and self._is_meant(page, key)):
+                page.press(key)
+
+    def _has_seen(self, page: Page[Any]) -> bool:
+        return self._on_screen == (page, page.asking())
+
+    def _is_meant(self, page: Page[Any], key: str) -> bool:
+        """Whoever taps Enter to skip ahead does not mean to answer what turns up meanwhile."""
+        if key != "enter":
+            return True
+        if page.asking() is None:
+            self._idle_enter = time.monotonic()
+            return True
+        return time.monotonic() - self._idle_enter > DOUBLE_TAP_SECONDS
+
+    def _mouse(self, kind: MouseEventType, target: str) -> None:
+        step = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}.get(kind)
+        if step and self.page:
+            self.page.scroll(step, target)
+        elif kind == MouseEventType.MOUSE_UP and target:
+            self._press(target)
+
+
+def _takes_commands(field: Field | None) -> bool:
+    """A question mark can begin a password or a line of chat, but no name or address."""
+    return field is not None and not (field.secret or field.chat)
+
+
+class _Lines(UIControl):
+    """Shows lines, and reports the target of the span under the mouse."""
+
+    def __init__(
+        self, lines: Callable[[], list[Line]], mouse: Callable[[MouseEventType, str], None]
+    ) -> None:
+        self._lines = lines
+        self._mouse = mouse
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        lines = self._lines()
+
+        def fragments(row: int) -> StyleAndTextTuples:
+            return [(style and f"class:{style}", printable(text)) for text, style, _ in lines[row]]
+
+        return UIContent(fragments, len(lines), show_cursor=False)
+
+    def mouse_handler(self, event: MouseEvent) -> None:
+        spans = [span for text in self._lines()[event.position.y :][:1] for span in text]
+        targets = [span.target for span in spans for _character in printable(span.text)]
+        self._mouse(event.event_type, "".join(targets[event.position.x :][:1]))
+
+
+class _PageCompleter(Completer):
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+
+    def get_completions(self, document: Document, _event: CompleteEvent) -> Iterator[Completion]:
+        typed, page = document.text_before_cursor, self._terminal.page
+        for text in page.completions(typed) if page else ():
+            yield Completion(text, -len(typed), printable(text))

@@ -1,0 +1,103 @@
+"""The keys and the rules."""
+
+from elf_client.language import _
+from elf_client.ui.commands import COMMANDS, key_name
+from elf_client.ui.page import Actions, KeyHint, Page
+from elf_client.ui.text import Line, Span, Text, cell, line, paragraphs, rule, wrap
+
+READABLE_WIDTH = 100
+
+
+def rules() -> list[Text]:
+    return [
+        Span(_("The rules"), "strong"),
+        _(
+            "Stones lie in the middle, usually eleven. Everyone secretly predicts how many each "
+            "player will hold at the end. The closest prediction wins, with or without stones. "
+            "Each round has four steps:"
+        ),
+        _("1. Deal. The challenger shares out as many cards as there are stones, fairly or not."),
+        _("2. Challenge. The challenger names a stone, from the middle or from any player."),
+        _(
+            "3. Duel. The challenger opens with a card. In turn, each player plays a card for or "
+            "against the challenger, or passes, until nobody answers the last card. The first to "
+            "play against is the defender. Cards count their number; all others count ten."
+        ),
+        _(
+            "4. Award. If the sum for is higher, the challenger gives the stone to any player. "
+            "If not, the defender does. Played cards go under the deck; the rest stay in hand."
+        ),
+        _(
+            "The game ends when the middle is empty, when the deck is too short for another deal, "
+            "or at the round limit. Your error is the sum of all that your prediction is off by."
+        ),
+    ]
+
+
+def tips() -> str:
+    return _(
+        "Tips: You can win without a stone. Whoever looks strong attracts allies, and so becomes "
+        "strong. Predict well, steer the game, or best both. Hoarding cards keeps options open, "
+        "but can end the game early."
+    )
+
+
+class Help(Page[None]):
+    def __init__(self, particulars: list[Text]) -> None:
+        super().__init__()
+        self._rules = [*rules(), "", tips(), *particulars]
+        self._top = 0
+        self._room = self._last_top = 0  # As last drawn.
+
+    async def run(self) -> None:
+        if self.terminal.plain:
+            for text in [*self._rules, "", *_typed_commands()]:
+                self.terminal.tell(text)
+            self.close(None)
+
+    def asking(self) -> str | None:
+        return None if self.terminal.plain else "help"
+
+    def actions(self) -> Actions:
+        return {"back": lambda _argument: self.close(None)}
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        readable = min(width, READABLE_WIDTH)
+        lines = [*paragraphs(self._rules, readable), [], *_keys(readable)]
+        self._room = height - 1
+        self._last_top = max(len(lines) - self._room, 0)
+        self._top = min(self._top, self._last_top)
+        more = _("↓ more, and the keys") if self._top < self._last_top else ""
+        return [*lines[self._top :][: self._room], rule(width, right=more)]
+
+    def key_hints(self) -> list[KeyHint]:
+        return [KeyHint("↑↓", _("scroll")), KeyHint(key_name("space"), _("next page"), "space")]
+
+    def press(self, key: str) -> None:
+        pages = {"pageup": -1, "pagedown": 1, "space": 1}.get(key, 0)
+        step = {"up": -1, "down": 1}.get(key, pages * self._room)
+        self._top = min(max(self._top + step, 0), self._last_top)
+        if key.lower() in ("enter", "?", "f1", "q"):
+            self.close(None)
+
+
+def _keys(width: int) -> list[Line]:
+    rows = [
+        ("Enter", _("Confirm what is selected. At first that is the default move.")),
+        ("←→ ↑↓ 0-9", _("Select. Or click; a second click confirms.")),
+        *((key_name(command.keys[0]), _(command.help)) for command in COMMANDS),
+        ("/", _("Type a command, such as /w NAME TEXT. Tab completes commands and names.")),
+    ]
+    lines = [line(Span(_("The keys"), "strong"))]
+    for key, text in rows:
+        lines += wrap(line(cell(Span(key, "key"), 11), text), width, 11)
+    return lines
+
+
+def _typed_commands() -> list[Text]:
+    lines: list[Text] = [_("An empty line takes the default. These commands work too:")]
+    for command in COMMANDS:
+        if not command.screen_only:
+            argument = f" {_(command.argument)}" if command.argument else ""
+            lines.append(f"/{_(command.name)}{argument}: {_(command.help)}")
+    return lines

@@ -1,0 +1,87 @@
+"""Where pages are shown. `FullScreen` and `Plain` are the two kinds."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from elf_client.ui.help import Help
+from elf_client.ui.page import Back, Outcome, Page, Quit
+from elf_client.ui.text import Line, Text, paragraphs
+
+
+class Terminal:
+    plain = False
+    interactive = True  # False if the answers come from a pipe or a file.
+
+    def __init__(self) -> None:
+        self.farewell: list[str] = []  # Printed when the program has ended.
+        self._pages: list[Page[Any]] = []
+
+    @property
+    def page(self) -> Page[Any] | None:
+        """The page on top, which gets the keys."""
+        return self._pages[-1] if self._pages and self._pages[-1].is_open else None
+
+    async def run(self, flow: Awaitable[None]) -> None:
+        """Serves the flow until it ends. Cancelling this lets the flow tidy up first."""
+        flowing = asyncio.ensure_future(flow)
+        serving = asyncio.create_task(self.serve())
+        with suppress(asyncio.CancelledError):
+            await asyncio.wait([flowing, serving], return_when=asyncio.FIRST_COMPLETED)
+        for task in (flowing, serving):
+            task.cancel()
+            await asyncio.wait([task])
+        for task in (flowing, serving):
+            # The full screen reports a terminal that has gone as EOFError.
+            with suppress(asyncio.CancelledError, Back, Quit, EOFError):
+                task.result()
+
+    async def show(self, page: Page[Outcome]) -> Outcome:
+        """Shows the page over any other until it closes. Raises `Back` or `Quit`."""
+        self._pages.append(page)
+        self.refresh()
+        try:
+            return await page.open(self)
+        finally:
+            self._pages.remove(page)
+            self.refresh()
+
+    async def wait(self, text: str, work: Callable[[], Awaitable[Outcome]]) -> Outcome:
+        """Says what is taking time, and lets the player back out of it."""
+        return await self.show(_Busy(text, work))
+
+    async def show_help(self, page: Page[Any]) -> None:
+        with suppress(Back):
+            await self.show(Help(page.help()))
+
+    async def serve(self) -> None:
+        """Draws pages and hands them the input, until the player breaks off."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Something has changed."""
+
+    def tell(self, text: Text) -> None:
+        """Plain mode prints this now. The full screen shows only what the page draws."""
+
+    def ring(self) -> None:
+        """Rings the bell."""
+
+
+class _Busy(Page[Outcome]):
+    def __init__(self, text: str, work: Callable[[], Awaitable[Outcome]]) -> None:
+        super().__init__()
+        self._text = text
+        self._work = work
+
+    async def run(self) -> None:
+        if self._text:
+            self.terminal.tell(self._text)
+        self.close(await self._work())
+
+    def asking(self) -> None:
+        return None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return paragraphs(["", self._text], width)
