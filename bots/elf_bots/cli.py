@@ -7,7 +7,6 @@ import os
 import secrets
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import AsyncExitStack, redirect_stdout, suppress
@@ -18,7 +17,13 @@ from urllib.parse import quote
 from elf import v1 as pb
 from elf_bots import turn
 from elf_bots.catalog import BUILT_IN, STRONGEST, load_strategy
-from elf_bots.command_line import explain_os_error, new_parser, whole_number, write_whole
+from elf_bots.command_line import (
+    explain_os_error,
+    make_folder,
+    new_parser,
+    whole_number,
+    write_whole,
+)
 from elf_bots.fault import StrategyFault
 from elf_bots.party import Party
 from elf_bots.strategy import Strategy
@@ -105,6 +110,9 @@ def _read_options() -> argparse.Namespace:
     add("--json", action="store_true", help="print one JSON line for each game")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    for flag in ("name", "table", "password"):
+        if any("\ud800" <= letter <= "\udfff" for letter in getattr(options, flag)):
+            parser.error(f"The {flag} is not valid UTF-8. Check your terminal's encoding.")
     if options.seats and options.count > options.seats:
         parser.error(f"{options.count} bots do not fit in {options.seats} seats.")
     try:
@@ -167,8 +175,7 @@ async def _until_stopped(options: argparse.Namespace, kind: type[Strategy], resu
 
 async def _play(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> None:
     if options.records:
-        options.records.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=options.records).close()  # Fail now, not after the game.
+        make_folder(options.records)
     async with AsyncExitStack() as stack:
         connections = [
             await stack.enter_async_context(

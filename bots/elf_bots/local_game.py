@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from elf import v1 as pb
 from elf_bots import turn
+from elf_bots.names import seat_name
 from elf_bots.strategy import Strategy
 from elf_rules import Game
 
@@ -11,11 +12,6 @@ from elf_rules import Game
 def new_game(settings: pb.Settings, seats: int, seed: bytes) -> Game:
     players = [pb.RecordedPlayer(name=seat_name(seat), bot=True) for seat in range(seats)]
     return Game(settings, players, seed)
-
-
-def seat_name(seat: int) -> str:
-    """It says nothing about the strategy, so copies of one cannot find each other by name."""
-    return f"bot-{seat + 1}"
 
 
 class LocalSeat:

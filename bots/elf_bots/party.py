@@ -2,18 +2,18 @@
 
 import asyncio
 import itertools
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from elf import v1 as pb
+from elf_bots.names import numbered
 from elf_bots.seated import play_seat
 from elf_bots.strategy import Strategy
 from elf_sdk import Connection, Refused, Seat
 
 T = TypeVar("T")
 
-NAME_LIMIT = 24
 LEAVE_SECONDS = 3
 
 
@@ -26,7 +26,7 @@ class Party:
         self._settings = settings
         self._alone = len(connections) == 1
         self._fixed_name = name if self._alone else ""
-        self._numbered_names = _numbered(name or "bot")
+        self._numbered_names = (numbered(number, name or "bot") for number in itertools.count(1))
         self._seats: dict[int, Seat] = {}
 
     async def sit_down(self, table: str) -> None:
@@ -75,12 +75,6 @@ class Party:
                 raise
             await self._seats[bot].leave()  # A newcomer got to the next table first, in our name.
             await self._join(bot)
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    for number in itertools.count(1):
-        suffix = f"-{number}"
-        yield stem[: NAME_LIMIT - len(suffix)] + suffix
 
 
 async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

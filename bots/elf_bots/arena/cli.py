@@ -22,7 +22,7 @@ from elf_bots.arena.standings import Document, add_up
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.catalog import BUILT_IN, load_strategy
-from elf_bots.command_line import explain_os_error, new_parser, whole_number
+from elf_bots.command_line import explain_os_error, make_folder, new_parser, whole_number
 from elf_bots.extras import need_extra
 from elf_rules import Refusal
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS, check_settings
@@ -155,7 +155,7 @@ def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
     games: int = options.games or stored.get("games", DEFAULT_DEALS * tournament.seats)
     outcomes = folder.begin(tournament, games) if folder else {}
     if options.plot:
-        options.plot.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(options.plot.parent)
     if outcomes:
         print(f"{options.out} has {count_of(len(outcomes), 'game')} already.", file=sys.stderr)
     try:

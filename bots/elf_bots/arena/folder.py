@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from elf_bots.arena.outcome import Fault, Outcome, Played
 from elf_bots.arena.standings import FORMAT_VERSION, Document, describe
 from elf_bots.arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import write_whole
+from elf_bots.command_line import make_folder, write_whole
 
 
 class Folder:
@@ -25,7 +25,7 @@ class Folder:
         self._lock = FileLock(path / ".lock", blocking=False)
 
     def __enter__(self) -> Self:
-        self.path.mkdir(parents=True, exist_ok=True)
+        make_folder(self.path)
         try:
             self._lock.acquire()
         except Timeout:

@@ -1,6 +1,5 @@
 """Plays one game of a tournament, times the bots, and lets the stand-in replace those that fail."""
 
-import re
 from collections.abc import Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from elf_bots.arena.pulse import Pulse
 from elf_bots.arena.tournament import Tournament
 from elf_bots.fault import StrategyFault, illegal_move
 from elf_bots.local_game import LocalSeat, new_game
+from elf_bots.names import name_in_record
 from elf_bots.strategy import Strategy
 from elf_rules import Refusal
 
@@ -54,8 +54,7 @@ class Referee:
         record.game_id = f"arena-{self._tournament.seed}-{self._number + 1}"
         record.table = self._tournament.table(self._number)
         for seat, player in enumerate(self.lineup):
-            words = re.findall(r"\w+", self._tournament.players[player].split(":", 1)[-1])
-            record.players[seat].name = f"{'-'.join(words)[-21:].lstrip('-')}-{seat + 1}"
+            record.players[seat].name = name_in_record(self._tournament.players[player], seat)
         return record
 
     def _seat_strategy(self, seat: int, kind: type[Strategy]) -> None:

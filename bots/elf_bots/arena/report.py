@@ -1,6 +1,7 @@
 """The standings, for people."""
 
 from collections import defaultdict
+from itertools import combinations
 
 from elf_bots.arena.standings import Document
 
@@ -58,16 +59,21 @@ def _decimal(number: float | None) -> str:
 
 
 def _verdict(standings: Document) -> str:
-    if len(standings["players"]) == 1:
-        return ""
-    alike = defaultdict(list)
-    for first, second in standings["cannot_tell_apart"]:
-        alike[first].append(second)
-    lines = [
-        printable(f"{first} cannot be told apart from {' or '.join(others)}.")
-        for first, others in alike.items()
-    ]
-    return "\n".join(lines) or "Every difference in win share is larger than chance explains."
+    names = [player["name"] for player in standings["players"]]
+    alike = [tuple(pair) for pair in standings["cannot_tell_apart"]]
+    if not alike:
+        return "Every difference in win share is larger than chance explains." if names[1:] else ""
+    lines, pairs = [], set(alike)
+    told: set[tuple[str, ...]] = set()
+    for pair in alike:
+        if pair not in told:
+            group = list(pair)  # It grows while no two in it can be told apart.
+            for name in names[names.index(pair[1]) + 1 :]:
+                if all((member, name) in pairs for member in group):
+                    group.append(name)
+            told.update(combinations(group, 2))
+            lines.append(f"{', '.join(group[:-1])} and {group[-1]} cannot be told apart.")
+    return "\n".join(map(printable, lines))
 
 
 def _game(standings: Document) -> str:
