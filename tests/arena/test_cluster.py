@@ -1,0 +1,50 @@
+"""A real Dask scheduler and two workers, each a process, on loopback."""
+
+import json
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import distributed
+import pytest
+
+from tests.arena.results import arena, records
+from tests.bots.commands import run, specimen, started, wait_until
+
+pytestmark = pytest.mark.slow
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    quiet = {"cwd": tmp_path, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    file = tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+        scheduler = "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file
+        stack.enter_context(started(*scheduler, **quiet))
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        worker = "dask", "worker", address, *LOOPBACK, "--nthreads", 1, "--no-nanny"
+        for _ in range(2):
+            stack.enter_context(started(*worker, **quiet))
+        client = stack.enter_context(distributed.Client(address))
+        client.wait_for_workers(2, timeout=60)
+        yield client
+
+
+def test_a_cluster_gives_the_same_results_and_both_workers_play(cluster, tmp_path):
+    flags = "random", "steady", specimen("Dies"), "cmd:exit 3", "--games", 8, "--seed", 1
+    with distributed.get_task_stream(cluster) as tasks:
+        there = arena(*flags, "--scheduler", cluster.scheduler.address, "--out", tmp_path / "out")
+    assert there == arena(*flags)
+    assert len(there["faults"]) == 16
+    assert len(records(tmp_path / "out")) == 8
+    assert len({task["worker"] for task in tasks.data}) == 2
+
+
+def test_a_scheduler_that_is_not_there_gets_a_sentence():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        errors = run("elf-arena", "random", "--scheduler", address, status=1)
+    assert f"No Dask scheduler answers at {address}" in errors

@@ -1,0 +1,59 @@
+"""Outside commands, which play through a real server."""
+
+import pytest
+
+from elf import v1 as pb
+from tests.arena.results import arena, records
+from tests.bots.commands import run, specimen
+
+
+def elf_bot(strategy):
+    return f"cmd:elf-bot --strategy {strategy}"
+
+
+def test_a_strategy_plays_the_same_game_in_process_and_through_the_server(tmp_path):
+    flags = "--seed", 5, "--games", 2, "--workers", 1, "--settings", '{"round_limit": 4}'
+    arena("random", "steady", "random", *flags, "--out", tmp_path / "in")
+    arena(elf_bot("random"), elf_bot("steady"), "random", *flags, "--out", tmp_path / "out")
+    inside, outside = records(tmp_path / "in"), records(tmp_path / "out")
+    assert len(inside) == 2
+    for ours, theirs in zip(inside, outside, strict=True):
+        assert (ours.moves, ours.result) == (theirs.moves, theirs.result)
+
+
+def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
+    crashes, leaves = elf_bot(specimen("Dies")), elf_bot(specimen("Raises"))
+    players = crashes, leaves, "cmd:echo no luck&& exit 3", elf_bot("steady")
+    standings = arena(*players, "--games", 1, "--out", tmp_path)
+    faults = {fault["player"]: fault for fault in standings["faults"]}
+    assert faults.keys() == set(players[:3])
+    assert "exited with status 7" in faults[crashes]["problem"]
+    assert faults[players[2]]["problem"].endswith("Its last line: no luck")
+    assert standings["players"][0]["name"] == players[3]
+    assert standings["players"][0]["wins"] == 1
+    (record,) = records(tmp_path)
+    makers = [step.made_by for step in record.moves if step.seat == faults[crashes]["seat"]]
+    assert (makers[0], makers[-1]) == (pb.MADE_BY_PLAYER, pb.MADE_BY_STAND_IN)
+
+
+def test_a_command_that_does_not_exist_stops_the_tournament():
+    errors = run("elf-arena", "cmd:no-such-bot", "steady", "--workers", 1, status=1)
+    assert "The command 'no-such-bot' cannot be run" in errors
+
+
+@pytest.mark.slow
+def test_commands_that_hang_are_played_out_beside_a_strategy_that_hangs():
+    never_joins = 'cmd:python -c "import time; time.sleep(600)"'
+    players = never_joins, elf_bot(specimen("Hangs")), specimen("Hangs"), elf_bot("steady")
+    standings = arena(*players, "--games", 1, "--timeout", 4)
+    assert {fault["player"]: fault["problem"][:20] for fault in standings["faults"]} == {
+        players[0]: "did not join within ",
+        players[1]: "did not decide withi",
+        players[2]: "did not decide withi",
+    }
+
+
+@pytest.mark.slow
+def test_the_next_game_has_its_table_after_every_command_has_left():
+    standings = arena(elf_bot(specimen("Raises")), "--seats", 3, "--games", 2, "--workers", 1)
+    assert len(standings["faults"]) == 6

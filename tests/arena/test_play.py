@@ -1,0 +1,74 @@
+"""Whole tournaments of strategies, through the real command."""
+
+import sys
+
+import psutil
+import pytest
+
+from elf import v1 as pb
+from tests.arena.results import arena, records
+from tests.bots.commands import finish, run, specimen, started, wait_until
+
+
+def test_one_seed_gives_one_result_at_any_worker_count():
+    flags = "random", "steady", specimen("Forgetful"), specimen("Chatty"), "--games", 12
+    alone = arena(*flags, "--seed", 1, "--workers", 1)
+    assert alone == arena(*flags, "--seed", 1, "--workers", 3)
+    assert alone["players"] != arena(*flags, "--seed", 2, "--workers", 1)["players"]
+    assert (alone["games"], alone["deals"], alone["faults"]) == (12, 3, [])
+
+
+def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
+    problems = {
+        "Raises": "raised KeyError",
+        "Quits": "raised SystemExit",
+        "Cheats": "made the illegal move",
+        "ReturnsNothing": "returned NoneType",
+        "CannotBeMade": "raised OSError: no weights",
+        "Dies": "ended its process with status 7",
+        "Hangs": "did not decide within 2 s",
+    }
+    players = [*map(specimen, problems), specimen("Passive")]
+    flags = "--seats", 8, "--games", 2, "--timeout", 2, "--workers", 1, "--out", tmp_path
+    standings = arena(*players, *flags)
+    assert [player["wins"] for player in standings["players"]] == [2] + [0] * 7
+    assert standings["players"][0]["name"] == specimen("Passive")
+    assert len(standings["faults"]) == 2 * 7
+    played = records(tmp_path)
+    for fault in standings["faults"]:
+        assert fault["problem"].startswith(problems[fault["player"].partition(":")[2]])
+        assert (fault["move"] == 0) == fault["player"].endswith("CannotBeMade")
+        for number, step in enumerate(played[fault["game"] - 1].moves):
+            if step.seat == fault["seat"]:
+                assert (step.made_by == pb.MADE_BY_STAND_IN) == (number >= fault["move"])
+
+
+def test_house_rules_apply_and_people_get_a_table_and_a_picture(tmp_path):
+    flags = "--games", 3, "--settings", '{"stones": 5}', "--out", tmp_path
+    text = run("elf-arena", "steady", "steady", "random", *flags, "--plot", tmp_path / "a/b.png")
+    assert "3 games on 1 deal, 3 seats" in text
+    assert "steady #2 " in text
+    assert {record.settings.stones for record in records(tmp_path)} == {5}
+    assert (tmp_path / "a/b.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_nothing_outlives_the_arena(end, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    command = "cmd:sleep 600 & sleep 600"
+    with started("elf-arena", command, "steady", "steady", "--workers", 1) as process:
+        family = psutil.Process(process.pid)
+        wait_until(lambda: [child.name() for child in family.children(True)].count("sleep") == 2)
+        children = family.children(True)
+        getattr(process, end)()
+        finish(process, 130 if end == "terminate" else -9)
+    wait_until(lambda: not any(map(alive, children)))
+    assert not list(tmp_path.glob("elf-arena-*"))
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

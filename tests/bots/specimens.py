@@ -1,0 +1,82 @@
+"""Strategies for tests to name on a command line. They play default moves until they misbehave."""
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+from elf import v1 as pb
+from elf_bots import Strategy
+
+
+class Passive(Strategy):
+    quick = True
+
+
+class Chatty(Passive):
+    def decide(self, view):
+        print("thinking")
+        return view.prompt.default_move
+
+
+class Forgetful(Passive):
+    """It insists on being new, and on hearing one game's events in order."""
+
+    last_event = 0
+
+    def observe(self, event):
+        assert event.number == self.last_event + 1
+        self.last_event = event.number
+
+
+class _FailsInRoundTwo(Passive):
+    def decide(self, view):
+        return self.fail() if view.round == 2 else view.prompt.default_move
+
+
+class Raises(_FailsInRoundTwo):
+    def fail(self):
+        raise KeyError("no \x1b[31mplan")
+
+
+class Quits(_FailsInRoundTwo):
+    def fail(self):
+        sys.exit(0)
+
+
+class Cheats(_FailsInRoundTwo):
+    def fail(self):
+        return pb.Move(predict=pb.Predict(stones=[1]))
+
+
+class ReturnsNothing(_FailsInRoundTwo):
+    def fail(self):
+        return None
+
+
+class Dies(_FailsInRoundTwo):
+    def fail(self):
+        os._exit(7)
+
+
+class Hangs(_FailsInRoundTwo):
+    def fail(self):
+        re.match("(a*)*b", "a" * 99)  # It holds the interpreter lock, so no thread can step in.
+
+
+class CannotBeMade(Passive):
+    def __init__(self):
+        raise OSError("no weights")
+
+
+class WaitsForFile(Strategy):
+    """Before its prediction it makes the file `thinking`, and waits for the file `go`."""
+
+    def decide(self, view):
+        folder = Path(os.environ["SPECIMEN_FOLDER"])
+        if view.phase == pb.PHASE_PREDICT:
+            (folder / "thinking").touch()
+            while not (folder / "go").exists():
+                time.sleep(0.02)
+        return view.prompt.default_move

@@ -1,0 +1,150 @@
+import asyncio
+import json
+import signal
+import socket
+import sys
+from contextlib import ExitStack
+
+import pytest
+import trustme
+
+from elf import v1 as pb
+from elf_rules import parse_record, verify_record
+from elf_sdk import Connection
+from elf_sdk.child_server import ChildServer
+from tests.bots.commands import finish, run, specimen, started, wait_until
+
+
+def bot(server, *flags, strategy="Passive"):
+    return "elf-bot", "--host", server.address, "--strategy", specimen(strategy), *flags
+
+
+def games(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def tables(server):
+    async def ask():
+        async with Connection(server.address) as connection:
+            return await connection.list_tables()
+
+    return asyncio.run(ask())
+
+
+def seated(server):
+    return [player for table in tables(server) for player in table.players if player.connected]
+
+
+def test_five_bots_play_every_game_together_with_fresh_strategies(server, tmp_path):
+    flags = "--count", 5, "--games", 3, "--json", "--records", tmp_path / "new" / "records"
+    lines = games(run(*bot(server, *flags, strategy="Forgetful")))
+    assert len({line["game_id"] for line in lines}) == 3
+    for line in lines:
+        record = parse_record((tmp_path / f"new/records/{line['game_id']}.json").read_bytes())
+        verify_record(record)
+        assert sorted(line["players"]) == [f"bot-{number}" for number in range(1, 6)]
+        assert line == {
+            "game_id": record.game_id,
+            "players": [player.name for player in record.players],
+            "errors": list(record.result.errors),
+            "winners": list(record.result.winners),
+        }
+
+
+def test_processes_stay_together_and_their_names_step_aside(server):
+    flags = "--table", "t", "--seats", 4, "--count", 2, "--games", 3, "--json"
+    with ExitStack() as stack:
+        pair = [stack.enter_context(started(*bot(server, *flags, strategy="Chatty"))) for _ in "ab"]
+        first, second = (games(finish(process)) for process in pair)
+    assert first == second
+    assert [sorted(line["players"]) for line in first] == [["bot-1", "bot-2", "bot-3", "bot-4"]] * 3
+
+
+def test_it_is_an_outside_bot_and_nobody_waits_for_its_rematch(tmp_path, monkeypatch):
+    with ChildServer(tmp_path, "--password", "pw") as server:
+        variables = {"ADDRESS": server.address, "TABLE": "t", "NAME": "Jörg", "PASSWORD": "pw"}
+        for name, value in variables.items():
+            monkeypatch.setenv(f"ELF_{name}", value)
+        others = bot(server, "--seats", 3, "--count", 2, "--name", "pal")
+
+        async def awaited():
+            async with Connection(server.address, password="pw") as connection:
+                seat = await connection.join("me", "t", ready=True, create=pb.Settings(seats=4))
+                with started(*others) as pals, started("elf-bot", "--strategy", "steady") as alone:
+                    async for response in seat.follow():
+                        if (prompt := response.view.prompt).id:
+                            await seat.act(prompt.id, prompt.default_move)
+                    finish(pals)
+                    assert "Game 1: " in finish(alone)
+                names = {player.name for player in response.view.players}
+                assert names == {"me", "Jörg", "pal-1", "pal-2"}
+                async for response in (await seat.rematch()).follow():
+                    return response.view.awaited
+
+        assert not asyncio.run(awaited())
+
+
+def test_it_rides_out_a_crash_of_the_server(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    flags = "--count", 3, "--games", 2, "--json"
+    with started(*bot(server, *flags, strategy="WaitsForFile")) as process:
+        wait_until((tmp_path / "thinking").exists)
+        server.kill()
+        (tmp_path / "go").touch()
+        server.start()
+        assert len(games(finish(process))) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_leaves_when_told_to_stop_even_while_it_thinks(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    with started(*bot(server, "--count", 3, strategy="WaitsForFile")) as process:
+        wait_until((tmp_path / "thinking").exists)
+        process.send_signal(signal.SIGINT)
+        finish(process, 130)
+    assert not tables(server)
+    with started(*bot(server)) as first, started(*bot(server, "--until-stdin-closes")) as second:
+        wait_until(lambda: len(seated(server)) == 2)
+        first.terminate()
+        finish(first, 143)
+        finish(second)  # This closes its standard input.
+    assert not any(table.players for table in tables(server))
+
+
+def test_a_strategy_that_raises_is_reported_and_its_bots_leave(server):
+    errors = run(*bot(server, "--count", 3, strategy="Raises"), status=1)
+    assert "specimens:Raises raised KeyError" in errors
+    assert "(specimens.py, line " in errors
+    assert not tables(server)
+
+
+def test_a_name_that_was_asked_for_does_not_step_aside(server):
+    with started(*bot(server, "--name", "Ada")):
+        wait_until(lambda: seated(server))
+        assert "ada" in run(*bot(server, "--name", "ada"), status=1).lower()
+
+
+@pytest.mark.slow
+def test_a_hundred_games_give_a_hundred_results(server):
+    flags = "--host", server.address, "--strategy", "steady", "--count", 5, "--games", 100, "--json"
+    assert len({line["game_id"] for line in games(run("elf-bot", *flags))}) == 100
+
+
+@pytest.mark.slow
+def test_with_no_strategy_it_plays_a_game_over_tls(tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    both = tmp_path / "server.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(both)
+    with ChildServer(tmp_path / "data", "--tls-cert", str(both), "--tls-key", str(both)) as server:
+        flags = "--host", server.address, "--tls-ca", tmp_path / "ca.pem", "--seats", 3
+        assert "Game 1: " in run("elf-bot", *flags, "--count", 3)
+
+
+@pytest.mark.slow
+def test_a_server_that_is_not_there_gets_a_sentence():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1]
+        errors = run("elf-bot", "--host", "127.0.0.1", "--port", port, status=1)
+    assert f"Cannot reach 127.0.0.1:{port}" in errors
