@@ -4,6 +4,7 @@ import sysconfig
 import pytest
 
 from elf_sdk.child_server import ChildServer
+from tests.lan import two_machines
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +22,10 @@ def server(tmp_path):
     """A real server process on loopback."""
     with ChildServer(tmp_path / "server") as child:
         yield child
+
+
+@pytest.fixture
+def lan():
+    """Two machines that reach each other and nothing else. Skips where that is not allowed."""
+    with two_machines() as machines:
+        yield machines
