@@ -42,8 +42,10 @@ def N_(text: str) -> str:
     return text
 
 
-def listing(words: list[str]) -> str:
-    """Gives "a, b and c"."""
+def listing(words: list[str], most: int = 30) -> str:
+    """Gives "a, b and c", or "a, b and 5 more"."""
+    if len(words) > most:
+        words = [*words[: most - 1], _("{count} more").format(count=len(words) - most + 1)]
     if len(words) < 2:
         return "".join(words)
     return _("{first} and {last}").format(first=", ".join(words[:-1]), last=words[-1])

@@ -36,6 +36,7 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
         description=_("Plays Elf Steine in the terminal. With no options it opens the start page."),
         allow_abbrev=False,
     )
+    vars(parser)["color"] = False  # From Python 3.14 on. `printable` would spoil the escapes.
     add, only = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     host = _("the server: NAME, NAME:PORT or an IP address; alone, it looks for games on the LAN")
     only("--host", nargs="?", const="", help=host)

@@ -130,7 +130,8 @@ class Start:
                 raise start_failure(str(error)) from None
             async with connected(self._terminal, Server(child.address)) as (connection, server):
                 name = self._options.name or usual_name()
-                remarks = [_("For other house rules, go back and make a new table.")]
+                text = _("For other house rules, go back ({key}) and make a new table.")
+                remarks = [text.format(key=self._terminal.back_key)]
                 visit = Visit(self._terminal, connection, server, name, solo=True, remarks=remarks)
                 table = Place(self._options.table or _("solo"))
                 await visit.run(table, direct=True, may_rename=not self._options.name)

@@ -69,9 +69,8 @@ ADVICE = {
 
 def explain(error: Refused | Unreachable) -> str:
     if isinstance(error, Unreachable):
-        return (
-            f"{_('Cannot reach {address}.').format(address=error.address)} {_(ADVICE[error.cause])}"
-        )
+        problem = _("Cannot reach {address}.").format(address=error.address)
+        return f"{problem} {_(ADVICE[error.cause])}"
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", error.details)

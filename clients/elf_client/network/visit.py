@@ -145,8 +145,8 @@ class Visit:
         elsewhere = [table.name for table in tables if has_room(table) and has_people(table)]
         remarks = list(self._remarks)
         if elsewhere and not own.players:
-            text = _("People are waiting at the table {table}. Go back to join them.")
-            remarks.append(text.format(table=elsewhere[0]))
+            text = _("People are waiting at the table {table}. Go back ({key}) to join them.")
+            remarks.append(text.format(table=elsewhere[0], key=self._terminal.back_key))
         await self.sitting.play(seat, remarks)
 
     async def _tables(self) -> list[pb.Table]:

@@ -58,7 +58,7 @@ class BlindDeal(Grid):
         ]
 
     def how_to_type(self) -> str:
-        return f"{super().how_to_type()} {_('Or type keep to keep them all.')}"
+        return super().how_to_type() + " " + _("Or type keep to keep them all.")
 
     def _left(self) -> int:
         return self.view.settings.stones - sum(self.numbers)
@@ -131,7 +131,7 @@ class SightedDeal(Question):
     def how_to_type(self) -> str:
         text = _("The cards are {cards}. Type the number of each one's receiver.")
         cards = unstyled(card_line(self._cards))
-        return f"{text.format(cards=cards)} {_('Or type keep to keep them all.')}"
+        return text.format(cards=cards) + " " + _("Or type keep to keep them all.")
 
     def read(self, text: str) -> bool:
         numbers = read_numbers(text) or []

@@ -26,8 +26,7 @@ FAULTS = {
     "no_result": N_("The record has no result, so its seed is unknown."),
     "bad_commitment": N_("The record's seed does not match its commitment."),
     "bad_settings": N_("The record's setting {setting} must be from {min} to {max}."),
-    # What is wrong with the move comes from the rules in English, so a translation leaves it out.
-    "illegal_move": N_("Move {move}, by {name}, is illegal. {problem}"),
+    "illegal_move": N_("Move {move}, by {name}, is illegal."),
     "moves_missing": N_("The record stops after {moves} moves, before the game is over."),
     "wrong_result": N_("The record's result does not follow from its moves: see result.{field}."),
 }
@@ -89,4 +88,7 @@ def _explain(error: RecordError, record: pb.GameRecord) -> str:
     names = {seat: player.name for seat, player in enumerate(record.players)}
     if isinstance(seat := details["seat"], int):
         details["name"] = names.get(seat, _("seat {seat}").format(seat=seat))
-    return _(FAULTS[error.kind]).format_map(details)
+    english = FAULTS[error.kind]
+    if error.kind == "illegal_move" and _(english) == english:  # The rules speak only English.
+        return f"{english.format_map(details)} {details['problem']}"
+    return _(english).format_map(details)

@@ -28,7 +28,7 @@ def completions(typed: str, commands: Sequence[Command], names: Sequence[str]) -
     word, space, _rest = typed.partition(" ")
     command = read_command(word)[0]
     if not space:
-        lines = [f"/{_(command.name)} " for command in commands]
+        lines = [command.typed + " " for command in commands]
     else:
         lines = [f"{word} {name} " for name in names if command and command.name == "whisper"]
     return [

@@ -50,6 +50,7 @@ class GamePage(Page[Outcome]):
 
     def receive(self, response: pb.PlayResponse) -> None:
         first = not self.scene.view.phase
+        self._story.sum_up_passes = not self.terminal.plain  # A printed line cannot be changed.
         self._log(self.pace.feed(response, time.monotonic()))
         self._move_on(everything=first or self.terminal.plain)
 
@@ -66,7 +67,7 @@ class GamePage(Page[Outcome]):
             scene.question, scene.row = question_for(view), None
             if now - self._last_move > 1:  # The player may have looked away by now.
                 self.terminal.ring()
-        self.title = _("Your turn") + " - Elf Steine" if scene.question else "Elf Steine"
+        self.title = _("Your turn") if scene.question else ""
         self.view_changed()
         self.terminal.refresh()
         if self.pace.is_behind and self.is_open:
@@ -77,12 +78,18 @@ class GamePage(Page[Outcome]):
             self._move_on()
 
     def _log(self, events: list[pb.Event]) -> None:
-        entries = list(filter(None, map(self._story.tell, events)))
-        for entry in entries if self.scene.view.phase else entries[-PLAIN_BACKLOG:]:
+        scene, before = self.scene, len(self.scene.log)
+        for event in events:
+            if entry := self._story.tell(event):
+                if self._story.sums_up:
+                    scene.log.pop()
+                if event.said.text:
+                    scene.last_said = len(scene.log)
+                scene.log.append(entry)
+        for entry in scene.log[before:] if scene.view.phase else scene.log[-PLAIN_BACKLOG:]:
             self.terminal.tell(entry)
-        self.scene.log += entries
-        if self.scene.log_back:
-            self.scene.log_back += len(entries)
+        if scene.log_back:
+            scene.log_back += len(scene.log) - before
 
     # What the player does
 

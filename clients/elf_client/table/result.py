@@ -32,7 +32,7 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
         mark = Span(" " + _("wins"), "for") if seat in result.winners else ""
         error = Span(f"{result.errors[seat]:3}", "strong")
         left.append([name_cell(scene, seat), line(error, mark), ""])
-    labels = columns(left, gap=1)
+    labels = columns(left)
 
     headings, widths = _headings(scene, width - width_of(labels[0]))
     seats = _visible(widths, width - width_of(labels[0]), scene.column)

@@ -20,6 +20,7 @@ class Scene:
     passed: Collection[int] = ()
     log: list[Line] = field(default_factory=list)
     log_back: int = 0  # How many entries the log is scrolled back.
+    last_said: int | None = None  # The entry of the latest chat line.
     row: int | None = None  # The row of the board that the player scrolled to.
     column: int = 0  # The same for the columns of the result.
     banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.

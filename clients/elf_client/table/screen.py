@@ -27,6 +27,7 @@ from elf_client.ui.text import (
 )
 
 WIDE = 140  # From this many columns on, the log has a column of its own.
+CHAT_STAYS = 20  # The latest chat line stays in sight for so many entries of the log.
 PANEL_LINES = 4  # Kept free, so that the log does not jump from move to move.
 
 
@@ -53,7 +54,7 @@ def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Li
         room -= 0 if finished else log_lines
     room = max(room, 3)
     board = draw_predictions(scene, width, room) if finished else draw_board(scene, room)
-    airy = [rule(width)] if len(board) + log_lines + 2 < room else []
+    airy = [rule(width)] if len(board) + 17 < height and len(board) + log_lines < room else []
     return [*header, *airy, *board, *panel]
 
 
@@ -113,5 +114,10 @@ def _draw_log(scene: Scene, width: int, height: int) -> list[Line]:
         return []
     end = len(scene.log) - scene.log_back
     lines = paragraphs(scene.log[max(end - height, 0) : end], width, 2)[1 - height :]
+    if scene.last_said is not None and not scene.log_back and end - scene.last_said < CHAT_STAYS:
+        since = paragraphs(scene.log[scene.last_said :], width, 2)
+        if len(since) >= height > 2:  # A few moves would push it out of a short log unread.
+            said = wrap(scene.log[scene.last_said], width, 2)[: max(height - 2, 1)]
+            lines[: len(said)] = said
     newer = _("↓ {count} more").format(count=scene.log_back) if scene.log_back else ""
     return [rule(width, right=newer), *lines]

@@ -67,7 +67,7 @@ def _players(scene: Scene) -> list[str]:
                 ngettext("{count} card", "{count} cards", player.hand_size).format(
                     count=player.hand_size
                 ),
-                f"{_('you predicted')} {view.prediction[seat]}" if view.prediction else "",
+                _("you predicted") + f" {view.prediction[seat]}" if view.prediction else "",
                 status.role(view, seat),
             ]
         facts = list(filter(None, [*facts, status.absence(scene, player)]))
@@ -78,7 +78,7 @@ def _players(scene: Scene) -> list[str]:
 def _result(scene: Scene) -> list[Text]:
     view, result = scene.view, scene.view.result
     held = ", ".join(f"{player.name} {player.stones}" for player in view.players)
-    texts = [_("Result") + ":", status.end_reason(view), f"{_('Stones')}: {held}."]
+    texts = [_("Result") + ":", status.end_reason(view), _("Stones") + f": {held}."]
     for seat in ranking(scene):
         texts.append(
             _("{name} predicted {numbers}. Error: {error}.").format(

@@ -43,7 +43,7 @@ def waiting_for(view: pb.View) -> str:
         return _waiting_to_start(view)
     if view.phase == pb.PHASE_PREDICT:
         names = [player.name for player in view.players if not player.has_predicted]
-        return _("Waiting for the prediction of {names}.").format(names=_some(names))
+        return _("Waiting for the prediction of {names}.").format(names=listing(names, most=4))
     texts: dict[int, str] = {
         pb.PHASE_DEAL: _("{name} is dealing."),
         pb.PHASE_CHALLENGE: _("{name} is choosing a stone."),
@@ -101,7 +101,7 @@ def verdict(view: pb.View) -> str:
         "{names} share the win, with an error of {error}.",
         len(winners),
     )
-    names = _some([view.players[seat].name for seat in winners])
+    names = listing([view.players[seat].name for seat in winners], most=9)
     return text.format(names=names, error=min(view.result.errors))
 
 
@@ -124,15 +124,11 @@ def tally(scene: Scene) -> str:
 def _waiting_to_start(view: pb.View) -> str:
     missing = fewest_players(view.settings) - len(view.players)
     if view.awaited:
-        return _("Waiting for {names} to come back.").format(names=_some(list(view.awaited)))
+        return _("Waiting for {names} to come back.").format(
+            names=listing(list(view.awaited), most=4)
+        )
     if missing > 0:
         return ngettext(
             "Waiting for {count} more player.", "Waiting for {count} more players.", missing
         ).format(count=missing)
     return _("The game starts when all are ready.")
-
-
-def _some(names: list[str]) -> str:
-    if len(names) > 4:
-        names = [*names[:3], _("{count} more").format(count=len(names) - 3)]
-    return listing(names)

@@ -13,7 +13,10 @@ class Story:
     """Tells one viewer's events, in order."""
 
     def __init__(self) -> None:
+        self.sum_up_passes = False
         self.passed: set[int] = set()  # The seats that have passed since the last card.
+        self.sums_up = False  # The last sentence takes in the one before it.
+        self._passers: list[str] = []  # Of the passes in a row that were just told.
         self._names: Sequence[str] = ()
         self._presence: dict[str, pb.Presence] = {}
         self._was_connected: set[str] = set()
@@ -25,7 +28,14 @@ class Story:
             pb.MADE_BY_STAND_IN: " " + _("(The stand-in moved.)"),
         }
         text = self._move(event) if event.made_by else self._other(event)
-        return line(text, made_by.get(event.made_by, [])) if text else []
+        if not text:
+            return []
+        is_pass = event.HasField("passed") and event.made_by == pb.MADE_BY_PLAYER
+        self._passers = [*self._passers, self._names[event.passed.seat]] if is_pass else []
+        self.sums_up = self.sum_up_passes and len(self._passers) > 1
+        if self.sums_up:
+            text = _("{names} pass.").format(names=listing(self._passers, most=4))
+        return line(text, made_by.get(event.made_by, []))
 
     def _move(self, event: pb.Event) -> Text:
         kind = event.WhichOneof("kind")

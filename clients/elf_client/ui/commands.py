@@ -15,6 +15,10 @@ class Command(NamedTuple):
     social: bool = False  # In a pipe it is run as soon as it is read, with or without a question.
     screen_only: bool = False  # Plain mode has no need of it.
 
+    @property
+    def typed(self) -> str:
+        return "/" + _(self.name).lower()
+
 
 # fmt: off
 COMMANDS = (
@@ -72,6 +76,6 @@ def read_command(text: str) -> tuple[Command | None, str]:
     word, _space, argument = text.strip().removeprefix("/").partition(" ")
     for command in COMMANDS:
         letters = [key for key in command.keys if len(key) == 1]
-        if word.casefold() in (command.name, _(command.name), *letters):
+        if word.casefold() in (command.name, command.typed[1:], *letters):
             return command, argument.strip()
     return None, ""

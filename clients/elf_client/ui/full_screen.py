@@ -139,9 +139,10 @@ class FullScreen(Terminal):
         with page.forgiving():
             self._frame = draw_frame(page, size.columns, size.rows)
         self._on_screen = (page, page.asking())
-        if page.title != self._title:
-            self._title = page.title
-            app.output.set_title(printable(page.title))
+        title = " - ".join([*(each.title for each in self._pages if each.title), "Elf Steine"])
+        if title != self._title:
+            self._title = title
+            app.output.set_title(printable(title))
 
     def _load_draft(self, page: Page[Any]) -> None:
         if self._buffer.text != page.draft:

@@ -3,7 +3,7 @@
 from elf_client.language import _
 from elf_client.ui.commands import COMMANDS, key_name
 from elf_client.ui.page import Actions, KeyHint, Page
-from elf_client.ui.text import Line, Span, Text, cell, line, paragraphs, rule, wrap
+from elf_client.ui.text import Line, Span, Text, aimed, cell, join, line, paragraphs, rule, wrap
 
 READABLE_WIDTH = 100
 
@@ -63,11 +63,12 @@ class Help(Page[None]):
 
     def draw(self, width: int, height: int) -> list[Line]:
         readable = min(width, READABLE_WIDTH)
-        lines = [*paragraphs(self._rules, readable), [], *_keys(readable)]
+        lines = [*_keys_in_short(readable), [], *paragraphs(self._rules, readable)]
+        lines += [[], *_keys(readable)]
         self._room = height - 1
         self._last_top = max(len(lines) - self._room, 0)
         self._top = min(self._top, self._last_top)
-        more = _("↓ more, and the keys") if self._top < self._last_top else ""
+        more = _("↓ more") if self._top < self._last_top else ""
         return [*lines[self._top :][: self._room], rule(width, right=more)]
 
     def key_hints(self) -> list[KeyHint]:
@@ -79,6 +80,12 @@ class Help(Page[None]):
         self._top = min(max(self._top + step, 0), self._last_top)
         if key.lower() in ("enter", "?", "f1", "q"):
             self.close(None)
+
+
+def _keys_in_short(width: int) -> list[Line]:
+    hints = [("Enter", _("confirm")), ("←→↑↓", _("select"))]
+    hints += [(key_name(command.keys[0]), _(command.label)) for command in COMMANDS]
+    return wrap(join("  ", (aimed(line(Span(k, "key"), " ", text), k) for k, text in hints)), width)
 
 
 def _keys(width: int) -> list[Line]:
@@ -99,5 +106,5 @@ def _typed_commands() -> list[Text]:
     for command in COMMANDS:
         if not command.screen_only:
             argument = f" {_(command.argument)}" if command.argument else ""
-            lines.append(f"/{_(command.name)}{argument}: {_(command.help)}")
+            lines.append(f"{command.typed}{argument}: {_(command.help)}")
     return lines

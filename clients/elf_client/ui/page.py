@@ -48,7 +48,7 @@ class KeyHint(NamedTuple):
 
 class Page(Generic[Outcome]):
     terminal: "Terminal"
-    title = "Elf Steine"
+    title = ""  # For the terminal's window.
     notice = ""  # Stays until the next key.
     field: Field | None = None
     draft = ""  # What is typed into the field.
@@ -164,7 +164,7 @@ class Page(Generic[Outcome]):
         if command is None:
             raise Mistake(_("There is no such command. /help lists them."))
         if command not in self.commands():
-            raise Mistake(_("/{command} does not work now.").format(command=_(command.name)))
+            raise Mistake(_("{command} does not work now.").format(command=command.typed))
         self.actions()[command.name](argument)
 
     def notify(self, text: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from elf_client.language import _
 from elf_client.ui.help import Help
 from elf_client.ui.page import Back, Outcome, Page, Quit
 from elf_client.ui.text import Line, Text, paragraphs
@@ -22,6 +23,10 @@ class Terminal:
     def page(self) -> Page[Any] | None:
         """The page on top, which gets the keys."""
         return self._pages[-1] if self._pages and self._pages[-1].is_open else None
+
+    @property
+    def back_key(self) -> str:
+        return "/" + _("back") if self.plain else "Esc"
 
     async def run(self, flow: Awaitable[None]) -> None:
         """Serves the flow until it ends. Cancelling this lets the flow tidy up first."""

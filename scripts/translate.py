@@ -1,0 +1,37 @@
+"""Brings the terminal client's catalogues up to date with its source, and compiles them.
+
+Run it, translate the empty entries in the .po file, and run it again. Both files are committed, so
+that installing needs no tools.
+"""
+
+from babel.messages import Catalog, extract, mofile, pofile
+
+from elf_client.language import CATALOGUES, DOMAIN, LANGUAGES
+
+
+def texts_in_source() -> Catalog:
+    template = Catalog()
+    for _file, _line, text, _comments, context in extract.extract_from_dir(CATALOGUES.parent):
+        template.add(text, context=context)
+    return template
+
+
+def main() -> None:
+    for language in sorted(set(LANGUAGES) - {"en"}):
+        source = CATALOGUES / language / "LC_MESSAGES" / f"{DOMAIN}.po"
+        catalogue = Catalog(language)
+        if source.exists():
+            with source.open("rb") as file:
+                catalogue = pofile.read_po(file)
+        catalogue.update(texts_in_source(), no_fuzzy_matching=True, update_creation_date=False)
+        source.parent.mkdir(parents=True, exist_ok=True)
+        with source.open("wb") as file:
+            pofile.write_po(file, catalogue, width=100, ignore_obsolete=True)
+        with source.with_suffix(".mo").open("wb") as file:
+            mofile.write_mo(file, catalogue)
+        missing = [message.id for message in catalogue if not message.string]
+        print(f"{source}: {len(missing)} of {len(catalogue)} texts are not translated")
+
+
+if __name__ == "__main__":
+    main()
