@@ -1,0 +1,30 @@
+"""Runs the benchmarks, on Linux. Use a quiet machine with two cores or more."""
+
+import argparse
+
+from benchmarks import cost, scale, start_up
+
+BENCHMARKS = {
+    benchmark.__name__.replace("_", "-"): benchmark
+    for benchmark in (
+        cost.per_move,
+        cost.late_rounds,
+        cost.in_process,
+        scale.many_tables,
+        scale.many_games,
+        scale.spectators,
+        start_up.first_screen,
+    )
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
+parser.add_argument("--turns", type=int, default=3, help="how often to measure (default: 3)")
+options = parser.parse_args()
+if unknown := set(options.names) - set(BENCHMARKS):
+    parser.error(f"there is no benchmark {unknown.pop()!r}")
+if options.turns < 1:
+    parser.error("--turns must be 1 or more")
+for name in options.names or BENCHMARKS:
+    print(f"{name}: {BENCHMARKS[name].__doc__}", flush=True)
+    BENCHMARKS[name](options.turns)

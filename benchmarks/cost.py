@@ -1,0 +1,67 @@
+"""What a move costs."""
+
+import os
+from collections import defaultdict
+
+from benchmarks import processes
+from benchmarks.figures import judge, measure, measure_for, show
+from elf import v1 as pb
+from elf_bots.arena.supervisor import play_here
+from elf_bots.arena.tournament import Tournament
+
+TABLES = 20
+
+
+def per_move(turns: int) -> None:
+    """Server CPU per move, beside boardgame.io and bare grpc.aio."""
+    contenders = {
+        "Elf Steine, fast path": (processes.elf_server, processes.players),
+        "Elf Steine, all four seats see every move": (
+            processes.elf_server,
+            lambda server, tables: processes.players(server, tables, "--every-move"),
+        ),
+        "boardgame.io": (processes.boardgame_io_server, processes.boardgame_io_players),
+        "bare grpc.aio": (processes.floor_server, processes.players),
+    }
+    costs = defaultdict(list)
+    for _ in range(turns):
+        for name, (start_server, start_players) in contenders.items():
+            with start_server() as server, start_players(server, TABLES) as players:
+                costs[name].append(measure_for(server, players, 5, 6).microseconds_per_move)
+    fast, every, rival, floor = (show(name, costs[name], "µs") for name in contenders)
+    judge("fast path / boardgame.io", fast / rival, at_most=0.5)
+    judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
+    judge("every move / boardgame.io", every / rival, at_most=1.0)
+
+
+def late_rounds(turns: int) -> None:
+    """Server CPU per move late in a game, against early."""
+    early, late = [], []
+    flags = "--endless", "--gated", "--round-limit", 200
+    for _ in range(turns):
+        with processes.elf_server() as server, processes.players(server, 40, *flags) as players:
+            players.ask(round=5)
+            early.append(measure(server, players, lambda: players.ask(round=15)))
+            players.ask(round=100)
+            late.append(measure(server, players, lambda: players.ask(round=110)))
+    first = show("ten rounds from round 5", [s.microseconds_per_move for s in early], "µs")
+    last = show("ten rounds from round 100", [s.microseconds_per_move for s in late], "µs")
+    judge("round 100 / round 5", last / first, at_most=1.3)
+
+
+def in_process(turns: int) -> None:
+    """Games of `random` bots per CPU second: in the arena, against through the server."""
+    arena, served, games = [], [], 300
+    for turn in range(turns):
+        tournament = Tournament(("random",) * 4, pb.Settings(seats=4), turn)
+        began = sum(os.times()[:4])  # With the worker's, once it has ended.
+        moves = sum(sum(o.decisions) for o, _ in play_here(tournament, range(games), workers=1))
+        arena.append(games / (sum(os.times()[:4]) - began))
+        with processes.elf_server() as server, processes.players(server, TABLES) as players:
+            stretch = measure_for(server, players, 2, 6)
+        # Counting moves avoids the error of games that are under way at either end.
+        seconds = stretch.server_seconds + stretch.player_seconds
+        served.append(stretch.moves / (moves / games) / seconds)
+    here = show("in the arena", arena, "games")
+    there = show("through the server, with the bots' CPU", served, "games")
+    judge("arena / server", here / there, at_least=8)

@@ -1,0 +1,96 @@
+"""The servers and the players of a benchmark, each a process whose CPU time can be read."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+
+ROOT = Path(__file__).resolve().parent.parent
+BOARDGAME_IO = ROOT / "benchmarks" / "boardgame_io"
+
+
+class Child:
+    def __init__(self, *command: object, quiet: bool = False) -> None:
+        self._popen = subprocess.Popen(
+            [str(word) for word in command],
+            cwd=ROOT,
+            env=os.environ | {"NODE_ENV": "production", "GRPC_VERBOSITY": "NONE"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+            text=True,
+        )
+        self.process = psutil.Process(self._popen.pid)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._popen:
+            self._popen.kill()
+
+    def read_line(self) -> str:
+        assert self._popen.stdout
+        line: str = self._popen.stdout.readline()
+        if not line:
+            raise RuntimeError(f"{self._popen.args!r} has ended.")
+        return line
+
+    def ask(self, **order: int) -> dict[str, Any]:
+        print(json.dumps(order), file=self._popen.stdin, flush=True)
+        answer: dict[str, Any] = json.loads(self.read_line())
+        return answer
+
+    def cpu_seconds(self) -> float:
+        """User and system time of all its threads."""
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    def megabytes(self) -> float:
+        return float(self.process.memory_info().rss / 2**20)
+
+
+class Server(Child):
+    def __init__(self, *command: object) -> None:
+        super().__init__(*command, quiet=True)
+        self.address = self.read_line().split()[-1]
+
+
+@contextmanager
+def elf_server() -> Iterator[Server]:
+    flags = "--bind", "127.0.0.1", "--port", 0, "--password=", "--until-stdin-closes"
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Server(sys.executable, "-m", "elf_server", *flags, "--data", data) as server,
+    ):
+        yield server
+
+
+def floor_server() -> Server:
+    return Server(sys.executable, "-m", "benchmarks.floor")
+
+
+def players(server: Server, tables: int, *flags: object) -> Child:
+    return Child(sys.executable, "-m", "benchmarks.players", server.address, tables, *flags)
+
+
+def crowd(server: Server) -> Child:
+    return Child(sys.executable, "-m", "benchmarks.crowd", server.address)
+
+
+def boardgame_io_server() -> Server:
+    if not (BOARDGAME_IO / "node_modules").exists():
+        install = ["npm", "ci", "--no-audit", "--no-fund", "--silent"]
+        subprocess.run(install, cwd=BOARDGAME_IO, check=True)
+    return Server("node", BOARDGAME_IO / "server.js")
+
+
+def boardgame_io_players(server: Server, tables: int) -> Child:
+    return Child("node", BOARDGAME_IO / "players.js", server.address, tables)

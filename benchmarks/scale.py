@@ -1,0 +1,68 @@
+"""How the server bears many tables, many finished games, and a crowd."""
+
+import os
+from contextlib import ExitStack
+
+from benchmarks import processes
+from benchmarks.figures import Stretch, judge, measure_for, show
+
+
+def many_tables(turns: int) -> None:
+    """2,000 tables with a move every 2 s each, on one core, against 200."""
+    stretches: dict[int, list[Stretch]] = {200: [], 2000: []}
+    memory = []
+    for _ in range(turns):
+        for tables, found in stretches.items():
+            with processes.elf_server() as server:
+                first, *others = sorted(os.sched_getaffinity(0))
+                for thread in server.process.threads():
+                    os.sched_setaffinity(thread.id, [first])
+                with processes.players(server, tables, "--pace", 2) as players:
+                    players.process.cpu_affinity(others or [first])
+                    found.append(measure_for(server, players, 12, 40))
+                    if tables == 2000:
+                        memory.append(server.megabytes())
+    few, many = stretches.values()
+    low = show("CPU per move at 200 tables", [s.microseconds_per_move for s in few], "µs")
+    high = show("CPU per move at 2,000 tables", [s.microseconds_per_move for s in many], "µs")
+    show("moves a second at 2,000 tables", [s.moves / 40 for s in many], "")
+    show("median latency", [s.latency(50) for s in many], "ms")
+    slow = [s.latency(99) for s in many]
+    show("99th percentile", slow, "ms")
+    show("memory", memory, "MiB")
+    judge("2,000 / 200 tables", high / low, at_most=1.3)
+    judge("errors", sum(s.errors for s in many), at_most=0)
+    judge("worst 99th percentile, ms", max(slow), at_most=100)
+    judge("most memory, MiB", max(memory), at_most=1024)
+
+
+def many_games(turns: int) -> None:
+    """Memory after 20,000 finished games of one round, against 2,000. It runs once."""
+    with (
+        processes.elf_server() as server,
+        processes.players(server, 20, "--endless", "--round-limit", 1) as players,
+    ):
+        players.ask(games=2_000)
+        early = show("after 2,000 games", [server.megabytes()], "MiB")
+        players.ask(games=20_000)
+        late = show("after 20,000 games", [server.megabytes()], "MiB")
+    judge("20,000 / 2,000 games", late / early, at_most=1.2)
+
+
+def spectators(turns: int) -> None:
+    """Latency at 20 tables with 20 moves a second each, when one has 200 spectators."""
+    stretches: dict[bool, list[Stretch]] = {False: [], True: []}
+    flags = "--pace", 0.05, "--endless", "--round-limit", 1000
+    for _ in range(turns):
+        for crowded, found in stretches.items():
+            with ExitStack() as stack:
+                server = stack.enter_context(processes.elf_server())
+                players = stack.enter_context(processes.players(server, 20, *flags))
+                players.ask()
+                if crowded:
+                    stack.enter_context(processes.crowd(server)).ask()
+                found.append(measure_for(server, players, 3, 10))
+    for name, percent in ("median", 50), ("99th percentile", 99):
+        alone = show(f"{name}, no spectators", [s.latency(percent) for s in stretches[False]], "ms")
+        crowd = show(f"{name}, with them", [s.latency(percent) for s in stretches[True]], "ms")
+        judge(f"{name}, with / without", crowd / alone, at_most=2)

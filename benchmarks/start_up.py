@@ -1,0 +1,51 @@
+"""How soon the terminal client shows something."""
+
+import os
+import pty
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import termios
+import time
+from pathlib import Path
+
+from benchmarks.figures import judge, show
+from benchmarks.processes import elf_server
+
+CLIENT = str(Path(sysconfig.get_path("scripts")) / "elf-client")
+BARE = [sys.executable, "-c", "import grpc, prompt_toolkit; print('Elf Steine')"]
+
+
+def first_screen(turns: int) -> None:
+    """From start to the first screen, against importing grpc and prompt_toolkit."""
+    with elf_server() as server:
+        commands = {
+            "import grpc, prompt_toolkit": BARE,
+            "elf-client": [CLIENT],
+            "elf-client --host": [CLIENT, "--host", server.address],
+        }
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        for _ in range(5 * turns + 1):
+            for name, command in commands.items():
+                times[name].append(_milliseconds_until_title(command))
+    bare, *clients = (show(name, times[name][1:], "ms") for name in commands)
+    for name, client in zip(list(commands)[1:], clients, strict=True):
+        judge(f"{name} / bare import", client / bare, at_most=1.5)
+
+
+def _milliseconds_until_title(command: list[str]) -> float:
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    with tempfile.TemporaryDirectory() as home:
+        env = {"HOME": home, "TERM": "xterm", "LANG": "C.UTF-8"}
+        began, shown = time.perf_counter(), b""
+        with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=env) as process:
+            os.close(theirs)
+            # Not in the window's title, which comes before the screen.
+            while b"Elf Steine" not in shown.replace(b"\x1b]2;Elf Steine", b""):
+                shown += os.read(ours, 65536)
+            took = time.perf_counter() - began
+            process.kill()
+    os.close(ours)
+    return took * 1000
