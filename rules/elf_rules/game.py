@@ -9,7 +9,7 @@ from elf_rules.actions import read_move
 from elf_rules.facts import Fact
 from elf_rules.redact.events import Story
 from elf_rules.redact.records import make_record
-from elf_rules.redact.views import add_game, add_players
+from elf_rules.redact.views import Views
 from elf_rules.state import State, Step
 
 
@@ -42,6 +42,7 @@ class Game:
             else _Present(player.name, player.bot)
             for player in players
         ]
+        self._views = Views(self._state, self._people, game_id="", table="")
         self._story = Story()
         self._story.started(self._state, self._people, range(len(players)))
         # Many games are played with nobody reading the events, so they are built when asked for.
@@ -62,10 +63,7 @@ class Game:
     def view(self, seat: int | None = None) -> pb.View:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""
         self._check_seat(seat)
-        view = pb.View()
-        add_players(view, self._people, self._state)
-        add_game(view, self._state, seat)
-        return view
+        return pb.View.FromString(self._views.of(seat))
 
     def events(self, seat: int | None = None, after: int = 0) -> Sequence[pb.Event]:
         """That seat's events with a number above `after`. The first is `started`."""

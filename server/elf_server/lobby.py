@@ -4,7 +4,7 @@ import itertools
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.redact.views import table_listing
+from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
 from elf_server.changes import Awaiting
 from elf_server.paging import read_page

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
-from elf_rules.redact.views import Clocks
+from elf_rules.redact.tables import Clocks
 from elf_rules.settings import fewest_players, most_players
 from elf_rules.shuffle import SEED_BYTES, fixed_seed
 from elf_rules.state import State, Step

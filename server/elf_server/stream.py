@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
-from elf_rules.redact.views import Clocks, table_view
+from elf_rules.redact.tables import Clocks, table_view
 from elf_server.table_state import Member, TableState
 
 _MORE = pb.WatchResponse(more=True).SerializeToString()

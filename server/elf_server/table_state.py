@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.redact.events import Story
+from elf_rules.redact.views import Views
 from elf_rules.state import State, Step
 from elf_server import changes, limits
 from elf_server.journal import TableRow
@@ -60,6 +61,7 @@ class TableState:
         self.earlier_game = ""
         self.awaited: list[str] = []
         self.game: State | None = None
+        self.views: Views | None = None
         self.story = Story()
         self.changes = 0
         self.joins = 0
@@ -95,8 +97,7 @@ class TableState:
             case changes.Awaiting():
                 self.earlier_game, self.awaited = change
             case changes.Started():
-                self.game = State(self.settings, len(self.players), bytes.fromhex(change.seed))
-                self.story.started(self.game, self.players, [player.id for player in self.players])
+                self._start(bytes.fromhex(change.seed))
             case changes.Said():
                 self._say(self.members[change.member], change)
             case changes.Declined():
@@ -133,6 +134,11 @@ class TableState:
         member.has_left = change.has_left
         member.link_untold = member.wants_seat_back = False
         self.story.presence(member, self.players.index(member), change.connected)
+
+    def _start(self, seed: bytes) -> None:
+        self.game = State(self.settings, len(self.players), seed)
+        self.views = Views(self.game, self.players, self.game_id, self.name)
+        self.story.started(self.game, self.players, [player.id for player in self.players])
 
     def _say(self, member: Member, change: changes.Said) -> None:
         self.lines += 1

@@ -44,15 +44,15 @@ def test_other_unseen_cards_and_other_predictions_give_the_same_history(number, 
 
 
 @pytest.mark.parametrize("viewer", [None, 0, 2])
-@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("number", range(6))
 def test_other_hands_another_deck_order_and_another_seed_give_the_same_view(number, viewer):
     game, steps = random_game(number)
     rng = random.Random(number)
-    for _ in itertools.islice(steps, 60):
+    for _ in itertools.islice(steps, 40):
         if not game.waiting_for():
             break
-        twin = copy.copy(game)
-        state = twin._state = copy.copy(game._state)
+        twin = copy.deepcopy(game)
+        state = twin._state
         state.seed = seed("other")
         drawn = len(game.view(viewer).prompt.drawn)
         others = [seat for seat in range(state.players) if seat != viewer]

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.actions import move_message
-from elf_rules.redact.views import table_view
+from elf_rules.redact.tables import table_view
 from elf_server.handlers import SERVICE
 from tests.server.rig import Rig, eventually
 

@@ -1,12 +1,13 @@
 """What a viewer may know of what has happened."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from elf import v1 as pb
 from elf_rules import facts
-from elf_rules.cards import FACES, card_message
+from elf_rules.cards import Card, card_message
 from elf_rules.redact.views import Person
+from elf_rules.redact.wire import nester
 from elf_rules.state import State
 
 _PAGE_EVENTS = 2048
@@ -65,7 +66,7 @@ class Story:
         if to:
             self._tell(event)
             event.said.text = text
-            self._confide(event, hearers)
+            self._confide(event.SerializeToString(), hearers)
         else:
             event.said.text = text
             self._tell(event)
@@ -90,75 +91,80 @@ class Story:
             elif isinstance(fact, facts.Finished):
                 self._tell(pb.Event(finished=pb.Finished(result=fact.result)))
             else:
-                self._tell(_open_event(fact, made_by))
+                self._add(_open_event(fact, made_by))
 
     def _predicted(self, fact: facts.Predicted, made_by: pb.MadeBy.ValueType) -> None:
         predicted = pb.Predicted(seat=fact.seat, first_challenger=fact.first_challenger)
         event = pb.Event(made_by=made_by, predicted=predicted)
         self._tell(event)
         event.predicted.stones.extend(fact.stones)
-        self._confide(event, [self._viewers[fact.seat]])
+        self._confide(event.SerializeToString(), [self._viewers[fact.seat]])
 
     def _dealt(self, fact: facts.Dealt, made_by: pb.MadeBy.ValueType) -> None:
-        shares: list[list[int]] = [[] for _ in self._viewers]
+        shares: list[list[Card]] = [[] for _ in self._viewers]
         for card, receiver in sorted(zip(fact.cards, fact.receivers, strict=True)):
             shares[receiver].append(card)
-        dealt = pb.Dealt(seat=fact.seat, round=fact.round, counts=map(len, shares))
-        public = pb.Event(made_by=made_by, dealt=dealt)
-        self._tell(public)
+        head = pb.Event(made_by=made_by).SerializeToString()
+        counts = map(len, shares)
+        public = pb.Dealt(seat=fact.seat, round=fact.round, counts=counts).SerializeToString()
+        self._add(head + _as_dealt(public))
         for seat, share in enumerate(shares):
-            if not share and seat != fact.seat:
-                continue
-            event = pb.Event()
-            event.CopyFrom(public)
-            event.dealt.MergeFromString(b"".join([_DEALT[card] for card in share]))
+            own = b"".join(map(_dealt_card, share))
             if seat == fact.seat:
-                event.dealt.seats.extend(fact.receivers)
-                if self._sighted_deal:
-                    event.dealt.drawn.extend(map(card_message, fact.cards))
-            self._confide(event, [self._viewers[seat]])
+                drawn = map(card_message, fact.cards if self._sighted_deal else ())
+                own += pb.Dealt(seats=fact.receivers, drawn=drawn).SerializeToString()
+            if own:
+                self._confide(head + _as_dealt(public + own), [self._viewers[seat]])
 
     def _tell(self, event: pb.Event) -> None:
-        self._public.append(_numbered(event, len(self._public) + 1))
+        self._add(event.SerializeToString())
 
-    def _confide(self, event: pb.Event, viewers: Iterable[int]) -> None:
+    def _add(self, event: bytes) -> None:
+        self._public.append(_as_event(_number(len(self._public) + 1) + event))
+
+    def _confide(self, event: bytes, viewers: Iterable[int]) -> None:
         """These viewers get this in place of the last event."""
-        encoded = _numbered(event, len(self._public))
+        number = len(self._public)
+        encoded = _as_event(_number(number) + event)
         for viewer in viewers:
-            self._private.setdefault(viewer, {})[len(self._public) - 1] = encoded
+            self._private.setdefault(viewer, {})[number - 1] = encoded
 
 
-_DEALT = [pb.Dealt(cards=[card_message(card)]).SerializeToString() for card in range(len(FACES))]
+_as_event = nester(pb.WatchResponse, "events")
+_as_dealt = nester(pb.Event, "dealt")
 
 
-def _numbered(event: pb.Event, number: int) -> bytes:
-    response = pb.WatchResponse()
-    copy = response.events.add()
-    copy.CopyFrom(event)
-    copy.number = number
-    return response.SerializeToString()
+@lru_cache(4096)
+def _number(number: int) -> bytes:
+    return pb.Event(number=number).SerializeToString()
+
+
+@cache
+def _dealt_card(card: Card) -> bytes:
+    return pb.Dealt(cards=[card_message(card)]).SerializeToString()
 
 
 @lru_cache(4096, typed=True)
 def _open_event(
     fact: facts.Challenged | facts.Played | facts.Passed | facts.DuelEnded | facts.Awarded,
     made_by: pb.MadeBy.ValueType,
-) -> pb.Event:
+) -> bytes:
     """The event of a fact with no secret in it."""
     match fact:
         case facts.Challenged(seat, from_seat):
             challenged = pb.Challenged(seat=seat, from_seat=from_seat)
-            return pb.Event(made_by=made_by, challenged=challenged)
+            event = pb.Event(made_by=made_by, challenged=challenged)
         case facts.Played(seat, card, side):
             played = pb.Played(seat=seat, card=card_message(card), side=side)
-            return pb.Event(made_by=made_by, played=played)
+            event = pb.Event(made_by=made_by, played=played)
         case facts.Passed(seat):
-            return pb.Event(made_by=made_by, passed=pb.Passed(seat=seat))
+            event = pb.Event(made_by=made_by, passed=pb.Passed(seat=seat))
         case facts.DuelEnded(winner, side, total_for, total_against):
             ended = pb.DuelEnded(
                 winner=winner, side=side, total_for=total_for, total_against=total_against
             )
-            return pb.Event(duel_ended=ended)
+            event = pb.Event(duel_ended=ended)
         case facts.Awarded(seat, to_seat, from_seat):
             awarded = pb.Awarded(seat=seat, to_seat=to_seat, from_seat=from_seat)
-            return pb.Event(made_by=made_by, awarded=awarded)
+            event = pb.Event(made_by=made_by, awarded=awarded)
+    return event.SerializeToString()
