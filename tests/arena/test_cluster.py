@@ -9,7 +9,7 @@ import distributed
 import pytest
 
 from tests.arena.results import arena, records
-from tests.bots.commands import run, specimen, started, wait_until
+from tests.bots.commands import finish, run, specimen, started, wait_until
 
 pytestmark = pytest.mark.slow
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -48,3 +48,17 @@ def test_a_scheduler_that_is_not_there_gets_a_sentence():
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         errors = run("elf-arena", "random", "--scheduler", address, status=1)
     assert f"No Dask scheduler answers at {address}" in errors
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:0", "127.0.0.1:abc", "127.0.0.1"])
+def test_a_bad_address_gets_a_sentence(address):
+    assert "Write HOST:PORT" in run("elf-arena", "random", "--scheduler", address, status=1)
+
+
+def test_the_games_played_before_a_cluster_goes_down_are_kept(cluster, tmp_path):
+    flags = "--scheduler", cluster.scheduler.address, "--games", 10**5, "--out", tmp_path / "out"
+    with started("elf-arena", "random", *flags) as process:
+        wait_until(lambda: any(tmp_path.glob("out/records/game-*")))
+        cluster.shutdown()
+        assert "The cluster failed" in finish(process, 1)
+    assert records(tmp_path / "out")

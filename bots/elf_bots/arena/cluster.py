@@ -1,5 +1,6 @@
 """Runs games on a Dask cluster. Each task supervises a worker process, as a local thread would."""
 
+import logging
 import math
 import os
 import sys
@@ -24,11 +25,7 @@ def play_on_cluster(
     tournament: Tournament, games: Iterable[int], scheduler: str, records: bool = False
 ) -> Generator[Played, None, None]:
     """Yields each game as its task ends."""
-    try:
-        client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ArenaError(f"No Dask scheduler answers at {scheduler}. {error}") from None
-    with client:
+    with _connect(scheduler) as client:
         if not client.nthreads():
             print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
         waiting = list(games)
@@ -46,11 +43,27 @@ def play_on_cluster(
                 raise
             except Exception as error:
                 raise ArenaError(
-                    f"The cluster failed: {type(error).__name__}: {error} "
-                    "Check that it runs, and that every worker has this version of elf-steine."
+                    "The cluster failed. Check that it runs, and that every worker has this "
+                    f"version of elf-steine. Dask says: {' '.join(str(error).split()) or repr(error)}"
                 ) from None
             waiting = [*left, *waiting]
             yield from played
+
+
+def _connect(scheduler: str) -> Any:
+    # Dask would log a traceback for each failure that it also raises.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        # A client that is given a bad address hangs at exit, so it must not get one.
+        _, port = dask.comm.get_address_host_port(scheduler)
+        if not 1 <= port <= 65535:
+            raise ValueError(port)
+    except ValueError:
+        raise ArenaError(f"{scheduler!r} is no scheduler's address. Write HOST:PORT.") from None
+    try:
+        return dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, RuntimeError) as error:
+        raise ArenaError(f"No Dask scheduler answers at {scheduler}. {error}") from None
 
 
 def _play_for_a_while(

@@ -67,13 +67,15 @@ class Referee:
         self._pulse.leave()
 
     def _take_turn(self, seat: int, table: "ServedTable | None") -> None:
-        prompt = self._game.view(seat).prompt if table else None
+        prompt_id = self._game.view(seat).prompt.id if table else 0
         move = self._ask(seat, table) if self._is_sound(seat) else None
         if move is None:
             move = self._game.view(seat).prompt.default_move
             self._game.apply(seat, move, pb.MADE_BY_STAND_IN)
-        if table and prompt:
-            table.repeat(seat, prompt.id, move)
+        elif seat not in self._seats:
+            return  # A command's move came from the server.
+        if table:
+            table.repeat(seat, prompt_id, move)
 
     def _ask(self, seat: int, table: "ServedTable | None") -> pb.Move | None:
         """Makes the bot's move and gives it, unless the bot fails."""

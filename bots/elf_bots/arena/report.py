@@ -5,7 +5,7 @@ from itertools import combinations
 
 from elf_bots.arena.standings import Document
 
-_HEADS = "player", "played", "win share", "95% interval", "error", "ms/decision", "rating", "faults"
+_HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
 _KINDS_OF_FAULT_SHOWN = 3
 
 
@@ -32,6 +32,8 @@ def printable(text: str) -> str:
 
 def _table(standings: Document) -> str:
     rows = [_HEADS, *map(_row, standings["players"])]
+    if not standings["faults"]:
+        rows = [row[:-1] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
@@ -46,7 +48,7 @@ def _row(player: Document) -> tuple[str, ...]:
         name,
         f"{player['seats_played']:,}",
         f"{player['win_share']:.1%}",
-        "{:.1%} to {:.1%}".format(*player["interval"]),
+        "{:.1f}-{:.1f}%".format(*(100 * end for end in player["interval"])),
         _decimal(player["mean_error"]),
         _decimal(player["mean_decision_ms"]),
         "{mu:.1f} ± {sigma:.1f}".format(**player["rating"]),
