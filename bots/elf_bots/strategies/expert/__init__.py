@@ -1,17 +1,22 @@
 """`expert`: counts cards, reads its opponents and looks ahead. docs/expert.md tells how."""
 
+from collections.abc import Sequence
+
 from elf import v1 as pb
 from elf_bots.strategies.expert import opening
-from elf_bots.strategies.expert.belief import Belief
+from elf_bots.strategies.expert.belief import Belief, beliefs_about_others
 from elf_bots.strategies.expert.candidates import Candidate, candidates
 from elf_bots.strategies.expert.evidence import clues
+from elf_bots.strategies.expert.hidden_cards import layouts
 from elf_bots.strategies.expert.lookahead import Lookahead
 from elf_bots.strategies.expert.race import Budget, race
 from elf_bots.strategies.expert.tracker import Tracker
 from elf_bots.strategy import Strategy
 
-_WORK = 35_000  # Imagined moves for a decision that stays close to the end.
+_WORK = 35_000  # For the hardest decisions, in imagined moves. Most are clear sooner.
+_OPENING_WORK = 120_000
 _MOST_SECONDS = 0.8
+_HEAD_START = 1.5  # In imagined wins, for the move that our own rules would make.
 
 
 class Expert(Strategy):
@@ -21,58 +26,62 @@ class Expert(Strategy):
     def __init__(self) -> None:
         self._unread: list[pb.Event] = []
         self._beliefs: dict[int, Belief] = {}
-        self._tracker: Tracker
+        self._tracker: Tracker | None = None  # Only while the events make sense.
 
     def observe(self, event: pb.Event) -> None:
-        self._unread.append(event)  # Reading takes time, and only `decide` may take any.
+        self._unread.append(event)  # They are read in `decide`, which watches the clock.
 
     def decide(self, view: pb.View) -> pb.Move:
-        budget = Budget(_WORK * self.effort, _seconds(view.prompt))
-        settings, seat = view.settings, view.seat
-        if not self._beliefs:
-            others = [other for other in range(settings.seats) if other != seat]
-            self._beliefs = {other: Belief(settings, other) for other in others}
         if view.phase == pb.PHASE_PREDICT:
-            lookahead = Lookahead(settings, seat, self._beliefs, self.random, budget)
-            stones = opening.from_book(settings, seat, self.random) or opening.search(
-                settings, seat, lookahead, budget
-            )
+            stones = opening.from_book(view.settings, view.seat, self.random) or self._search(view)
             return pb.Move(predict=pb.Predict(stones=stones))
+        budget = self._budget(view, _WORK)
+        self._beliefs = self._beliefs or beliefs_about_others(view.settings, view.seat)
         for event in self._unread:
-            self._read(settings, event)
+            if event.HasField("predicted"):
+                self._read_prediction(view.settings, event)
+            elif event.made_by:
+                self._read_move(event, budget)
         self._unread.clear()
         return self._choose(view, budget)
 
-    def _read(self, settings: pb.Settings, event: pb.Event) -> None:
-        if event.HasField("predicted"):
-            belief = self._beliefs.get(event.predicted.seat)
-            if belief and event.made_by != pb.MADE_BY_PLAYER:
-                belief.know_prediction([settings.stones // settings.seats] * settings.seats)
-            if event.predicted.HasField("first_challenger"):
-                self._tracker = Tracker(settings, event.predicted.first_challenger)
-        elif event.made_by:
-            tracker = self._tracker
-            if belief := self._beliefs.get(tracker.position.turn):
+    def _budget(self, view: pb.View, work: int) -> Budget:
+        seconds = _MOST_SECONDS
+        if view.prompt.HasField("time_left"):
+            # Half is left for the network, and for whatever else the machine is doing.
+            seconds = min(seconds, view.prompt.time_left.ToTimedelta().total_seconds() / 2)
+        return Budget(work * self.effort, seconds)
+
+    def _search(self, view: pb.View) -> Sequence[int]:
+        budget = self._budget(view, _OPENING_WORK)
+        return opening.search(view.settings, view.seat, self.random, budget)
+
+    def _read_prediction(self, settings: pb.Settings, event: pb.Event) -> None:
+        predicted = event.predicted
+        if predicted.seat in self._beliefs and event.made_by != pb.MADE_BY_PLAYER:
+            self._beliefs[predicted.seat].know_default_prediction(settings)
+        if predicted.HasField("first_challenger"):
+            self._tracker = Tracker(settings, predicted.first_challenger)
+
+    def _read_move(self, event: pb.Event, budget: Budget) -> None:
+        tracker = self._tracker
+        if tracker is None or not tracker.expects(event):
+            self._tracker = None
+            return
+        if belief := self._beliefs.get(tracker.position.turn):
+            belief.absent = event.made_by != pb.MADE_BY_PLAYER
+            if not belief.absent and budget.used() < 1:
                 for clue in clues(tracker.position, event, tracker.values):
                     belief.learn(clue)
-            tracker.follow(event)
+        tracker.follow(event)
 
     def _choose(self, view: pb.View, budget: Budget) -> pb.Move:
         lookahead = Lookahead(view.settings, view.seat, self._beliefs, self.random, budget)
         own = lookahead.own_character(tuple(view.prediction))
-        deal_out = self._tracker.dealer(
-            [card.value for card in view.hand], [card.value for card in view.prompt.drawn]
-        )
+        lay_out = layouts(view, self._tracker.returned if self._tracker else ())
 
         def try_all(running: list[Candidate]) -> list[float]:
-            world = lookahead.imagine(deal_out)
+            world = lookahead.imagine(lay_out)
             return [lookahead.score(world, own, candidate.make) for candidate in running]
 
-        return race(candidates(view, self._tracker.position, own), try_all, budget, 0.3).move
-
-
-def _seconds(prompt: pb.Prompt) -> float:
-    """Half of a move clock is left for the network and for whatever else the machine does."""
-    if prompt.HasField("time_left"):
-        return min(_MOST_SECONDS, prompt.time_left.ToNanoseconds() / 2e9)
-    return _MOST_SECONDS
+        return race(candidates(view, lay_out(self.random), own), try_all, budget, _HEAD_START).move

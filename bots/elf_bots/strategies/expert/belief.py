@@ -13,15 +13,16 @@ from random import Random
 
 from elf import v1 as pb
 from elf_bots.strategies.expert import tuned
+from elf_bots.strategies.expert.character import Character
 from elf_bots.strategies.expert.evidence import Clue, weigh
-from elf_bots.strategies.expert.habits import SITUATIONS, Character, Habit
+from elf_bots.strategies.expert.habits import SITUATIONS, Habit
 from elf_bots.strategies.pool.tuning import TUNING, Passive, Planner
 from elf_bots.strategy import Strategy
 
-_STRENGTH = 3.0  # A measured habit counts as much as this many moves seen in the game.
-_DOUBT = 0.05  # The share of a habit that is spread over all options.
-_BORROWED = 0.3  # The share of guesses that have another kind's prediction.
-_NEGLIGIBLE = 1e-4  # A guess is dropped when it is this much lighter than the heaviest.
+_STRENGTH = 1.5  # A measured habit counts as much as this many moves seen in the game.
+_DOUBT = 0.04  # The share of a habit that is spread over all options.
+_BORROWED = 0.25  # The share of guesses that have another kind's prediction.
+_NEGLIGIBLE = 5e-4  # A guess is dropped when it is this much lighter than the heaviest.
 # Stand-ins make default moves, and planning is the best simple idea, so both are common.
 _COMMON = (*TUNING, Passive, Planner, Planner)
 
@@ -69,12 +70,12 @@ class Belief:
             Character(prediction, habits[kind.__name__][:]) for kind, prediction in guesses
         ]
         self._set_weights(list(guesses.values()))
+        self.absent = False  # The clock or the stand-in made their last move.
 
-    def know_prediction(self, prediction: Sequence[int]) -> None:
+    def know_default_prediction(self, settings: pb.Settings) -> None:
+        prediction = (settings.stones // settings.seats,) * settings.seats
         habits = _measured_habits()
-        self._characters = [
-            Character(tuple(prediction), habits[kind.__name__][:]) for kind in _COMMON
-        ]
+        self._characters = [Character(prediction, habits[kind.__name__][:]) for kind in _COMMON]
         self._set_weights([1] * len(_COMMON))
 
     def learn(self, clue: Clue) -> None:
@@ -88,8 +89,15 @@ class Belief:
         self._set_weights([weights[index] / heaviest for index in kept])
 
     def draw(self, random: Random) -> Character:
-        return self._characters[bisect(self._sums, random.random() * self._sums[-1])]
+        character = self._characters[bisect(self._sums, random.random() * self._sums[-1])]
+        if self.absent:
+            return Character(character.prediction, _measured_habits()[Passive.__name__])
+        return character
 
     def _set_weights(self, weights: Sequence[float]) -> None:
         self._weights = weights
         self._sums = list(accumulate(weights))
+
+
+def beliefs_about_others(settings: pb.Settings, seat: int) -> dict[int, Belief]:
+    return {other: Belief(settings, other) for other in range(settings.seats) if other != seat}

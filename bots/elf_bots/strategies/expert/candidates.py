@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from elf import v1 as pb
 from elf_bots.strategies.expert import habits
+from elf_bots.strategies.expert.character import OwnCharacter
 from elf_bots.strategies.expert.habits import Shares
-from elf_bots.strategies.expert.playout import OwnCharacter
 from elf_bots.strategies.expert.position import NOBODY, Position
 
 _MOST_SEATS = 5  # To deal to, to take from or to give to.
@@ -20,6 +20,18 @@ class Candidate(NamedTuple):
 
 
 def candidates(view: pb.View, position: Position, own: OwnCharacter) -> list[Candidate]:
+    """The one that our own rules would pick comes first. `position` must hold our real hand."""
+
+    def after(make: Callable[[Position], None]) -> tuple[int, int, list[int], list[int]]:
+        trial = position.copy()
+        make(trial)
+        return trial.lead, trial.holder, trial.stones, list(map(len, trial.hands))
+
+    usual = after(lambda trial: own.move(trial, 0))
+    return sorted(_worth_trying(view, position, own), key=lambda each: after(each.make) != usual)
+
+
+def _worth_trying(view: pb.View, position: Position, own: OwnCharacter) -> list[Candidate]:
     if view.phase == pb.PHASE_DEAL:
         return [_deal(view, shares) for shares in _deals(position)]
     if view.phase == pb.PHASE_CHALLENGE:

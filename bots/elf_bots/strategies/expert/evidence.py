@@ -9,7 +9,7 @@ from typing import TypeAlias
 from elf import v1 as pb
 from elf_bots.strategies.expert import habits
 from elf_bots.strategies.expert.habits import Habit
-from elf_bots.strategies.expert.position import NOBODY, Position
+from elf_bots.strategies.expert.position import Position, holder_in
 
 # For each situation that the player may have been in: by option, how likely the move would be.
 Evidence: TypeAlias = tuple[tuple[int, tuple[float, ...]], ...]
@@ -52,8 +52,7 @@ def clues(position: Position, event: pb.Event, values: tuple[int, ...]) -> list[
         case "dealt":
             return [_whatever_predicted(habits.DEALING, _deal(position, event.dealt.counts))]
         case "challenged" if any(position.stones):
-            challenged = event.challenged
-            holder = challenged.from_seat if challenged.HasField("from_seat") else NOBODY
+            holder = holder_in(event.challenged)
             return [_seat_chosen(position, holder, habits.challenge_situation, habits.holders, 4)]
         case "awarded":
             receiver = event.awarded.to_seat

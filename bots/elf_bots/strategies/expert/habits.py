@@ -5,13 +5,12 @@ how likely each option is in one situation. It is kept as running sums of counts
 bisection draws an option, and a move that is seen just adds to a count.
 """
 
-from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from functools import cache
 from operator import gt, sub
 from typing import TypeAlias
 
-from elf_bots.strategies.expert.position import CHALLENGE, DEAL, DUEL, NOBODY, Position
+from elf_bots.strategies.expert.position import NOBODY, Position
 
 Habit: TypeAlias = tuple[float, ...]
 Shares: TypeAlias = tuple[tuple[int, int], ...]
@@ -46,10 +45,10 @@ SITUATIONS = {
     "later card": 4,
     "award; somebody is short": 6,
     "award; nobody is short": 6,
-    "challenge; nobody is short, nobody is over": 4,
-    "challenge; somebody is short, nobody is over": 4,
-    "challenge; nobody is short, somebody is over": 4,
-    "challenge; somebody is short, somebody is over": 4,
+    "challenge; too few are out, nobody is over": 4,
+    "challenge; enough are out, nobody is over": 4,
+    "challenge; too few are out, somebody is over": 4,
+    "challenge; enough are out, somebody is over": 4,
 }
 DEALING = list(SITUATIONS).index("deal")
 OPENING_CARD, LATER_CARD, _AWARDING, _, _CHALLENGING = range(DEALING + 1, DEALING + 6)
@@ -78,7 +77,7 @@ def answer_situation(position: Position, prediction: Sequence[int]) -> int:
 
 def challenge_situation(position: Position, prediction: Sequence[int]) -> int:
     stones = position.stones
-    return _CHALLENGING + any(map(gt, prediction, stones)) + 2 * any(map(gt, stones, prediction))
+    return _CHALLENGING + (sum(stones) >= sum(prediction)) + 2 * any(map(gt, stones, prediction))
 
 
 def award_situation(position: Position, prediction: Sequence[int]) -> int:
@@ -105,8 +104,8 @@ def holders(option: int, position: Position, prediction: Sequence[int]) -> Seque
         return [NOBODY, *[seat for seat, held in enumerate(stones) if held]]
     if option == MIDDLE:
         return (NOBODY,)
-    if option == OVERFULL:
-        excess = list(map(sub, stones, prediction))
+    if option == OVERFULL:  # Or just full: a stone that stays there does the prediction no harm.
+        excess = [held and held - prediction[seat] + 1 for seat, held in enumerate(stones)]
     else:
         excess = stones[:]
         excess[position.turn] = 0
@@ -128,57 +127,3 @@ def receivers(option: int, position: Position, prediction: Sequence[int]) -> Seq
     if option == FIRST_NEEDIEST:
         return (short.index(most),)
     return [seat for seat, missing in enumerate(short) if missing == most]
-
-
-class Character:
-    """One way that a player might be."""
-
-    def __init__(self, prediction: Sequence[int], habits: list[Habit]) -> None:
-        self.prediction = prediction
-        self.habits = habits  # By situation.
-
-    def move(self, position: Position, luck: float) -> None:
-        """Makes a move. `luck`, from 0 up to 1, decides which; its later digits break ties."""
-        phase = position.phase
-        if phase == DUEL:
-            self._duel(position, luck)
-        elif phase == DEAL:
-            seats = position.seats
-            option, first = self._draw(DEALING, luck), int(luck * 1e6) % (seats - 1)
-            position.deal(shares(option, position.turn, seats, position.n, first))
-        elif phase == CHALLENGE:
-            option = self._draw(challenge_situation(position, self.prediction), luck)
-            among = holders(option, position, self.prediction)
-            position.challenge(among[int(luck * 1e6) % len(among)])
-        else:
-            position.award(self.receiver(position, luck))
-
-    def receiver(self, position: Position, luck: float) -> int:
-        option = self._draw(award_situation(position, self.prediction), luck)
-        among = receivers(option, position, self.prediction)
-        return among[int(luck * 1e6) % len(among)]
-
-    def _duel(self, position: Position, luck: float) -> None:
-        hand = position.hands[position.turn]
-        if not position.played:
-            position.play(self._pick_card(OPENING_CARD, hand, MIDDLING, luck), True)
-            return
-        need = position.needed()
-        reach = 0 if hand[-1] >= need else 1 if sum(hand) >= need else 2
-        passes, or_opposes, total = self.habits[answer_situation(position, self.prediction) + reach]
-        if luck * total < passes:
-            position.pass_turn()
-            return
-        backs = luck * total >= or_opposes
-        side = position.turn == position.challenger or backs == (position.lead > 0)
-        position.play(self._pick_card(LATER_CARD, hand, need, luck * 1e3 % 1), side)
-
-    def _pick_card(self, situation: int, hand: list[int], need: int, luck: float) -> int:
-        option = self._draw(situation, luck)
-        if option == ENOUGH:
-            return bisect_left(hand, need, 0, len(hand) - 1)
-        return 0 if option == LOWEST else -1 if option == HIGHEST else int(luck * 1e6) % len(hand)
-
-    def _draw(self, situation: int, luck: float) -> int:
-        habit = self.habits[situation]
-        return bisect(habit, luck * habit[-1])

@@ -5,9 +5,9 @@ from random import Random
 
 from elf import v1 as pb
 from elf_bots.strategies.expert.belief import Belief
+from elf_bots.strategies.expert.character import OwnCharacter
 from elf_bots.strategies.expert.playout import (
     ERRORS,
-    OwnCharacter,
     World,
     new_luck,
     play_out,
@@ -44,8 +44,8 @@ class Lookahead:
     def own_character(self, prediction: Sequence[int]) -> OwnCharacter:
         return OwnCharacter(prediction, self._rivals, self._error)
 
-    def imagine(self, deal_out: Callable[[Random], Position]) -> World:
-        position = deal_out(self._random)
+    def imagine(self, lay_out: Callable[[Random], Position]) -> World:
+        position = lay_out(self._random)
         opponents = [belief.draw(self._random) for belief in self._beliefs.values()]
         self._budget.spent += 4 + position.n + position.seats
         return World(position, opponents, new_luck(self._random))

@@ -6,11 +6,13 @@ from random import Random
 
 from elf import v1 as pb
 from elf_bots.strategies.expert import tuned
+from elf_bots.strategies.expert.belief import beliefs_about_others
+from elf_bots.strategies.expert.character import OwnCharacter
+from elf_bots.strategies.expert.hidden_cards import shuffled
 from elf_bots.strategies.expert.lookahead import Lookahead
-from elf_bots.strategies.expert.playout import OwnCharacter
 from elf_bots.strategies.expert.position import Position
 from elf_bots.strategies.expert.race import Budget, race
-from elf_bots.strategies.expert.tracker import card_values, shuffled
+from elf_bots.strategies.expert.tracker import card_values
 from elf_bots.strategies.tactics import spread
 
 
@@ -46,19 +48,20 @@ def plausible(settings: pb.Settings) -> list[tuple[int, ...]]:
 def new_games(settings: pb.Settings) -> Callable[[Random], Position]:
     values = card_values(settings)
 
-    def deal_out(random: Random) -> Position:
+    def lay_out(random: Random) -> Position:
         given = settings.HasField("first_challenger")
         first = settings.first_challenger if given else random.randrange(settings.seats)
         return Position(settings, shuffled(values, random), first % settings.seats)
 
-    return deal_out
+    return lay_out
 
 
-def search(settings: pb.Settings, seat: int, lookahead: Lookahead, budget: Budget) -> Sequence[int]:
-    deal_out = new_games(settings)
+def search(settings: pb.Settings, seat: int, random: Random, budget: Budget) -> Sequence[int]:
+    lookahead = Lookahead(settings, seat, beliefs_about_others(settings, seat), random, budget)
+    lay_out = new_games(settings)
 
     def try_all(characters: list[OwnCharacter]) -> list[float]:
-        world = lookahead.imagine(deal_out)
+        world = lookahead.imagine(lay_out)
         return [lookahead.score(world, own) for own in characters]
 
     openings = [rotated(opening, seat) for opening in plausible(settings)]

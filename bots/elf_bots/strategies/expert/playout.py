@@ -1,15 +1,13 @@
 """Plays an imagined game to its end, quickly, and says how it went for us."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from operator import ne, sub
 from random import Random
 from typing import NamedTuple
 
 from elf import v1 as pb
-from elf_bots.strategies.expert import tuned
-from elf_bots.strategies.expert.habits import SITUATIONS, Character, Habit
-from elf_bots.strategies.expert.position import AWARD, OVER, Position
+from elf_bots.strategies.expert.character import Character, Error
+from elf_bots.strategies.expert.position import DUEL, OVER, Position
 
 _HORIZON = 16  # Rounds. A game that lasts longer is scored as it stands then.
 _MARGIN_WORTH = 0.15  # Next to a win. A wide lead is the safer one if our guesses are off.
@@ -17,7 +15,6 @@ _MARGIN_WORTH = 0.15  # Next to a win. A wide lead is the safer one if our guess
 _luck = Random(0)
 _LUCK = [_luck.random() for _ in range(4096)]
 
-Error = Callable[[Sequence[int], Sequence[int]], int]
 ERRORS: dict[int, Error] = {
     pb.SCORING_ABSOLUTE: lambda prediction, stones: sum(map(abs, map(sub, prediction, stones))),
     pb.SCORING_SQUARED: lambda prediction, stones: sum(
@@ -47,8 +44,11 @@ def play_out(position: Position, characters: Sequence[Character], luck: int) -> 
         # Each round starts at a place of its own, so that it gets the same numbers whatever
         # happened before it. Then two candidates differ by their merit more than by chance.
         place = start = luck + 211 * position.round
-        while position.phase != AWARD:
+        while position.phase <= DUEL and not position.played:
             characters[position.turn].move(position, _LUCK[place & 4095])
+            place += 1
+        while position.phase == DUEL:
+            characters[position.turn].answer(position, _LUCK[place & 4095])
             place += 1
         characters[position.turn].move(position, _LUCK[start - 1 & 4095])
         moves += place - start + 1
@@ -62,48 +62,3 @@ def worth(stones: Sequence[int], characters: Sequence[Character], seat: int, err
     margin = min(errors) - own
     share = 1 / (1 + errors.count(own)) if margin >= 0 else 0
     return share + _MARGIN_WORTH * margin / (abs(margin) + 2)
-
-
-def as_rule(option: int, options: int) -> Habit:
-    """The habit of always taking that option."""
-    return tuple(float(each >= option) for each in range(options))
-
-
-@cache
-def _tuned_rules() -> list[Habit]:
-    chosen = tuned.load("own_rules")
-    return [as_rule(chosen[situation], options) for situation, options in SITUATIONS.items()]
-
-
-class OwnCharacter(Character):
-    """How we play on in an imagined game: by fixed rules, from scripts/tune_own_rules.py.
-
-    It must not use that game's secrets, so it judges an award by `rivals`: a sample of what the
-    others may have predicted.
-    """
-
-    def __init__(
-        self, prediction: Sequence[int], rivals: Sequence[Sequence[int]], error: Error
-    ) -> None:
-        super().__init__(prediction, _tuned_rules())
-        self._rivals = rivals
-        self._error = error
-        self._gains: dict[tuple[int, int], float] = {}
-
-    def receiver(self, position: Position, luck: float) -> int:
-        gains = self.gains(position.stones)
-        return gains.index(max(gains))
-
-    def gains(self, stones: Sequence[int]) -> list[float]:
-        """By seat: how much more a stone there lowers our error than it lowers a rival's."""
-        known = self._gains
-        return [known.get(place) or self._gain(*place) for place in enumerate(stones)]
-
-    def _gain(self, seat: int, held: int) -> float:
-        def drop(predicted: int) -> int:
-            return self._error((predicted,), (held,)) - self._error((predicted,), (held + 1,))
-
-        theirs = sum(drop(rival[seat]) for rival in self._rivals) / len(self._rivals)
-        missing = self.prediction[seat] - held
-        gain = self._gains[seat, held] = drop(self.prediction[seat]) - theirs + 0.05 * missing
-        return gain

@@ -10,6 +10,17 @@ from elf import v1 as pb
 NOBODY = -1  # As the holder of a stone, this is the middle.
 DEAL, CHALLENGE, DUEL, AWARD, OVER = range(5)
 
+_PHASES = {
+    pb.PHASE_DEAL: DEAL,
+    pb.PHASE_CHALLENGE: CHALLENGE,
+    pb.PHASE_DUEL: DUEL,
+    pb.PHASE_AWARD: AWARD,
+}
+
+
+def holder_in(message: pb.Challenged | pb.Duel) -> int:
+    return message.from_seat if message.HasField("from_seat") else NOBODY
+
 
 class Position:
     """A game after the predictions. Each move is made by the seat whose `turn` it is."""
@@ -29,6 +40,24 @@ class Position:
         self.holder = self.defender = NOBODY
         self.played: list[int] = []
         self.lead = 0  # The for side wins if this is above zero.
+
+    @staticmethod
+    def seen_in(view: pb.View) -> "Position":
+        """Cards that the viewer cannot see have the value 0."""
+        seen = Position(view.settings, [0] * view.deck_size, view.challenger)
+        seen.hands = [[0] * player.hand_size for player in view.players]
+        seen.hands[view.seat] = [card.value for card in view.hand]
+        seen.stones = [player.stones for player in view.players]
+        seen.middle, seen.round = view.middle, view.round
+        if view.HasField("duel"):
+            duel = view.duel
+            seen.challenge(holder_in(duel))
+            seen.played = [play.card.value for play in duel.plays]
+            seen.lead += duel.total_for - duel.total_against
+            seen.defender = duel.defender if duel.HasField("defender") else NOBODY
+            seen.last_player = duel.plays[-1].seat if duel.plays else view.challenger
+        seen.phase, seen.turn = _PHASES[view.phase], view.turn
+        return seen
 
     def copy(self) -> "Position":
         twin = object.__new__(Position)

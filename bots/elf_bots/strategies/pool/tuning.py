@@ -25,25 +25,40 @@ class Planner(ByPhase):
         chances = {
             "opens high": 0.4,
             "steals": 0.7,
+            "steals late": 0.3,
+            "stalls": 0.3,
             "persists": 0.4,
+            "plays high": 0.2,
+            "meddles": 0.3,
             "trusts": 0.3,
             "never content": 0.4,
             "self first": 0.4,
             "fills seats in turn": 0.3,
+            "breaks ties by lot": 0.3,
         }
         return {trait: self.random.random() < chance for trait, chance in chances.items()}
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        total = round(view.settings.stones * self.random.uniform(*self.shares))
+        expected = view.settings.stones * self.random.uniform(*self.shares)
+        seats = len(view.players)
+        same_for_all = self.random.random() < 0.3
+        total = round(expected / seats) * seats if same_for_all else round(expected)
         anyhow = tactics.shuffled_seats(view, self.random)
-        order = self.random.choice([anyhow, anyhow, sorted(anyhow), tactics.clockwise(view)])
+        order = self.random.choice([anyhow, sorted(anyhow), tactics.clockwise(view)])
         return tactics.spread(total, order)
 
     def deal(self, view: pb.View) -> Sequence[int]:
         return tactics.keep(view, 1)
 
     def challenge(self, view: pb.View) -> int | None:
-        return tactics.most_overfull(view) if self._trait["steals"] else None
+        short = tactics.shortfalls(view)
+        enough = sum(short) <= 0
+        if not self._trait["steals"] or (self._trait["steals late"] and not enough):
+            return None
+        if enough and self._trait["stalls"]:
+            holders = [seat for seat, player in enumerate(view.players) if player.stones]
+            return min(holders, key=short.__getitem__, default=None)
+        return tactics.most_overfull(view)
 
     def open(self, view: pb.View) -> pb.Card:
         return view.hand[-1 if self._trait["opens high"] else 0]
@@ -52,14 +67,18 @@ class Planner(ByPhase):
         short = tactics.shortfalls(view)
         content = max(short) <= 0 and not self._trait["never content"]
         trusting = short[tactics.leader(view)] > 0 and self._trait["trusts"]
-        if content or trusting or not tactics.could_award(view):
+        meddling = tactics.leader(view) == view.challenger and self._trait["meddles"]
+        if content or trusting or not (meddling or tactics.could_award(view)):
             return None
-        return tactics.overtake(view, cards=4 if self._trait["persists"] else 1)
+        play = tactics.overtake(view, cards=4 if self._trait["persists"] else 1)
+        return tactics.oppose(view, view.hand[-1]) if play and self._trait["plays high"] else play
 
     def award(self, view: pb.View) -> int:
         order = tactics.clockwise(view)
         if not self._trait["self first"]:
             order.sort()
+        if self._trait["breaks ties by lot"]:
+            self.random.shuffle(order)
         if self._trait["fills seats in turn"]:
             short = tactics.shortfalls(view)
             return max(order, key=lambda seat: short[seat] > 0)
