@@ -18,8 +18,7 @@ class _Countdown:
 class Countdowns(Generic[Key]):
     """Its owner says which countdowns there should be now; it remembers how far each has got."""
 
-    def __init__(self, on_timer: Callable[[], None]) -> None:
-        self._on_timer = on_timer
+    def __init__(self) -> None:
         self._countdowns: dict[Key, _Countdown] = {}
         self._updated = 0.0
         self._timer: asyncio.TimerHandle | None = None
@@ -27,19 +26,28 @@ class Countdowns(Generic[Key]):
     def __bool__(self) -> bool:
         return bool(self._countdowns)
 
-    def update(self, wanted: Iterable[tuple[Key, float, bool]], not_before: float = 0) -> None:
-        """Takes (key, full seconds, running). A known key goes on, and a missing one ends."""
+    def update(
+        self, wanted: Iterable[tuple[Key, float, bool]], call: Callable[[], None], not_before: float
+    ) -> None:
+        """Takes (key, full seconds, running). A known key goes on, and a missing one ends.
+
+        `call` comes when the first runs out, but not within `not_before` seconds.
+        """
         left = self.left()
+        self.clear()
         self._updated = time.monotonic()
         self._countdowns = {
             key: _Countdown(left.get(key, seconds), running) for key, seconds, running in wanted
         }
+        if due := [each.left for each in self._countdowns.values() if each.running]:
+            delay = max(min(due), not_before)
+            self._timer = asyncio.get_running_loop().call_later(delay, call)
+
+    def clear(self) -> None:
+        self._countdowns = {}
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
-        if due := [each.left for each in self._countdowns.values() if each.running]:
-            delay = max(min(due), not_before)
-            self._timer = asyncio.get_running_loop().call_later(delay, self._on_timer)
 
     def left(self) -> dict[Key, float]:
         passed = time.monotonic() - self._updated

@@ -13,12 +13,14 @@ from google.protobuf.message import DecodeError, Message
 from elf import v1 as pb
 from elf.v1 import service_pb2
 from elf_rules import Refusal
+from elf_server.fair_share import FairShare
 from elf_server.metrics import Metrics
 from elf_server.password import Password
 from elf_server.service import GameService
 from elf_server.status import as_refusal, reason_name, status_of
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
+_LONG_READS = ("ListTables", "ListGames", "GetGame")
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 Handler: TypeAlias = Callable[[Any, Context], Awaitable[bytes | None]]
 Request = TypeVar("Request", bound=Message)
@@ -30,6 +32,7 @@ class Handlers:
         self._service = service
         self._password = password
         self._metrics = metrics
+        self._fair_share = FairShare()
 
     def add_to(self, server: grpc.aio.Server) -> None:
         handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
@@ -48,12 +51,17 @@ class Handlers:
         method, kind = getattr(self._service, name), getattr(pb, f"{name}Request")
         needs_password = "token" not in kind.DESCRIPTOR.fields_by_name
 
+        def answer(request: Message) -> bytes:
+            response: Message = method(request)
+            return response.SerializeToString()
+
         async def handle(data: bytes, context: Context) -> bytes:
             request = self._admit(kind, data)
             if needs_password:
                 self._password.check(request.password, context.peer())
-            response: Message = method(request)
-            return response.SerializeToString()
+            if name in _LONG_READS:
+                return await self._fair_share.run(context.peer(), lambda: answer(request))
+            return answer(request)
 
         return handle
 

@@ -53,15 +53,15 @@ class Referee:
         self._policy = policy
         self._commit = commit
         self._drop = drop
-        self._countdowns: Countdowns[tuple[Wait, int]] = Countdowns(self._on_timer)
+        self._countdowns: Countdowns[tuple[Wait, int]] = Countdowns()
         self._paused = False
         self._retired = False
+        if table.is_finished:
+            self.retire()
 
     def review(self, not_before: float = 0) -> None:
         """Call this after every change, and when a member connects or disconnects."""
-        if self._retired or self._table.is_finished:
-            self._countdowns.update([])
-            self._paused = False
+        if self._retired:
             return
         try:
             self._tell_links()
@@ -69,7 +69,7 @@ class Referee:
         except Refusal:  # The journal cannot store.
             not_before = RETRY_SECONDS
         self._paused = self._should_pause()
-        self._countdowns.update(self._wanted(), not_before)
+        self._countdowns.update(self._wanted(), self._on_timer, not_before)
 
     def after_move(self, game: State) -> None:
         """Most moves are at tables with no countdown, and start none."""
@@ -77,8 +77,11 @@ class Referee:
             self.review()
 
     def retire(self) -> None:
-        self._retired = True
-        self.review()
+        """Stops for good, and lets go of the table, which is then freed without a collection."""
+        if not self._retired:
+            self._retired = True
+            self._countdowns.clear()
+            del self._commit, self._drop
 
     def clocks(self) -> Clocks | None:
         if not self._countdowns:

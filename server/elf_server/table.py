@@ -166,6 +166,7 @@ class Table:
                 state.apply(change)
                 self._on_move()
                 if state.is_finished:
+                    self.referee.retire()
                     self._on_end(self)
                 continue
             log_change(state, change)

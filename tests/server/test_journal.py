@@ -1,7 +1,9 @@
 import asyncio
+import gc
 import json
 import shutil
 import sqlite3
+import weakref
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -174,3 +176,15 @@ async def test_finished_games_are_not_kept_in_memory_and_still_answer(rig, monke
     assert (await ann.look()).events == ann.watcher.events
     await rig.start()
     assert not rig.registry.open and not rig.registry._finished
+
+
+async def test_a_finished_table_is_freed_without_waiting_for_the_garbage_collector(rig):
+    gc.disable()
+    try:
+        players = await rig.game(round_limit=1)
+        table = weakref.ref(rig.registry.named("t").state)
+        await play_out(players)
+        rig.registry._finished.clear()
+        await eventually(lambda: table() is None)
+    finally:
+        gc.enable()
