@@ -120,9 +120,15 @@ def test_a_bot_that_never_connects_leaves_no_process_behind(tmp_path, stop):
     wait_until(lambda: not any(map(is_alive, family | set(map(int, pids.read_text().split())))))
 
 
+@pytest.mark.slow
+def test_a_bot_that_spins_and_never_connects_is_stopped():
+    done = elf_check("--timeout", "1", "--", sys.executable, "-c", "while True: pass")
+    assert "It did not connect within" in done.stdout
+
+
 @posix_only
 @pytest.mark.slow
 def test_a_bot_may_build_for_longer_than_the_timeout():
-    build = "import time\nend = time.time() + 10\nwhile time.time() < end: pass"
+    build = "import time\nprint('building')\nend = time.time() + 20\nwhile time.time() < end: pass"
     script = ["sh", "-c", '"$1" -c "$0" && exec "$@"', build, *BOT]
     assert elf_check("--timeout", "5", "--scenario", "join", "--", *script).returncode == 0

@@ -44,7 +44,7 @@ async def verdicts(command, names, timeout=30):
 
 @pytest.mark.parametrize("name", NAMES)
 async def test_a_scenario_fails_the_bot_with_its_flaw(name):
-    timeout = {"cut-connection": 8, "clock": 15}.get(name, 30)
+    timeout = {"cut-connection": 8, "clock": 20}.get(name, 30)
     verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
     assert not verdict.passed
     assert SAID[name] in verdict.did

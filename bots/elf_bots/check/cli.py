@@ -94,6 +94,8 @@ async def _report(options: argparse.Namespace) -> bool:
     # On Windows, only a shell would find npm.cmd by the name npm.
     command = [shutil.which(options.command[0]) or options.command[0], *options.command[1:]]
     verdicts = []
+    if sys.stderr.isatty():
+        print("Starting the bot. If it builds first, that can take minutes.", file=sys.stderr)
     async with aclosing(check(command, chosen, options.timeout)) as coming:
         async for verdict in coming:
             verdicts.append(verdict)

@@ -57,7 +57,7 @@ class Proxy(grpc.GenericRpcHandler):
         return grpc.unary_unary_rpc_method_handler(partial(self._unary, details.method, call))
 
     async def _unary(self, path: str, call: _Call, request: bytes, context: Context) -> bytes:
-        response: bytes = b""
+        response = b""
         async with self._refusals(call, context):
             request = await self._inspect(call, request)
             response = await self._channel.unary_unary(path)(request, wait_for_ready=True)
@@ -66,7 +66,7 @@ class Proxy(grpc.GenericRpcHandler):
                     pb.JoinTableRequest.FromString(request),
                     pb.JoinTableResponse.FromString(response),
                 )
-        return response
+        return bytes(response)
 
     async def _watch(self, path: str, call: _Call, request: bytes, context: Context) -> None:
         async with self._refusals(call, context):

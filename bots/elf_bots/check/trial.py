@@ -20,9 +20,11 @@ from elf_sdk.child_server import ChildServer
 from elf_sdk.link import CHANNEL_OPTIONS
 
 TICK_SECONDS = 0.2
-BUSY_FACTOR = 20  # Until it connects, a busy bot gets this many timeouts: it may be building.
-LAST_WORDS_SECONDS = 0.5
-STREAM_SECONDS = 5
+LAST_WORDS_SECONDS = 0.5  # After a refusal, for the bot to print what it makes of it.
+STREAM_SECONDS = 5  # How long the start waits for the bot's first stream.
+# Until it connects, a busy bot gets several timeouts. If it prints too, it is likely building.
+TIMEOUTS_IF_BUSY = 3
+TIMEOUTS_IF_BUILDING = 20
 
 
 @dataclass(frozen=True)
@@ -111,9 +113,14 @@ class Trial:
         while not witness.fault and not await self._wait_for_exit(TICK_SECONDS):
             if progress != (witness.progress, self._wire.used) or not self._is_bots_turn():
                 progress, since, ticks = (witness.progress, self._wire.used), time.monotonic(), 0
-            ticks += 1 / BUSY_FACTOR if not self._wire.used and self._bot.is_busy() else 1
+            ticks += 1 / self._timeouts_allowed()
             if ticks * TICK_SECONDS > self._timeout:
                 witness.saw_nothing(time.monotonic() - since, self._wire.used)
+
+    def _timeouts_allowed(self) -> int:
+        if self._wire.used or not self._bot.is_busy():
+            return 1
+        return TIMEOUTS_IF_BUILDING if self._bot.last_output() else TIMEOUTS_IF_BUSY
 
     def _is_bots_turn(self) -> bool:
         view, seat = self._opponents.view, self._setup.seat

@@ -144,7 +144,10 @@ class Witness:
     def saw_nothing(self, seconds: float, connected: bool) -> None:
         """The game has been waiting for the bot for that long."""
         if not connected:
-            did, expected = "did not connect", "Connect to ELF_ADDRESS, without TLS."
+            did, expected = (
+                "did not connect",
+                "Connect to ELF_ADDRESS. A slow start needs --timeout.",
+            )
         elif not self.token:
             did, expected = "did not take a seat", "Call JoinTable, over gRPC without TLS."
         elif self.shown.HasField("result"):
