@@ -58,7 +58,7 @@ func (b *bot) play() (*pb.View, error) {
 		case !slices.Contains(broken, code) || b.failures > maxFailures:
 			return nil, err
 		case b.failures == 1:
-			log.Printf("Trying again: %s", status.Convert(err).Message())
+			log.Printf("No connection, trying again: %s", status.Convert(err).Message())
 		}
 		b.conn.ResetConnectBackoff()
 		time.Sleep(retryDelay)

@@ -12,8 +12,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
-    <!-- The environment variable ELF_PROTO wins over this. -->
-    <env.ELF_PROTO>../../../proto</env.ELF_PROTO>
+    <elf.proto>../../../proto</elf.proto>
   </properties>
 
   <dependencies>
@@ -50,7 +49,7 @@
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
           <sourceDirectories>
-            <sourceDirectory>${env.ELF_PROTO}</sourceDirectory>
+            <sourceDirectory>${elf.proto}</sourceDirectory>
           </sourceDirectories>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
@@ -122,4 +121,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>schema-elsewhere</id>
+      <activation>
+        <property>
+          <name>env.ELF_PROTO</name>
+        </property>
+      </activation>
+      <properties>
+        <elf.proto>${env.ELF_PROTO}</elf.proto>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -61,7 +61,7 @@ class Bot:
                 elif error.code() not in BROKEN or self.failures > MAX_FAILURES:
                     raise
                 elif self.failures == 1:
-                    print(f"Trying again: {error.details()}", file=sys.stderr)
+                    print(f"No connection, trying again: {error.details()}", file=sys.stderr)
             time.sleep(RETRY_SECONDS)
 
     def follow(self) -> game_pb2.View | None:

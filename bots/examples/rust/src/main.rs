@@ -74,7 +74,7 @@ impl Bot {
             } else if !BROKEN.contains(&error.code()) || self.failures > MAX_FAILURES {
                 return Err(error);
             } else if self.failures == 1 {
-                eprintln!("Trying again: {}", error.message());
+                eprintln!("No connection, trying again: {}", error.message());
             }
             tokio::time::sleep(RETRY_DELAY).await;
         }

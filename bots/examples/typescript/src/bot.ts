@@ -61,7 +61,7 @@ async function play(): Promise<View> {
       } else if (!BROKEN.includes(error.code) || failures > MAX_FAILURES) {
         throw error;
       } else if (failures === 1) {
-        console.error(`Trying again: ${error.details}`);
+        console.error(`No connection, trying again: ${error.details}`);
       }
     }
     await sleep(RETRY_MS);

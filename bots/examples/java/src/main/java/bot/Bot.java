@@ -68,7 +68,7 @@ public final class Bot {
         } else if (!BROKEN.contains(code) || failures > MAX_FAILURES) {
           throw error;
         } else if (failures == 1) {
-          System.err.println("Trying again: " + error.getMessage());
+          System.err.println("No connection, trying again: " + error.getMessage());
         }
       }
       channel.resetConnectBackoff();

@@ -1,0 +1,186 @@
+"""The five starter bots, each with its own toolchain. `.ci/starters` lints them first."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+from contextlib import ExitStack, aclosing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from elf import v1 as pb
+from elf_bots import Strategy
+from elf_bots.seated import play_seat
+from elf_rules import verify_record
+from elf_sdk import Connection
+from elf_sdk.child_server import ChildServer
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "bots" / "examples"
+DECIDE = {
+    "python": "decide.py",
+    "go": "decide.go",
+    "typescript": "src/decide.ts",
+    "rust": "src/decide.rs",
+    "java": "src/main/java/bot/Decide.java",
+}
+each_language = pytest.mark.parametrize("language", DECIDE)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def built():
+    for language in DECIDE:
+        subprocess.run([EXAMPLES / language / "run", "--build"], check=True)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with ChildServer(tmp_path / "server", "--seed", "1", "--away-seconds", "900") as child:
+        yield child
+
+
+@pytest.fixture
+def start(server, tmp_path):
+    """Starts a starter from another folder. It joins the table "t"."""
+    with ExitStack() as stack:
+
+        def start(folder, name, **more):
+            variables = {"ELF_ADDRESS": server.address, "ELF_TABLE": "t", "ELF_NAME": name}
+            bot = subprocess.Popen(
+                [folder / "run"],
+                cwd=tmp_path,
+                env=os.environ | variables | more,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            )
+            stack.enter_context(bot)
+            stack.callback(bot.kill)
+            return bot
+
+        yield start
+
+
+async def play(server, start, folders, **more):
+    """One game of these starters. Gives its record, and what each printed."""
+    async with Connection(server.address) as connection:
+        await connection.create_table("t", pb.Settings(seats=len(folders), round_limit=30))
+        bots = [start(folder, f"bot {i}", **more) for i, folder in enumerate(folders)]
+        outputs = await asyncio.gather(*(asyncio.to_thread(bot.stdout.read) for bot in bots))
+        assert [bot.wait() for bot in bots] == [0] * len(bots), outputs
+        (summary,) = await connection.list_games(1)
+        return await connection.get_game(summary.game_id), outputs
+
+
+async def test_all_five_play_one_game_at_one_table(server, start):
+    record, outputs = await play(server, start, [EXAMPLES / language for language in DECIDE])
+    verify_record(record)
+    assert {step.made_by for step in record.moves} == {pb.MADE_BY_PLAYER}
+    for seat, player in enumerate(record.players):
+        outcome = "Won" if seat in record.result.winners else "Lost"
+        # Nothing else, so no illegal move and no second build.
+        said = f"{outcome} with an error of {record.result.errors[seat]}.\n"
+        assert outputs[int(player.name[-1])] == said
+
+
+async def test_all_five_have_the_same_strategy(server, start):
+    games = []
+    for language in DECIDE:
+        record, _ = await play(server, start, [EXAMPLES / language] * 3)
+        games.append((list(record.moves[3:]), record.result))
+    assert games == games[:1] * 5
+    assert any(step.move.play.side == pb.SIDE_AGAINST for step in record.moves)
+
+
+@each_language
+def test_it_passes_elf_check(language):
+    assert subprocess.run(["elf-check", "--", EXAMPLES / language / "run"]).returncode == 0
+
+
+@each_language
+def test_a_refusal_ends_it_with_the_servers_sentence(language, start):
+    bot = start(EXAMPLES / language, "bot")
+    assert re.fullmatch(r"127\.0\.0\.1:\d+: .*table.*\n", bot.stdout.read())
+    assert bot.wait() == 1
+
+
+async def wait_for_view(seat, condition):
+    async with aclosing(seat.follow()) as responses:
+        async for response in responses:
+            if condition(response.view):
+                return
+
+
+@each_language
+async def test_a_signal_reaches_the_bot_itself(language, server, start):
+    async with Connection(server.address) as connection:
+        seat = await connection.join("me", "t", create=pb.Settings())
+        bot = start(EXAMPLES / language, "bot")
+        await wait_for_view(seat, lambda view: len(view.players) == 2)
+        assert psutil.Process(bot.pid).children() == []
+        bot.terminate()
+        assert bot.wait(30) != 0
+
+
+@each_language
+async def test_it_plays_on_when_a_power_cut_has_lost_events(language, server, start, tmp_path):
+    async with Connection(server.address) as connection:
+        await connection.create_table("t")
+        bot = start(EXAMPLES / language, "bot")
+        seats = [await connection.join(name, "t") for name in "ab"]
+        await wait_for_view(seats[0], lambda view: len(view.players) == 3)
+        server.kill()
+        shutil.copytree(server.data, tmp_path / "earlier")
+        server.start()
+        for seat in seats:
+            for _ in range(10):
+                await seat.say("This line will be lost.")
+            await seat.set_ready()
+        await wait_for_view(seats[1], lambda view: any(p.has_predicted for p in view.players))
+        server.kill()
+        shutil.rmtree(server.data)
+        shutil.copytree(tmp_path / "earlier", server.data)
+        server.start()
+        seats = [connection.seat(seat.token) for seat in seats]
+        await wait_for_view(seats[0], lambda view: all(p.connected for p in view.players if p.bot))
+        for seat in seats:
+            await seat.set_ready()
+        await asyncio.gather(*(play_seat(seat, Strategy()) for seat in seats))
+        assert bot.wait(60) == 0
+
+
+def test_a_build_that_fails_holds_up_no_other_copy(start, tmp_path):
+    copy = shutil.copytree(EXAMPLES / "go", tmp_path / "go", ignore=shutil.ignore_patterns(".run"))
+    (copy / "decide.go").write_text("package main\nmistake")
+    bots = [start(copy, name, ELF_PROTO=str(ROOT / "proto")) for name in "ab"]
+    assert all("decide.go:2" in bot.stdout.read() for bot in bots)
+    assert all(bot.wait() for bot in bots)
+
+
+@each_language
+async def test_a_copy_elsewhere_builds_once_and_again_after_a_change(
+    language, server, start, tmp_path
+):
+    copy = tmp_path / "my bot"
+    ignored = (EXAMPLES / language / ".gitignore").read_text().replace("/", "").split()
+    if language == "rust":
+        ignored.remove("target")  # Compiling its libraries once more would take minutes.
+    shutil.copytree(EXAMPLES / language, copy, ignore=shutil.ignore_patterns(*ignored))
+    assert "Set ELF_PROTO" in start(copy, "bot").stdout.read()
+
+    schema = shutil.copytree(ROOT / "proto", tmp_path / "the schema")
+    (copy / ".run").mkdir()
+    with subprocess.Popen(["true"]) as gone:
+        (copy / ".run" / "lock").write_text(f"{gone.pid}\n")  # Left by a build that was killed.
+    _, outputs = await play(server, start, [copy] * 3, ELF_PROTO=str(schema))
+    assert sum(len(output.splitlines()) > 1 for output in outputs) == 1
+
+    decide = copy / DECIDE[language]
+    decide.write_text(re.sub(r"/+ 3 /", "* 30 /", decide.read_text()))  # Too many stones.
+    _, outputs = await play(server, start, [copy] * 3, ELF_PROTO=str(schema))
+    assert all("Illegal move, playing the default: Each predicted" in out for out in outputs)
