@@ -42,9 +42,10 @@ def play_on_cluster(
             except ArenaError:
                 raise
             except Exception as error:
+                said = " ".join(str(error).split()) or type(error).__name__
                 raise ArenaError(
                     "The cluster failed. Check that it runs, and that every worker has this "
-                    f"version of elf-steine. Dask says: {' '.join(str(error).split()) or repr(error)}"
+                    f"version of elf-steine. Dask says: {said}"
                 ) from None
             waiting = [*left, *waiting]
             yield from played
