@@ -17,6 +17,8 @@ from elf_client.ui.text import unstyled
 
 
 def main() -> None:
+    # Bots are started while gRPC is busy, and its handlers for a fork can abort the child.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     use_charset(terminal_encoding(), plain=False)
     options = read_options(sys.argv[1:])
     has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from elf import v1 as pb
 from elf_client.language import N_, _
+from elf_rules.settings import fewest_players, in_force
 
 
 class Setting(NamedTuple):
@@ -57,7 +58,8 @@ SETTINGS = (
 # fmt: on
 
 
-def describe_settings(settings: pb.Settings) -> list[tuple[str, bool]]:
-    """Each setting in words, and whether it differs from the default."""
-    values = [(setting, setting.get(settings)) for setting in SETTINGS]
-    return [(f"{_(s.label)}: {s.describe(value)}", value != 0) for s, value in values]
+def describe_settings(settings: pb.Settings, players: int = 0) -> list[tuple[str, bool]]:
+    """Each setting in words, as it would be for so many players, and whether someone chose it."""
+    shown = in_force(settings, max(players, fewest_players(settings)))
+    shown.seats = settings.seats
+    return [(f"{_(s.label)}: {s.describe(s.get(shown))}", s.get(settings) != 0) for s in SETTINGS]

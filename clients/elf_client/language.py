@@ -42,6 +42,14 @@ def N_(text: str) -> str:
     return text
 
 
+def is_yes(text: str) -> bool:
+    return text.casefold() in ("yes", "y", _("yes"), _("yes")[0])
+
+
+def is_no(text: str) -> bool:
+    return text.casefold() in ("no", "n", _("no"))
+
+
 def listing(words: list[str], most: int = 30) -> str:
     """Gives "a, b and c", or "a, b and 5 more"."""
     if len(words) > most:

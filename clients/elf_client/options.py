@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -101,4 +100,4 @@ class _Version(argparse.Action):
         from importlib.metadata import version
 
         print(parser.prog, version("elf-steine"))
-        sys.exit()
+        parser.exit()

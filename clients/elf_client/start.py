@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,7 +83,14 @@ class Start:
 
         await self._again(page)
 
+    async def _load_network(self, text: str) -> None:
+        """Loads it behind a page, so that there is something to see meanwhile."""
+        if not self._terminal.plain:
+            load = partial(asyncio.to_thread, import_module, "elf_client.network.visit")
+            await self._terminal.wait(text, load)
+
     async def _join(self, server: Server) -> None:
+        await self._load_network(_("Connecting to {address} ...").format(address=server.address))
         from elf_client.network.connect import connected
         from elf_client.network.visit import Visit
 
@@ -110,6 +118,7 @@ class Start:
             await hosted.close(self._terminal, name, company, ask)
 
     async def _solo(self) -> None:
+        await self._load_network(_("Starting the server ..."))
         from elf_client.network.connect import connected
         from elf_client.network.hosting import start_failure
         from elf_client.network.visit import Visit

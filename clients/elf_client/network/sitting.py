@@ -99,14 +99,16 @@ class Sitting:
             self.company = [p.name for p in view.players if not p.bot and p != page.me]
             self._draft = page.draft
             await self._bots.stop()
-            await self._let_go(seat, saved, view, done_with_seat)
+            # A new seat that has had no view yet is at a waiting table.
+            phase = view.phase or (0 if page.resumed else pb.PHASE_WAITING)
+            await self._let_go(seat, saved, phase, done_with_seat)
 
-    async def _let_go(self, seat: Seat, saved: SavedSeat | None, view: pb.View, done: bool) -> None:
+    async def _let_go(self, seat: Seat, saved: SavedSeat | None, phase: int, done: bool) -> None:
         """A seat in a running game is not left, or bots would finish the game without us."""
-        if done or view.phase == pb.PHASE_FINISHED:
+        if done or phase == pb.PHASE_FINISHED:
             await _leave(seat)
             done = True
-        elif view.phase == pb.PHASE_WAITING:
+        elif phase == pb.PHASE_WAITING:
             done = await _leave(seat)
         if saved and done:
             saved.forget()

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Generic, NamedTuple
 
-from elf_client.language import _
-from elf_client.ui.page import Actions, Field, KeyHint, Mistake, Outcome, Page
+from elf_client.language import _, is_no, is_yes
+from elf_client.ui.page import Actions, Back, Field, KeyHint, Mistake, Outcome, Page
 from elf_client.ui.text import (
     Line,
     Span,
@@ -61,8 +61,8 @@ class Menu(Page[Outcome]):
     def set_items(self, items: Sequence[Item[Outcome]]) -> None:
         """The cursor stays on what the player has selected, or else on the first item."""
         values = [item.value for item in items]
-        chosen = self._items[self._cursor].value if self._moved else None
-        self._cursor = values.index(chosen) if chosen in values else 0
+        stays = self._moved and self._items[self._cursor].value in values
+        self._cursor = values.index(self._items[self._cursor].value) if stays else 0
         self._items = items
         self.terminal.refresh()
 
@@ -131,6 +131,23 @@ class Menu(Page[Outcome]):
             self.close(self._read(text))
         else:
             raise Mistake(_("Type a number from 1 to {last}.").format(last=len(self._items)))
+
+
+class Confirmation(Menu[Outcome]):
+    """Y takes the selected item. Another letter backs out: the key before it was a slip."""
+
+    def press(self, key: str) -> None:
+        if is_yes(key):
+            self.answer("")
+        elif len(key) == 1 and key.isalpha():
+            self.fail(Back())
+        else:
+            super().press(key)
+
+    def answer(self, text: str) -> None:
+        if is_no(text):
+            raise Back
+        super().answer("" if is_yes(text) else text)
 
 
 def ask(heading: str, text: str, label: str, default: str, notice: str = "") -> Menu[str]:

@@ -7,7 +7,7 @@ from elf import v1 as pb
 from elf_client.cards import card_line
 from elf_client.language import _
 from elf_client.table import spoken, status
-from elf_client.table.board import name_cell, scrolled, stones
+from elf_client.table.board import name_cell, piles, scrolled, stones
 from elf_client.table.scene import Scene
 from elf_client.table.story import Story
 from elf_client.ui.charset import has_symbols
@@ -112,12 +112,13 @@ class Replay(Page[None]):
         place = _("round {round}, move {move} of {last}").format(
             round=view.round, move=timeline.position, last=timeline.last
         )
-        piles = line(_("middle"), " ", stones(view.middle), "   ", _("deck"), f" {view.deck_size}")
-        lines = [spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles, width)]
+        lines = [
+            spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles(view, width), width)
+        ]
         room, players = height - 6, len(view.players)
         both = 2 * players + 3 <= room
         if both or not self._only_chart:
-            heading, *rows = _hands(timeline, view)
+            heading, *rows = _hands(timeline, view, width)
             lines += [heading, *scrolled(rows, room - 1, self._row)]
         if both or self._only_chart:
             heading, *rows = _chart(timeline, view, width)
@@ -179,11 +180,11 @@ class Replay(Page[None]):
             self.terminal.tell(text)
 
 
-def _hands(timeline: Timeline, view: pb.View) -> list[Line]:
+def _hands(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
     errors = timeline.errors[_rounds_played(view)]
     rows: list[list[Text]] = [[" " * 5 + _("player"), _("stones"), _("error"), _("hand")]]
     for seat, player in enumerate(view.players):
-        name = name_cell(Scene(view), seat, view.HasField("turn") and view.turn == seat)
+        name = name_cell(Scene(view), seat, width)
         hand = card_line(timeline.game.view(seat).hand)
         rows.append([name, stones(player.stones), f"{errors[seat]:3}", hand])
     return columns(rows)
@@ -193,7 +194,7 @@ def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
     """A bar and a number for each seat and round. Brackets mark the round that is shown."""
     names = columns(
         [[" " * 5 + _("round"), ""]]
-        + [[name_cell(Scene(view), seat), ""] for seat in range(len(view.players))],
+        + [[name_cell(Scene(view), seat, width), ""] for seat in range(len(view.players))],
         gap=1,
     )
     highest = max(max(map(max, timeline.errors)), 1)

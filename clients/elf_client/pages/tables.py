@@ -51,7 +51,8 @@ def table_list(
 
 def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Place | Other]]:
     """Best first: a table where people wait, then one where they play, then a new one."""
-    tables = sorted(tables, key=lambda table: (not has_people(table), not has_room(table)))
+    tables = [table for table in tables if table.players or not table.quick_match]
+    tables.sort(key=lambda table: (not has_people(table), not has_room(table)))
     items: list[Item[Place | Other]] = [
         Item(*table_item(table, watch, has_people(table))) for table in tables[:MOST_TABLES]
     ]

@@ -96,7 +96,7 @@ class Duel(Question):
         if key == "card":
             again, self._cursor = self._cursor == int(clicked), int(clicked)
             return again
-        if key == "side":
+        if key == "side" and self._may_oppose:
             self._side = pb.Side.ValueType(int(clicked))
         elif key in ("up", "down") and self._may_oppose:
             self._side = pb.SIDE_AGAINST if self._side == pb.SIDE_FOR else pb.SIDE_FOR

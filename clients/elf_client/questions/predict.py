@@ -1,7 +1,7 @@
 """The prediction. It is final, so it is asked twice."""
 
 from elf import v1 as pb
-from elf_client.language import _
+from elf_client.language import _, is_no, is_yes
 from elf_client.questions.grid import Grid
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import Span, Text
@@ -48,7 +48,7 @@ class Predict(Grid):
         ]
 
     def press(self, key: str) -> bool:
-        if self.step and _is_yes(key):
+        if self.step and is_yes(key):
             return True
         self.step = 0
         return super().press(key)
@@ -57,15 +57,11 @@ class Predict(Grid):
         return _("Type yes or no.") if self.step else super().how_to_type()
 
     def read(self, text: str) -> bool:
-        if self.step and _is_yes(text):
+        if self.step and is_yes(text):
             return True
-        if self.step and text.casefold() in ("no", "n", _("no")):
+        if self.step and is_no(text):
             self.step = 0
             return False
         super().read(text)
         self.step = 0
         return True
-
-
-def _is_yes(text: str) -> bool:
-    return text.casefold() in ("yes", "y", _("yes"), _("yes")[0])

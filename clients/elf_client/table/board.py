@@ -6,9 +6,9 @@ from elf_client.language import _
 from elf_client.questions.duel import side_span
 from elf_client.table import status
 from elf_client.table.scene import Scene
-from elf_client.ui.text import Line, Span, Text, aimed, cell, clip, columns, join, line, window
+from elf_client.ui.text import Line, Span, Text, aimed, cell, columns, join, line, window
 
-NAME_COLUMNS = 30
+BESIDE_NAME = 64  # Columns that the rest of a row needs in a duel.
 MOST_DOTS = 6
 
 
@@ -17,16 +17,21 @@ def stones(count: int, most_dots: int = MOST_DOTS) -> Line:
     return line(f"{count:2} ", Span(dots, "stone"))
 
 
-def draw_board(scene: Scene, height: int) -> list[Line]:
+def piles(view: pb.View, width: int) -> Line:
+    middle = line(_("middle"), " ", stones(view.middle, 11 if width > 70 else 3))
+    return line(aimed(middle, "middle"), "   ", _("deck"), f" {view.deck_size}")
+
+
+def draw_board(scene: Scene, width: int, height: int) -> list[Line]:
     """A heading and a row for each seat, or for as many as fit."""
     view, question = scene.view, scene.question
-    seats = range(len(view.players))
-    waiting = view.phase == pb.PHASE_WAITING
-    table = [_headings(scene), *((_waiting if waiting else _playing)(scene, s) for s in seats)]
+    facts = _waiting if view.phase == pb.PHASE_WAITING else _playing
+    table = [_headings(scene)]
+    table += [[name_cell(scene, s, width), *facts(scene, s)] for s in range(len(view.players))]
     heading, *rows = columns(table)
     rows = [[_as_seat(span, seat) for span in row] for seat, row in enumerate(rows)]
     selected = question.seat() if question else None
-    focus = next(seat for seat in (scene.row, selected, view.turn) if seat is not None)
+    focus = next(seat for seat in (scene.row, selected, scene.focus) if seat is not None)
     return [heading, *scrolled(rows, height - 1, focus)]
 
 
@@ -40,11 +45,16 @@ def scrolled(rows: list[Line], height: int, focus: int) -> list[Line]:
     return [*rows[shown.start : shown.stop], aimed(line(" " * 5, more), "tab")]
 
 
-def name_cell(scene: Scene, seat: int, marked: bool = False) -> Line:
-    name = Span(status.player_name(scene, seat), "strong" if seat == scene.seat else "")
+def name_cell(scene: Scene, seat: int, width: int) -> Line:
+    """An arrow marks whoever must decide."""
+    view = scene.view
+    room = max(width - BESIDE_NAME, 10) if view.round else width // 2
+    name = Span(status.player_name(scene, seat, room), "strong" if seat == scene.seat else "")
     if scene.question and scene.question.seat() == seat:
         name = name._replace(style="chosen")
-    return line(cell("→" if marked else "", 2), f"{seat + 1:2} ", clip(name, NAME_COLUMNS))
+    predicts = view.phase == pb.PHASE_PREDICT and not view.players[seat].has_predicted
+    decides = predicts or (view.HasField("turn") and seat == view.turn)
+    return line(cell("→" * decides, 2), f"{seat + 1:2} ", name)
 
 
 def _as_seat(span: Span, seat: int) -> Span:
@@ -68,15 +78,13 @@ def _waiting(scene: Scene, seat: int) -> list[Text]:
     player = scene.view.players[seat]
     ready = Span(_("ready"), "for") if player.ready else Span(_("not ready"))
     kind = scene.bot_levels.get(player.name, _("bot") if player.bot else "")
-    return [name_cell(scene, seat), ready, _notes(_absence(scene, player), kind)]
+    return [ready, _notes(_absence(scene, player), kind)]
 
 
 def _playing(scene: Scene, seat: int) -> list[Text]:
     view, player = scene.view, scene.view.players[seat]
-    to_move = seat == view.turn if view.round else not player.has_predicted
     holdings: list[Text] = [stones(player.stones), f"{player.hand_size:2}"]
     return [
-        name_cell(scene, seat, to_move),
         *(holdings if view.round else []),
         *([f"{view.prediction[seat]:2}"] if view.prediction else []),
         *([scene.question.cell(seat)] if _has_column(scene) and scene.question else []),

@@ -1,15 +1,16 @@
 """A game at a server's table: the stream, chat, bots and the ways to leave."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextlib import aclosing, suppress
 from enum import Enum, auto
 
 from elf import v1 as pb
-from elf_client.language import _
+from elf_client.language import _, is_yes
 from elf_client.network.bots import Bots
 from elf_client.network.errors import explain
-from elf_client.pages.menu import Item, Menu
+from elf_client.pages.menu import Confirmation, Item
 from elf_client.pages.replay import show_replay
 from elf_client.questions import Question
 from elf_client.storage.preferences import remember
@@ -36,7 +37,7 @@ class OnlineGame(GamePage[Exit]):
     def __init__(self, connection: Connection, seat: Seat, bots: Bots, solo: bool) -> None:
         super().__init__()
         self.resumed = False  # The seat is a saved one.
-        self.at_result: Callable[[], Awaitable[None]] | None = None
+        self.at_result: Callable[[], Coroutine[None, None, None]] | None = None
         self._connection = connection
         self._seat = seat
         self._bots = bots
@@ -91,7 +92,8 @@ class OnlineGame(GamePage[Exit]):
 
     async def _finish(self, view: pb.View) -> None:
         if self.at_result:
-            await self.at_result()
+            self.pace.catch_up(time.monotonic())
+            self.start(self.at_result())
         remarks = [_("The server gave no record, so the shuffle is not checked.")]
         with suppress(Refused, TimeoutError):
             async with asyncio.timeout(RECORD_SECONDS):
@@ -110,7 +112,7 @@ class OnlineGame(GamePage[Exit]):
         if not self._linked:
             text = _("Reconnecting to {address} ... The game goes on from where it was.")
             banner = text.format(address=self._connection.address)
-        elif self.is_playing and me and me.stand_in:
+        elif self._is_stood_in_for:
             banner = _("The stand-in is playing for you. Press any key to take your seat back.")
         elif scene.view.paused:
             banner = _("The game is paused until a player is back.")
@@ -128,16 +130,22 @@ class OnlineGame(GamePage[Exit]):
     def _is_waiting(self) -> bool:
         return self.me is not None and self.scene.view.phase == pb.PHASE_WAITING
 
+    @property
+    def _is_stood_in_for(self) -> bool:
+        return self.is_playing and self.me is not None and self.me.stand_in
+
     def send(self, prompt_id: int, move: pb.Move) -> None:
         self.start(self._seat.act(prompt_id, move))
 
     def touch(self) -> None:
-        if self.is_playing and self.me and self.me.stand_in:
+        if self._is_stood_in_for:
             self.start(self._call(self._seat.set_ready()))
 
     def asking(self) -> Hashable | None:
         if self._is_waiting and not self._said_ready:
             return "ready"
+        if self._is_stood_in_for:
+            return "stand-in"
         return super().asking()
 
     def actions(self) -> Actions:
@@ -197,6 +205,8 @@ class OnlineGame(GamePage[Exit]):
         return chat.completions(text, self.commands(), others)
 
     def question(self) -> list[Text]:
+        if self._is_stood_in_for:
+            return [_("An empty line takes your seat back.")]
         texts = super().question()
         if self.is_finished:
             texts.append(_("Type rematch for another game, or replay. Default: quit."))
@@ -207,13 +217,13 @@ class OnlineGame(GamePage[Exit]):
     def answer(self, text: str) -> None:
         if self.field:
             self._send_chat(text.strip())
-        elif self.asking() == "ready" and text.casefold() in ("", "y", "yes", _("yes"), _("ready")):
+        elif self.asking() == "ready" and (is_yes(text) or text in ("", "ready", _("ready"))):
             self._set_ready(True)
         elif self.is_finished and not text:
             self.fail(Quit())
         elif self.scene.question:
             super().answer(text)
-        else:
+        elif text:
             raise Mistake(_("Type a command, or an empty line. /help lists the commands."))
 
     def end_of_input(self) -> None:
@@ -277,7 +287,9 @@ class OnlineGame(GamePage[Exit]):
             text += " " + _("Your bots leave with you, and the stand-in plays for them.")
         if self.terminal.interactive:
             with suppress(Back):
-                if exit := await self.terminal.show(Menu(_("Quit this game?"), [text], items)):
+                if exit := await self.terminal.show(
+                    Confirmation(_("Quit this game?"), [text], items)
+                ):
                     self.close(exit)
                 raise Quit
         else:

@@ -41,8 +41,14 @@ class Pace:
         if response.view.HasField("prompt"):
             prompt = response.view.prompt
             left = prompt.time_left.seconds if prompt.HasField("time_left") else math.inf
-            self._deadline = min(self._deadline, now + min(LONGEST_WAIT, left / 5))
+            self.catch_up(now, left / 5)
+        elif response.view.HasField("result") and response.view.HasField("seat"):
+            self.catch_up(now)  # The rematch is waiting.
         return urgent
+
+    def catch_up(self, now: float, seconds: float = math.inf) -> None:
+        """Others are waiting, so the backlog must not take long."""
+        self._deadline = min(self._deadline, now + min(seconds, LONGEST_WAIT))
 
     def due(self) -> float:
         """When the next queued thing is to be shown."""

@@ -65,6 +65,7 @@ class GamePage(Page[Outcome]):
             scene.question = None
         elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
             scene.question, scene.row = question_for(view), None
+            self.notice = self.notice if self.field else ""
             if now - self._last_move > 1:  # The player may have looked away by now.
                 self.terminal.ring()
         self.title = _("Your turn") if scene.question else ""
@@ -117,9 +118,8 @@ class GamePage(Page[Outcome]):
         return actions
 
     def help(self) -> list[Text]:
-        settings = describe_settings(self.scene.view.settings)
-        changed = [Span(text, "notice") for text, differs in settings if differs]
-        return ["", Span(_("At this table"), "strong"), *changed] if changed else []
+        settings = [text for text, _changed in describe_settings(self.scene.view.settings)]
+        return ["", Span(_("At this table"), "strong"), *settings]
 
     def draw(self, width: int, height: int) -> list[Line]:
         self.scene.age = time.monotonic() - self.pace.view_time
@@ -163,7 +163,11 @@ class GamePage(Page[Outcome]):
         if question is None:
             raise Mistake(_("Nothing is asked of you now. /help lists the commands."))
         if not text or question.read(text):
-            self._confirm(question)
+            try:
+                self._confirm(question)
+            except Mistake:
+                question.select(question.view.prompt.default_move)  # An empty line must work.
+                raise
 
     def _confirm(self, question: Question) -> None:
         if move := question.confirm():
@@ -199,7 +203,7 @@ class GamePage(Page[Outcome]):
 
     def _scroll_board(self, step: int) -> None:
         scene = self.scene
-        row = scene.view.turn if scene.row is None else scene.row
+        row = scene.focus if scene.row is None else scene.row
         scene.row = min(max(row + step, 0), len(scene.view.players) - 1)
 
     def _scroll_log(self, step: int) -> None:

@@ -31,7 +31,7 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
     for seat in order:
         mark = Span(" " + _("wins"), "for") if seat in result.winners else ""
         error = Span(f"{result.errors[seat]:3}", "strong")
-        left.append([name_cell(scene, seat), line(error, mark), ""])
+        left.append([name_cell(scene, seat, width), line(error, mark), ""])
     labels = columns(left)
 
     headings, widths = _headings(scene, width - width_of(labels[0]))
@@ -40,12 +40,13 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
     for seat in order:
         pairs = zip(result.predictions[seat].stones, result.stones, strict=True)
         grid.append([Span(str(said), "for" if said == held else "") for said, held in pairs])
-    before, after = "←" * (seats.start > 0), "→" * (seats.stop < len(widths))
+    labels[0] += aimed("←" * (seats.start > 0), "left")
+    start = width_of(labels[1]) + 1
     lines = [
-        line(label, cell(before, 1), join(" ", (cell(row[s], widths[s], True) for s in seats)))
+        line(cell(label, start), join(" ", (cell(row[s], widths[s], right=True) for s in seats)))
         for label, row in zip(labels, grid, strict=True)
     ]
-    lines[0] += aimed(after, "right")
+    lines[0] += aimed("→" * (seats.stop < len(widths)), "right")
     rows = [aimed(row, f"seat:{seat}") for seat, row in zip(order, lines[2:], strict=True)]
     return [*lines[:2], *scrolled(rows, height - 2, scene.row or 0)]
 

@@ -33,6 +33,13 @@ class Scene:
     def seat(self) -> int | None:
         return self.view.seat if self.view.HasField("seat") else None
 
+    @property
+    def focus(self) -> int:
+        """The seat to keep in sight."""
+        if self.view.phase == pb.PHASE_FINISHED:
+            return 0
+        return self.view.turn if self.view.HasField("turn") else self.view.seat
+
     def seconds(self, left: Duration) -> int:
         passed = 0 if self.view.paused else self.age
         return max(math.ceil(left.ToMilliseconds() / 1000 - passed), 0)

@@ -7,14 +7,13 @@ from elf_client.cards import card_line
 from elf_client.house_rules import describe_settings
 from elf_client.language import _
 from elf_client.table import status
-from elf_client.table.board import draw_board, stones
+from elf_client.table.board import draw_board, piles
 from elf_client.table.result import draw_predictions, result_panel
 from elf_client.table.scene import Scene
 from elf_client.ui.text import (
     Line,
     Span,
     Text,
-    aimed,
     cell,
     join,
     line,
@@ -32,7 +31,8 @@ PANEL_LINES = 4  # Kept free, so that the log does not jump from move to move.
 
 
 def draw_table(scene: Scene, width: int, height: int) -> list[Line]:
-    if width < WIDE:
+    many_columns = scene.view.phase == pb.PHASE_FINISHED and len(scene.view.players) > 12
+    if width < WIDE or many_columns:
         lines = _draw_game(scene, width, height, log_lines=3)
         return lines + _draw_log(scene, width, height - len(lines))
     left = width * 5 // 8
@@ -47,14 +47,14 @@ def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Li
     header += wrap(Span(scene.banner, "warning"), width) if scene.banner else []
     panel = result_panel(scene, width) if finished else _panel(scene, width, height)
     if scene.lesson:
-        panel += [rule(width, _("Tutorial")), *wrap(Span(scene.lesson, "voice"), width)]
+        panel += [rule(width, _("Tutorial")), *wrap(Span(scene.lesson, "stone"), width)]
     room = height - len(header) - len(panel)
     wanted = len(scene.view.players) + (2 if finished else 1)
     if wanted > room - min(log_lines, 2):  # The log yields a line sooner than the board scrolls.
         room -= 0 if finished else log_lines
     room = max(room, 3)
-    board = draw_predictions(scene, width, room) if finished else draw_board(scene, room)
-    airy = [rule(width)] if len(board) + 17 < height and len(board) + log_lines < room else []
+    board = draw_predictions(scene, width, room) if finished else draw_board(scene, width, room)
+    airy = [rule(width)] if len(board) < (room - log_lines if height > 30 else min(6, room)) else []
     return [*header, *airy, *board, *panel]
 
 
@@ -67,8 +67,7 @@ def _header(view: pb.View, width: int) -> Line:
         parts.append(_("watching"))
     if view.phase == pb.PHASE_WAITING:
         return join(" · ", parts)
-    middle = aimed(line(_("middle"), " ", stones(view.middle, 11 if width > 70 else 3)), "middle")
-    return spread(join(" · ", parts), line(middle, "   ", _("deck"), f" {view.deck_size}"), width)
+    return spread(join(" · ", parts), piles(view, width), width)
 
 
 def _panel(scene: Scene, width: int, height: int) -> list[Line]:
@@ -76,7 +75,7 @@ def _panel(scene: Scene, width: int, height: int) -> list[Line]:
     if view.phase == pb.PHASE_WAITING:
         return _waiting_panel(scene, width)
     turn = Span(_("Your turn"), "chosen") if question else Span(status.waiting_for(view))
-    clock = line(" ", Span(left, "warning")) if (left := status.time_left(scene)) else []
+    clock = line(" · ", Span(left, "warning")) if (left := status.time_left(scene)) else []
     lines = wrap(status.duel_score(view), width) if view.HasField("duel") else []
     if question:
         lines += wrap(Span(question.instruction(), "strong"), width)
@@ -99,9 +98,9 @@ def _waiting_panel(scene: Scene, width: int) -> list[Line]:
     view = scene.view
     settings = [
         Span(text, "notice" if changed else "", "?")
-        for text, changed in describe_settings(view.settings)
+        for text, changed in describe_settings(view.settings, len(view.players))
     ]
-    texts: list[Text] = [join(" · ", settings), status.tally(scene), *scene.remarks]
+    texts: list[Text] = [join("   ", settings), status.tally(scene), *scene.remarks]
     if view.spectators:
         texts.append(_("Watching: {names}").format(names=", ".join(view.spectators[:10])))
     if scene.seat is not None and not view.players[scene.seat].ready:

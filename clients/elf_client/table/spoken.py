@@ -17,7 +17,9 @@ def speak_table(scene: Scene) -> list[Text]:
     if view.phase == pb.PHASE_FINISHED:
         return _result(scene)
     if view.phase == pb.PHASE_WAITING:
-        rules = ". ".join(text for text, _changed in describe_settings(view.settings))
+        rules = ". ".join(
+            text for text, _changed in describe_settings(view.settings, len(view.players))
+        )
         texts: list[Text] = [_("Table {table}.").format(table=view.table), rules + "."]
         texts += [*_players(scene), status.tally(scene), *scene.remarks]
     else:

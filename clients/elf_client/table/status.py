@@ -3,13 +3,13 @@
 from elf import v1 as pb
 from elf_client.language import _, listing, ngettext
 from elf_client.table.scene import Scene
-from elf_client.ui.text import Line, Span, fill
+from elf_client.ui.text import Line, Span, clip, fill, unstyled
 from elf_rules import prediction_error
 from elf_rules.settings import fewest_players
 
 
-def player_name(scene: Scene, seat: int) -> str:
-    name = scene.view.players[seat].name
+def player_name(scene: Scene, seat: int, room: int = 100) -> str:
+    name = unstyled(clip(scene.view.players[seat].name, room))
     return _("{name} (you)").format(name=name) if seat == scene.seat else name
 
 

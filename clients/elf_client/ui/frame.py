@@ -25,6 +25,9 @@ def draw_frame(page: Page[Any], columns: int, rows: int) -> Frame:
         return Frame(wrap(text.format(columns=MIN_COLUMNS, rows=MIN_ROWS), columns)[:rows], [], [])
     width = columns - 2
     notice = wrap(Span(page.notice, "notice"), width)[:4] if page.notice else []
+    if page.field and not notice and (completions := page.completions(page.draft)):
+        typed = page.draft[: page.draft.find(" ") + 1]
+        notice = [line("Tab: ", join(" ", (text.removeprefix(typed) for text in completions)))]
     keys = _key_bar(page, width)
     height = rows - len(notice) - len(keys) - bool(page.field)
     parts = (page.draw(width, height)[:height], notice, keys)

@@ -1,12 +1,11 @@
 """Shows pages on the whole terminal, with keys and the mouse."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -14,11 +13,8 @@ from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import (
     BufferControl,
-    CompletionsMenu,
     ConditionalContainer,
     Dimension,
-    Float,
-    FloatContainer,
     HSplit,
     Layout,
     UIContent,
@@ -37,22 +33,20 @@ from elf_client.ui.page import Field, Page
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import Line
 
-# Only colours that read on both dark and light backgrounds, and never as the only signal.
+# Mid-tones, which read on both dark and light backgrounds. Colour is never the only signal.
 STYLES = {
     "strong": "bold",
     "key": "bold",
     "chosen": "reverse bold",
-    "notice": "bold ansimagenta",
-    "warning": "bold ansired",
-    "red": "ansired",
-    "for": "ansigreen",
-    "against": "ansimagenta",
-    "stone": "ansicyan",
-    "voice": "bold ansicyan",
-    "completion-menu": "bg:default fg:default reverse",
-    "completion-menu.completion.current": "bg:default fg:default noreverse bold underline",
+    "notice": "bold #af5faf",
+    "warning": "bold #d75f5f",
+    "red": "#d75f5f",
+    "for": "#00875f",
+    "against": "#af5faf",
+    "stone": "#0087af",
+    "voice": "bold #0087af",
 }
-DOUBLE_TAP_SECONDS = 0.3
+DOUBLE_TAP_SECONDS = 0.2
 _PAGE_KEYS = ("enter", "escape", "up", "down", "pageup", "pagedown", "f1")  # Also while typing.
 _EDITING_KEYS = ("left", "right", "home", "end", "tab", "s-tab", "backspace", "delete", "space")
 
@@ -62,14 +56,13 @@ class FullScreen(Terminal):
         super().__init__()
         self._frame = Frame([], [], [])
         self._title = ""
+        self._completions: list[str] = []  # The first is in the field.
         self._on_screen: object = None  # The page and question that the player has seen.
         self._idle_enter = 0.0  # When Enter last came with nothing to confirm.
         typing = Condition(lambda: self._field is not None)
         self._buffer = Buffer(
             multiline=False,
             read_only=~typing,
-            completer=_PageCompleter(self),
-            complete_while_typing=True,
             on_text_changed=self._keep_draft,
         )
         self._app: Application[None] = Application(
@@ -124,8 +117,7 @@ class FullScreen(Terminal):
             ],
             window_too_small=Window(),
         )
-        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-        return Layout(FloatContainer(screen, [menu]), focused_element=field)
+        return Layout(screen, focused_element=field)
 
     def _prepare(self, app: Application[None]) -> None:
         if self.page and self._on_screen != (self.page, self.page.asking()):
@@ -171,6 +163,7 @@ class FullScreen(Terminal):
             if len(event.data) == 1:
                 self._press(event.data)
 
+        bindings.add("tab", filter=typing)(lambda _event: self._complete())
         bindings.add("<bracketed-paste>", filter=~typing)(lambda _event: None)
         bindings.add("c-c")(lambda event: event.app.exit())
         bindings.add("c-z")(lambda event: event.app.suspend_to_background())
@@ -191,11 +184,19 @@ class FullScreen(Terminal):
                 if not command.answers or self._has_seen(page):
                     page.actions()[command.name]("")
             elif key == "enter" and page.field:
-                self._buffer.complete_state = None
                 if page.field.chat or self._has_seen(page):
                     page.answer(" ".join(page.draft.splitlines()))
             elif key in ("/", "escape") or (self._has_seen(page) and self._is_meant(page, key)):
                 page.press(key)
+
+    def _complete(self) -> None:
+        """Each Tab takes the next of the ways in which the text could go on."""
+        if page := self.page:
+            if len(self._completions) < 2 or self._completions[0] != page.draft:
+                self._completions = page.completions(page.draft)
+            else:
+                self._completions = [*self._completions[1:], page.draft]
+            page.draft = self._completions[0] if self._completions else page.draft
 
     def _has_seen(self, page: Page[Any]) -> bool:
         return self._on_screen == (page, page.asking())
@@ -243,13 +244,3 @@ class _Lines(UIControl):
         spans = [span for text in self._lines()[event.position.y :][:1] for span in text]
         targets = [span.target for span in spans for _character in printable(span.text)]
         self._mouse(event.event_type, "".join(targets[event.position.x :][:1]))
-
-
-class _PageCompleter(Completer):
-    def __init__(self, terminal: Terminal) -> None:
-        self._terminal = terminal
-
-    def get_completions(self, document: Document, _event: CompleteEvent) -> Iterator[Completion]:
-        typed, page = document.text_before_cursor, self._terminal.page
-        for text in page.completions(typed) if page else ():
-            yield Completion(text, -len(typed), printable(text))

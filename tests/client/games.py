@@ -1,0 +1,85 @@
+"""Games to show, and other players to play with."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from hashlib import sha256
+
+from elf import v1 as pb
+from elf_bots.strategies.random_play import RandomPlay
+from elf_bots.strategy import new_strategy
+from elf_rules import Game
+from elf_sdk import Connection
+
+NAMES = ["ann", "Zoë & <b>", "李小龙", *(f"bot-{number}" for number in range(1, 28))]
+
+
+def random_game(players=3, seed=0, **settings):
+    """Yields one and the same game, at the start and after each move."""
+    game = Game(pb.Settings(**settings), NAMES[:players], sha256(b"%d" % seed).digest())
+    strategy = new_strategy(RandomPlay, seed)
+    yield game
+    while waiting := game.waiting_for():
+        game.apply(waiting[-1], strategy.decide(game.view(waiting[-1])))
+        yield game
+
+
+def game_where(condition, players=3, **settings):
+    """The first random game in which seat 0 gets such a view, stopped there."""
+    games = (game for seed in range(200) for game in random_game(players, seed, **settings))
+    return next(game for game in games if condition(game.view(0)))
+
+
+def asked(phase, from_round=0):
+    return lambda view: view.HasField("prompt") and view.phase == phase and view.round >= from_round
+
+
+def finished_record(players=3, **settings):
+    *_earlier, game = random_game(players, **settings)
+    return game.record()
+
+
+class Friend:
+    """A player who makes default moves, for as long as `playing` is set."""
+
+    def __init__(self, seat):
+        self.seat = seat
+        self.view = pb.View()
+        self.events = []
+        self.playing = asyncio.Event()
+        self.playing.set()
+
+    async def follow(self):
+        async with asyncio.TaskGroup() as answers:
+            async for response in self.seat.follow():
+                self.view = response.view
+                self.events += response.events
+                if self.view.HasField("prompt"):
+                    answers.create_task(self._answer(self.view.prompt))
+
+    async def _answer(self, prompt):
+        await self.playing.wait()
+        if self.view.prompt.id == prompt.id:
+            await self.seat.act(prompt.id, prompt.default_move)
+
+    def heard(self):
+        return [event.said.text for event in self.events if event.HasField("said")]
+
+
+@asynccontextmanager
+async def friends(server, *names, table="kitchen", bot=False, **settings):
+    """Seats ready players. The game is short, and starts when three are there."""
+    settings = pb.Settings(**{"seats": 3, "round_limit": 3, "first_challenger": 2} | settings)
+    async with AsyncExitStack() as stack:
+        connection = await stack.enter_async_context(Connection(server.address))
+        seated = [
+            Friend(await connection.join(name, table, ready=True, bot=bot, create=settings))
+            for name in names
+        ]
+        tasks = [asyncio.create_task(friend.follow()) for friend in seated]
+        try:
+            yield seated
+        finally:
+            for task in tasks:
+                task.cancel()
+                with suppress(asyncio.CancelledError):
+                    await task

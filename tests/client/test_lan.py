@@ -1,0 +1,69 @@
+"""Hosting and finding a game, between two machines that reach nothing else."""
+
+import re
+
+import psutil
+import pytest
+
+from tests.client.screens import ENTER, ESC, in_terminal
+from tests.client.test_full_screen import RESULT
+
+pytestmark = pytest.mark.slow
+
+
+async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp_path):
+    here, there = lan
+    async with (
+        in_terminal(*there.command("elf-client", "--host"), XDG_DATA_HOME=str(tmp_path)) as bob,
+        in_terminal(*here.command("elf-client")) as ann,
+    ):
+        await bob.see("Join a game(.|\n)*Host a game")
+        await ann.answer("Host a game", "3" + ENTER)
+        await ann.answer("What is your name", "ann" + ENTER)
+        await ann.see(rf"elf-client --host {here.address}(.|\n)*\[Quick match\]")
+        [server] = psutil.Process(ann.process.pid).children()
+        try:
+            ann.press(ENTER)
+            await ann.see("Press Enter when")
+            await bob.answer(rf"\[Game of .*\] +{here.address}:50051")
+            await bob.answer("What is your name", "bob" + ENTER)
+            await bob.answer(r"\[Join table-1\] +ann")
+            await ann.answer("bob +not ready", "q")
+            await ann.answer("Others are still playing on your server: bob")
+            assert await ann.exit_status() == 0
+            assert f"kill {server.pid}" in ann.text
+
+            await bob.answer("ann leaves", "bb")
+            await bob.see(RESULT, pressing=ENTER)
+            bob.press(ESC)
+            await bob.answer("Tables at", ESC)
+            await bob.see("Game of")
+        finally:
+            server.terminate()
+        await bob.until(lambda: "Game of" not in bob.text)
+        assert re.search(f"{here.address}:50051.? +played here before", bob.text)
+
+
+async def test_a_host_who_is_alone_takes_the_server_along_and_an_address_can_be_typed(lan):
+    here, there = lan
+    async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
+        await ann.answer(r"\[Host a game\]")
+        await ann.see("Tables at")
+        [server] = psutil.Process(ann.process.pid).children()
+        async with in_terminal(*there.command("elf-client", "--host", "--name", "bob")) as bob:
+            await bob.answer("Address:", "not one" + ENTER)
+            await bob.answer("is not an address", "\x15" + here.address + ENTER)
+            await bob.see(f"Tables at {here.address}")
+        ann.press("q")
+        assert await ann.exit_status() == 0
+    assert not server.is_running()
+
+
+async def test_without_a_network_the_page_still_works(lan):
+    here, _there = lan
+    here.set_link("down")
+    async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
+        await ann.answer(r"\[Host a game\]")
+        await ann.answer("Tables at", "q")
+        assert await ann.exit_status() == 0
+    assert "Traceback" not in ann.written

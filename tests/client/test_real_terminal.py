@@ -1,0 +1,100 @@
+"""The command as a process, in a pseudo-terminal."""
+
+import re
+import sys
+
+import psutil
+import pytest
+
+from tests.client.games import friends
+from tests.client.screens import ENTER, in_terminal
+from tests.client.test_full_screen import RESULT, start_and_predict
+from tests.client.test_plain import at
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+
+def alive(processes):
+    return [each for each in processes if each.is_running() and each.status() != "zombie"]
+
+
+def strategies(client):
+    flags = [flag for child in alive(client.children()) for flag in child.cmdline()]
+    return [flag.removeprefix("--strategy=") for flag in flags if "--strategy" in flag]
+
+
+async def test_a_solo_game_from_the_start_page_to_a_rematch(tmp_path):
+    async with in_terminal("elf-client", "--name", "ann", TMPDIR=str(tmp_path)) as ann:
+        await ann.answer(r"\[Play against bots\]")
+        await ann.answer("bot-2 +ready +your bot, normal", "b")
+        await ann.answer("bot-3 +ready", "x")
+        await ann.answer("bot-3 leaves", "/level easy" + ENTER)
+        await ann.answer("your bot, easy")
+        await ann.answer("Predict in secret", "i")
+        await ann.see("The expert would choose")
+        client = psutil.Process(ann.process.pid)
+        assert strategies(client) == ["random", "random"]
+        ann.resize(150, 40)
+        await ann.see("│ The game begins")
+        ann.resize(30, 10)
+        await ann.see("Make the window")
+        ann.resize(80, 24)
+        await ann.see(RESULT, pressing=ENTER)
+        ann.press("r")
+        await ann.see("bot-2 +ready +your bot, easy(.|\n)*Wins this evening")
+        children = client.children()
+        assert len(children) == 3
+        ann.press("q")
+        assert await ann.exit_status() == 0
+    assert "Saved as" in ann.text
+    assert "Traceback" not in ann.written
+    assert alive(children) == []
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_solo_game_that_is_killed_leaves_no_process(tmp_path):
+    async with in_terminal("elf-client", "--solo", TMPDIR=str(tmp_path)) as ann:
+        await ann.see("bot-2 +ready")
+        children = psutil.Process(ann.process.pid).children()
+        ann.process.kill()
+        await ann.until(lambda: not alive(children))
+
+
+async def test_after_a_crash_the_game_goes_on_without_colour_or_unicode(server):
+    async with friends(server, "Zoë", "cy"):
+        async with in_terminal("elf-client", *at(server)) as ann:
+            await start_and_predict(ann)
+            await ann.see("Deal 11 cards")
+            ann.process.kill()
+        bare = {"NO_COLOR": "1", "LANG": "C"}
+        async with in_terminal("elf-client", *at(server), "--lang=de", **bare) as ann:
+            await ann.see("Verteile 11 Karten")
+            await ann.see("-- Ergebnis", pressing=ENTER)
+            ann.press("Q")
+            assert await ann.exit_status() == 0
+    assert ann.written.isascii()
+    assert not re.search(r"\x1b\[(\d+;)*(3\d|4\d|9\d)(;\d+)*m", ann.written)
+
+
+async def test_a_signal_gives_the_terminal_back():
+    async with in_terminal("elf-client") as ann:
+        await ann.see("Play against bots")
+        ann.process.terminate()
+        assert await ann.exit_status() == 0
+    for mode in (1049, 1000):  # The second screen, and the mouse.
+        assert ann.written.rindex(f"\x1b[?{mode}l") > ann.written.rindex(f"\x1b[?{mode}h")
+
+
+async def test_in_plain_mode_a_line_typed_too_early_answers_nothing(server):
+    async with friends(server, "bob", "cy") as (bob, _cy):
+        bob.playing.clear()
+        async with in_terminal("elf-client", *at(server), "--plain") as ann:
+            await ann.answer("Are you ready")
+            await ann.answer("Predict in secret")
+            await ann.answer("A prediction is final")
+            await ann.answer("ann predicts", "11 0 0\r/say hurry up\r")
+            await ann.until(lambda: bob.heard() == ["hurry up"])
+            bob.playing.set()
+            await ann.see("Deal 11 cards")
+            assert "Nothing is asked of you now" in ann.written
+            assert "\x1b" not in ann.written

@@ -1,0 +1,122 @@
+import sys
+
+import pytest
+
+from elf import v1 as pb
+from elf_client.cli import main
+from elf_client.pages.replay import Timeline, show_replay
+from elf_client.storage.files import data_folder
+from elf_client.storage.records import save_record
+from elf_client.table.proof import check_shuffle
+from elf_rules import dump_record
+from tests.client.games import finished_record, random_game
+from tests.client.screens import DOWN, END, LEFT, RIGHT, client
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Runs the command on a file with these contents. Gives the exit status and all the output."""
+
+    def run(flag, data, *more):
+        path = tmp_path / "game.json"
+        if data is not None:
+            path.write_bytes(
+                dump_record(data).encode() if isinstance(data, pb.GameRecord) else data
+            )
+        monkeypatch.setattr(sys, "argv", ["elf-client", flag, str(path), *more])
+        try:
+            status = main() or 0
+        except SystemExit as exit:
+            status = exit.code
+        text = "".join(capsys.readouterr())
+        return (1, text + status + "\n") if isinstance(status, str) else (status, text)
+
+    return run
+
+
+@pytest.fixture
+def record():
+    return finished_record(round_limit=4)
+
+
+def test_a_true_record_verifies_however_it_was_saved(run, record):
+    status, line = run("--verify", record)
+    assert (status, line.count("\n")) == (0, 1)
+    assert f"all {len(record.moves)} moves" in line
+    assert run("--verify", dump_record(record).replace("\n", "\r\n").encode("utf-16")) == (0, line)
+
+
+@pytest.mark.parametrize("flag", ["--verify", "--replay"])
+@pytest.mark.parametrize(
+    ("data", "english", "german"),
+    [
+        (None, "no such file", "gibt es nicht"),
+        (b"", "empty", "leer"),
+        (b'{"format_version": 1, "moves": [', "cut off", "bricht"),
+        (b"\x89PNG\r\n", "not a game record", "kein Spielprotokoll"),
+        (b'{"format_version": 2}', "format 2, from a newer", "Format 2"),
+    ],
+)
+def test_a_wrong_file_gets_one_sentence_with_the_cause(run, flag, data, english, german):
+    for language, cause in [("en", english), ("de", german)]:
+        status, line = run(flag, data, "--lang", language)
+        assert (status, line.count("\n")) == (1, 1)
+        assert cause in line
+
+
+def test_a_huge_file_is_refused_without_being_read(run, tmp_path):
+    with (tmp_path / "game.json").open("wb") as file:
+        file.truncate(2**36)
+    assert "larger than 16 MiB" in run("--verify", None)[1]
+
+
+def test_an_illegal_move_is_named(run, record):
+    record.moves[3].move.deal.seats.pop()
+    name = record.players[record.moves[3].seat].name
+    assert f"Move 4, by {name}, is illegal. Name 11 receivers" in run("--verify", record)[1]
+    assert run("--verify", record, "--lang=de")[1].endswith(f"4 von {name} ist gegen die Regeln.\n")
+
+
+def test_without_a_terminal_a_replay_is_text_and_names_stay_text(run, record):
+    for player in record.players:
+        player.name = "{0}\x1b[2J\nOK"
+    status, text = run("--replay", record)
+    assert status == 0
+    assert text.count(" fights for a stone") == 4
+    assert f"an error of {min(record.result.errors)}." in text
+    assert "\x1b" not in text
+    assert "{0}�[2J�OK has predicted." in text
+    assert run("--verify", record)[1].count("\n") == 1
+
+
+def test_the_chart_ends_with_the_errors_of_the_result(record):
+    errors = Timeline(record).errors
+    assert len(errors) == 1 + 4
+    assert errors[-1] == list(record.result.errors)
+
+
+async def test_a_replay_steps_forward_and_back(record):
+    last = len(record.moves)
+    async with client(flow=lambda terminal: show_replay(terminal, record)) as ann:
+        await ann.answer("move 0 of", DOWN + RIGHT)
+        await ann.see("round 1, move 4 of")
+        dealt = ann.text
+        ann.press(END)
+        await ann.answer(f"move {last} of(.|\n)*an error of", LEFT * (last - 4))
+        await ann.until(lambda: ann.text == dealt)
+
+
+def test_a_game_id_cannot_lead_out_of_the_folder(record):
+    record.game_id = "../../../x"
+    sentence = save_record(record)
+    [path] = data_folder().parent.parent.rglob("*.json")
+    assert (path.parent, sentence) == (data_folder() / "games", f"Saved as {path}")
+
+
+def test_the_shuffle_does_not_check_out_if_other_cards_were_dealt():
+    *_earlier, game = random_game(round_limit=3)
+    record, view, events = game.record(), game.view(0), game.events(0)
+    assert "checked out" in check_shuffle(record, view, events)
+    assert "NOT" in check_shuffle(finished_record(seed=1, round_limit=3), view, events)
+    next(event for event in events if event.dealt.cards).dealt.cards[0].rank = pb.RANK_JOKER
+    assert "NOT" in check_shuffle(record, view, events)

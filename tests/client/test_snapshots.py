@@ -1,0 +1,158 @@
+"""Each screen, as text. After a change that you meant, run with ELF_UPDATE_SNAPSHOTS=1."""
+
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from elf import v1 as pb
+from elf_client.language import use_language
+from elf_client.network.bots import Bots
+from elf_client.network.discovery import Found
+from elf_client.network.server import Server
+from elf_client.options import read_options
+from elf_client.pages.find import find_items, find_page
+from elf_client.pages.new_table import NewTable
+from elf_client.pages.replay import Replay
+from elf_client.pages.tables import table_items, table_list
+from elf_client.pages.tutorial import Tutorial
+from elf_client.start import Start
+from elf_client.table.online import OnlineGame
+from elf_client.ui.charset import use_charset
+from elf_client.ui.frame import draw_frame
+from elf_client.ui.help import Help
+from elf_client.ui.page import Quit
+from elf_client.ui.terminal import Terminal
+from elf_client.ui.text import unstyled, width_of
+from tests.client.games import NAMES, asked, finished_record, game_where
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+HOST = SimpleNamespace(address="192.168.1.20:50051")
+
+
+def opened(page, *keys):
+    page.terminal = Terminal()
+    for key in keys:
+        page.press(key)
+    return page
+
+
+def table_page(view, events=(), *keys):
+    page = opened(OnlineGame(HOST, None, Bots(Server(HOST.address), "normal"), solo=False))
+    view.table = "kitchen"
+    page.receive(pb.PlayResponse(view=view, events=events))
+    return opened(page, *keys)
+
+
+def game_page(condition, players, *keys, seat=0, **settings):
+    game = game_where(condition, players, **settings)
+    return table_page(game.view(seat), game.events(seat), *keys)
+
+
+def waiting_view(players):
+    view = pb.View(phase=pb.PHASE_WAITING, seat=0, settings=pb.Settings(move_seconds=30))
+    for seat, name in enumerate(NAMES[:players]):
+        view.players.add(name=name, ready=seat > 0, connected=seat != 1, bot=seat > 2)
+    return view
+
+
+def in_the_thick_of_it(view):
+    return asked(pb.PHASE_DUEL, 3)(view) and view.duel.total_against and view.challenger != 0
+
+
+def table_pages(players):
+    def is_over(view):
+        return view.phase == pb.PHASE_FINISHED
+
+    short = {"round_limit": 4, "first_challenger": players - 1}
+    return {
+        "waiting": table_page(waiting_view(players)),
+        "predict": game_page(asked(pb.PHASE_PREDICT), players, "down", "2"),
+        "deal": game_page(asked(pb.PHASE_DEAL), players, "left", **short),
+        "sighted deal": game_page(asked(pb.PHASE_DEAL), players, sighted_deal=True, **short),
+        "challenge": game_page(asked(pb.PHASE_CHALLENGE), players, "right", **short),
+        "duel": game_page(in_the_thick_of_it, players, "left", **short),
+        "award": game_page(asked(pb.PHASE_AWARD), players, "right", **short),
+        "watching": game_page(in_the_thick_of_it, players, seat=None, **short),
+        "result": game_page(is_over, players, **short),
+        "replay": opened(Replay(finished_record(players, **short)), "down", "down", "right"),
+    }
+
+
+async def other_pages(language):
+    class Catch(Terminal):
+        async def show(self, page):
+            raise Quit(page)
+
+    with pytest.raises(Quit) as caught:
+        await Start(Catch(), read_options(["--lang", language])).run()
+    find = opened(find_page(Server(""), 50051, ""))
+    find.set_items(find_items(Server(""), [Found("anna", HOST.address, True, False)]))
+    tables = opened(table_list(HOST, [], "", watch=False))
+    players = waiting_view(3).players
+    waiting = pb.Table(name="kitchen", phase=pb.PHASE_WAITING, players=players[:2])
+    waiting.settings.deck = pb.DECK_SKAT
+    running = pb.Table(name="attic", phase=pb.PHASE_DUEL, players=players)
+    tables.set_items(table_items([running, waiting], watch=False))
+    tutorial = opened(Tutorial("ann"))
+    await tutorial.run()
+    return {
+        "start": caught.value.args[0],
+        "find": find,
+        "tables": tables,
+        "new table": opened(NewTable("kitchen"), "down", "down", "right"),
+        "tutorial": tutorial,
+        "help": opened(Help([])),
+    }
+
+
+def picture(page, columns, rows):
+    lines = [text for part in draw_frame(page, columns, rows) for text in part]
+    assert len(lines) <= rows
+    assert max(map(width_of, lines)) <= columns
+    return "\n".join(unstyled(text).rstrip() for text in lines)
+
+
+def compare(name, pages, columns, rows):
+    text = "".join(f"#### {key}\n{picture(page, columns, rows)}\n\n" for key, page in pages.items())
+    path = SNAPSHOTS / f"{name}-{columns}x{rows}.txt"
+    if os.environ.get("ELF_UPDATE_SNAPSHOTS"):
+        path.write_text(text, "utf-8")
+    assert text == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("language", "players", "columns", "rows"),
+    [("en", 3, 80, 24), ("de", 9, 80, 24), ("en", 30, 80, 24), ("de", 3, 200, 50)],
+)
+def test_the_screens_of_a_game(language, players, columns, rows):
+    use_language(language)
+    compare(f"{language}-{players}-players", table_pages(players), columns, rows)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+async def test_the_other_screens(language):
+    compare(f"{language}-pages", await other_pages(language), 80, 24)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_nine_players_and_the_chat_fit_in_80_by_24(language):
+    use_language(language)
+    for name, page in table_pages(9).items():
+        chats = name not in ("result", "replay")
+        if chats:
+            said = pb.Event(said=pb.Said(name="bot-1", text="an offer"))
+            page.receive(pb.PlayResponse(view=page.pace.latest, events=[said]))
+            page.obey("/say")
+        screen = picture(page, 80, 24)
+        assert all(f"{seat + 1:2} {NAMES[seat]}" in screen for seat in range(9)), screen
+        assert "bot-1: an offer" in screen or not chats, screen
+
+
+async def test_every_screen_fits_any_size_and_a_terminal_without_unicode():
+    pages = await other_pages("de") | table_pages(9)
+    use_charset("ascii", plain=False)
+    for columns, rows in [(1, 1), (39, 30), (40, 14), (55, 19), (141, 14), (142, 15), (300, 90)]:
+        for page in pages.values():
+            assert picture(page, columns, rows).isascii()

@@ -1,0 +1,33 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from elf_client.ui.charset import printable, use_charset
+from elf_client.ui.text import Span, cell, fill, unstyled, width_of, wrap
+
+TEXTS = st.text(st.sampled_from("ab  李é\u0301\x1b\n&{"), max_size=60)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(TEXTS, TEXTS, st.integers(6, 30))
+def test_wrapping_keeps_every_character_within_the_width(first, second, width):
+    lines = wrap([Span(first), Span(second, "strong")], width, indent=2)
+    assert max(map(width_of, lines)) <= width
+    assert "".join(map(unstyled, lines)).replace(" ", "") == printable(first + second).replace(
+        " ", ""
+    )
+    assert width_of(cell(first, width)) == width
+
+
+def test_a_players_text_is_never_a_template():
+    assert unstyled(fill("{name} passes.", name="{0} %s <b>")) == "{0} %s <b> passes."
+
+
+def test_nothing_that_steers_a_terminal_gets_out():
+    assert printable("a\x1b[2J\x9b\r\u202e\udc80b") == "a�[2J����b"
+
+
+def test_a_terminal_without_unicode_gets_the_nearest_it_can_show():
+    use_charset("ascii", plain=False)
+    assert printable("Zoë flüstert ● → 李") == "Zoe fluestert o > ?"
+    use_charset("latin-1", plain=False)
+    assert printable("Zoë flüstert ● → 李") == "Zoë flüstert o > ?"
