@@ -31,6 +31,18 @@ SAID = {
     "later-version": "not in its schema, it exited",
     "backlog": "no view, it exited",
 }
+# These are judged just as "deal" is, so the quick suite can do without them.
+ALIKE = {
+    "predict",
+    "challenge",
+    "duel",
+    "award",
+    "first-seat",
+    "last-seat",
+    "three-players",
+    "nine-players",
+    "house-rules",
+}
 
 
 def slow(*values):
@@ -42,7 +54,7 @@ async def verdicts(command, names, timeout=30):
     return {verdict.scenario.name: verdict async for verdict in check(command, chosen, timeout)}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [slow(name) if name in ALIKE else name for name in NAMES])
 async def test_a_scenario_fails_the_bot_with_its_flaw(name):
     timeout = {"cut-connection": 8, "clock": 20}.get(name, 30)
     verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
@@ -73,7 +85,7 @@ async def test_a_correct_bot_passes_every_scenario(command):
     ("style", "flaw", "name", "said"),
     [
         ("play", "award", "award", "Its move {award { seat: 4 }} for prompt"),
-        ("watch", "crash", "deal", "It was ended by signal" if sys.platform != "win32" else "It"),
+        slow("watch", "crash", "deal", "at prompt 5 (deal, round 1)"),
         slow("watch", "hang", "deal", "did not answer prompt 5 (deal, round 1)"),
         slow("play", "cut-connection", "cut-connection", "did not answer prompt 5"),
         slow("play", "restart", "restart", "After the server crashed"),

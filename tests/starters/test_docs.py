@@ -86,6 +86,7 @@ def examples(tmp_path, monkeypatch):
         pytest.param(
             ["elf-check", "--scenario", "exit", "--", "elf-bot", "--strategy", "mine:Greedy"],
             id="Strategy",
+            marks=pytest.mark.slow,
         ),
     ],
 )
