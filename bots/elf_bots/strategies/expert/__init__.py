@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_bots.strategies.expert import opening
 from elf_bots.strategies.expert.belief import Belief, beliefs_about_others
-from elf_bots.strategies.expert.candidates import Candidate, candidates
+from elf_bots.strategies.expert.candidates import Candidate, ranked_candidates
 from elf_bots.strategies.expert.evidence import clues
 from elf_bots.strategies.expert.hidden_cards import layouts
 from elf_bots.strategies.expert.lookahead import Lookahead
-from elf_bots.strategies.expert.race import Budget, race
+from elf_bots.strategies.expert.race import Budget, best_of
 from elf_bots.strategies.expert.tracker import Tracker
 from elf_bots.strategy import Strategy
 
@@ -84,4 +84,6 @@ class Expert(Strategy):
             world = lookahead.imagine(lay_out)
             return [lookahead.score(world, own, candidate.make) for candidate in running]
 
-        return race(candidates(view, lay_out(self.random), own), try_all, budget, _HEAD_START).move
+        return best_of(
+            ranked_candidates(view, lay_out(self.random), own), try_all, budget, _HEAD_START
+        ).move

@@ -19,7 +19,7 @@ class Candidate(NamedTuple):
     make: Callable[[Position], None]  # The same move in an imagined game.
 
 
-def candidates(view: pb.View, position: Position, own: OwnCharacter) -> list[Candidate]:
+def ranked_candidates(view: pb.View, position: Position, own: OwnCharacter) -> list[Candidate]:
     """The one that our own rules would pick comes first. `position` must hold our real hand."""
 
     def after(make: Callable[[Position], None]) -> tuple[int, int, list[int], list[int]]:

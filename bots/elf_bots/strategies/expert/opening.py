@@ -11,7 +11,7 @@ from elf_bots.strategies.expert.character import OwnCharacter
 from elf_bots.strategies.expert.hidden_cards import shuffled
 from elf_bots.strategies.expert.lookahead import Lookahead
 from elf_bots.strategies.expert.position import Position
-from elf_bots.strategies.expert.race import Budget, race
+from elf_bots.strategies.expert.race import Budget, best_of
 from elf_bots.strategies.expert.tracker import card_values
 from elf_bots.strategies.tactics import spread
 
@@ -65,4 +65,4 @@ def search(settings: pb.Settings, seat: int, random: Random, budget: Budget) -> 
         return [lookahead.score(world, own) for own in characters]
 
     openings = [rotated(opening, seat) for opening in plausible(settings)]
-    return race(list(map(lookahead.own_character, openings)), try_all, budget).prediction
+    return best_of(list(map(lookahead.own_character, openings)), try_all, budget).prediction

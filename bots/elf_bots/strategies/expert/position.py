@@ -39,7 +39,7 @@ class Position:
         self.challenger = self.turn = self.last_player = challenger
         self.holder = self.defender = NOBODY
         self.played: list[int] = []
-        self.lead = 0  # The for side wins if this is above zero.
+        self.lead = self.head_start  # The for side wins if this is above zero.
 
     @staticmethod
     def seen_in(view: pb.View) -> "Position":
@@ -86,7 +86,6 @@ class Position:
         else:
             self.stones[holder] -= 1
         self.holder = holder
-        self.lead = self.head_start
         self.phase = DUEL
 
     def play(self, index: int, for_challenger: bool) -> None:
@@ -114,12 +113,13 @@ class Position:
         self.stones[receiver] += 1
         self.deck += self.played
         self.played = []
-        self.defender = NOBODY
+        self.holder = self.defender = NOBODY
+        self.lead = self.head_start
         if not self.middle or len(self.deck) < self.n or self.round >= self.round_limit:
             self.phase = OVER
         else:
             self.round += 1
-            self.challenger = self.turn = (self.challenger + 1) % self.seats
+            self.challenger = self.turn = self.last_player = (self.challenger + 1) % self.seats
             self.phase = DEAL
 
     def needed(self) -> int:

@@ -25,7 +25,7 @@ class Budget:
         return 1 if time.monotonic() >= self._deadline else self.spent / self._work
 
 
-def race(
+def best_of(
     candidates: Sequence[Candidate],
     try_all: Callable[[list[Candidate]], list[float]],
     budget: Budget,
