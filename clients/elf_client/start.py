@@ -41,7 +41,9 @@ class Start:
         if options.solo:
             await self._solo()
         elif options.tutorial:
-            await self._learn()
+            with suppress(Back):
+                return await self._learn()
+            await self._again(self._start_page)
         elif options.host:
             await self._join(self._access)
         elif options.host is not None:

@@ -13,10 +13,10 @@ from elf_sdk import Connection
 NAMES = ["ann", "Zoë & <b>", "李小龙", *(f"bot-{number}" for number in range(1, 28))]
 
 
-def random_game(players=3, seed=0, **settings):
+def random_game(players=3, seed=0, strategy=RandomPlay, **settings):
     """Yields one and the same game, at the start and after each move."""
     game = Game(pb.Settings(**settings), NAMES[:players], sha256(b"%d" % seed).digest())
-    strategy = new_strategy(RandomPlay, seed)
+    strategy = new_strategy(strategy, seed)
     yield game
     while waiting := game.waiting_for():
         game.apply(waiting[-1], strategy.decide(game.view(waiting[-1])))

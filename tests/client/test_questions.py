@@ -1,9 +1,12 @@
 import random
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
 from elf import v1 as pb
+from elf_bots.strategies.random_play import RandomPlay
+from elf_bots.strategy import Strategy
 from elf_client.language import use_language
 from elf_client.questions import question_for
 from elf_client.table.status import end_warning
@@ -146,11 +149,9 @@ def test_the_outlook_of_a_card_names_the_winner_if_nobody_answers_it(tie):
 
 def test_no_game_ends_without_a_warning_and_no_warning_is_empty():
     reasons = set()
-    for seed in range(30):
+    for seed, strategy in product(range(6), [RandomPlay, Strategy]):
         warned = False
-        for game in random_game(
-            3, seed, deck=pb.DECK_SKAT, stones=(4, 13)[seed % 2], round_limit=9
-        ):
+        for game in random_game(3, seed, strategy, stones=(4, 13)[seed % 2], round_limit=9):
             view = game.view()
             assert warned == (view.phase == pb.PHASE_FINISHED)
             warned = view.phase == pb.PHASE_AWARD and bool(

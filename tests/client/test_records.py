@@ -80,6 +80,8 @@ def test_an_illegal_move_is_named(run, record):
 def test_without_a_terminal_a_replay_is_text_and_names_stay_text(run, record):
     for player in record.players:
         player.name = "{0}\x1b[2J\nOK"
+    for move in record.moves:
+        move.ClearField("made_by")  # Another program may leave it out.
     status, text = run("--replay", record)
     assert status == 0
     assert text.count(" fights for a stone") == 4

@@ -136,6 +136,16 @@ async def test_the_other_screens(language):
     compare(f"{language}-pages", await other_pages(language), 80, 24)
 
 
+async def test_a_prompt_that_was_answered_is_not_asked_again_by_a_late_view():
+    page = game_page(asked(pb.PHASE_CHALLENGE), 3)
+    page.send = lambda prompt_id, move: None
+    page.press("enter")
+    page.receive(pb.PlayResponse(view=page.pace.latest))
+    assert page.asking() is None
+    page.receive(pb.PlayResponse(view=page.pace.latest), after_break=True)
+    assert "Which stone" in picture(page, 80, 24)
+
+
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_nine_players_and_the_chat_fit_in_80_by_24(language):
     use_language(language)

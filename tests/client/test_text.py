@@ -1,7 +1,10 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from elf_client.ui.charset import printable, use_charset
+from elf_client.ui.full_screen import STYLES
 from elf_client.ui.text import Span, cell, fill, unstyled, width_of, wrap
 
 TEXTS = st.text(st.sampled_from("ab  李é\u0301\x1b\n&{"), max_size=60)
@@ -24,6 +27,14 @@ def test_a_players_text_is_never_a_template():
 
 def test_nothing_that_steers_a_terminal_gets_out():
     assert printable("a\x1b[2J\x9b\r\u202e\udc80b") == "a�[2J����b"
+
+
+def test_every_colour_stands_out_from_white_and_from_black():
+    for colour in re.findall(r"#(\w{6})", " ".join(STYLES.values())):
+        red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour))
+        light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        assert min(1.05 / light, light / 0.05) > 3.5, colour
+    assert "ansi" not in " ".join(STYLES.values())  # A theme could make those anything.
 
 
 def test_a_terminal_without_unicode_gets_the_nearest_it_can_show():

@@ -1,7 +1,7 @@
 from elf import v1 as pb
 from elf_client.pages.tutorial import SCRIPT, SEED, YOU
 from elf_rules import Game
-from tests.client.screens import DOWN, ENTER, client
+from tests.client.screens import DOWN, ENTER, ESC, client
 
 
 def test_the_script_is_a_legal_game_that_the_learner_wins_by_hoarding():
@@ -20,5 +20,6 @@ async def test_the_learner_may_try_things_out_and_enter_leads_to_the_end():
         await ann.answer("Ist das deine: 2 0 1")
         await ann.answer("In jeder Runde", "k" + ENTER)
         await ann.see("Diese Lektion braucht: 7 2 2")
-        await ann.until(ann.task.done, pressing=ENTER)
-        assert "ann gewinnt mit Fehler 0." in ann.written
+        await ann.see("Mit Esc geht es zur Startseite", pressing=ENTER)
+        await ann.answer("ann gewinnt mit Fehler 0", ESC)
+        await ann.see("Gegen Bots spielen")

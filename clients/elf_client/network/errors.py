@@ -1,9 +1,12 @@
 """What the server and the network report, in the player's language."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from elf import v1 as pb
 from elf_client.language import N_, _
+from elf_client.ui.page import Mistake
 from elf_sdk import Refused, Unreachable
 
 _CHARACTERS = N_("It must have 1 to {limit} characters, and no control characters.")
@@ -65,6 +68,15 @@ ADVICE = {
     "other_service": N_("Something answers there, but not Elf Steine. Check the port."),
     "lost": N_("The connection was lost and did not come back. Check the server and the network."),
 }
+
+
+@contextmanager
+def refusal_is_mistake() -> Iterator[None]:
+    """A refusal within becomes a notice on the page, which stays open."""
+    try:
+        yield
+    except Refused as refused:
+        raise Mistake(explain(refused)) from None
 
 
 def explain(error: Refused | Unreachable) -> str:

@@ -138,12 +138,12 @@ class Tutorial(GamePage[None]):
             self.scene.lesson = f"{text} {tips()}"
 
     def key_hints(self) -> list[KeyHint]:
-        done = [KeyHint("Enter", _("done"), "enter")]
+        done = [KeyHint("Esc", _("start page"), "escape")]
         return done if self.is_finished else super().key_hints()
 
     def press(self, key: str) -> None:
         if self.is_finished and key == "enter":
-            self.close(None)
+            self.notify(_("Esc leads to the start page, and Q quits."))
         else:
             super().press(key)
 

@@ -1,14 +1,91 @@
-"""What is typed into the chat line: whispers, and completion."""
+"""The line for talking, whispering and typed commands."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from elf_client.language import _
+from elf_client.network.errors import refusal_is_mistake
 from elf_client.questions.typed import find_name
-from elf_client.ui.commands import Command, read_command
-from elf_client.ui.page import Mistake
+from elf_client.table.page import GamePage
+from elf_client.ui.commands import read_command
+from elf_client.ui.page import Actions, Field, Mistake
+from elf_sdk import Seat
 
 
-def split_whisper(argument: str, names: Sequence[str]) -> tuple[str, str]:
+class Chat:
+    """The text is the page's draft. If the server refuses it, it is put back there."""
+
+    def __init__(self, page: GamePage[Any], seat: Seat) -> None:
+        self._page = page
+        self._seat = seat
+
+    def actions(self, may_whisper: bool) -> Actions:
+        return {"say": self._say, **({"whisper": self._whisper} if may_whisper else {})}
+
+    def open(self, start: str) -> None:
+        """A whisper must never open as a line that all would hear, whatever was left in it."""
+        page = self._page
+        page.field = Field(_("Say:"), chat=True)
+        if not page.draft.startswith("/"):
+            page.draft = start + page.draft
+
+    def close(self) -> None:
+        """Keeps the text for later, unless it is no more than the start of a command."""
+        self._page.field = None
+        if self._page.draft.strip() in ("/", "/w"):
+            self._page.draft = ""
+
+    def send(self, text: str) -> None:
+        page = self._page
+        page.field, page.draft = None, ""
+        try:
+            if text.startswith("/"):
+                page.obey(text)
+            elif text:
+                self._say(text)
+        except Mistake:
+            self.open(text)
+            raise
+
+    def completions(self, typed: str) -> list[str]:
+        if not typed.startswith("/"):
+            return []
+        word, space, _rest = typed.partition(" ")
+        lines = [] if space else [command.typed + " " for command in self._page.commands()]
+        if space and (command := read_command(word)[0]) and command.name == "whisper":
+            own = self._page.scene.seat
+            lines = [f"{word} {name} " for seat, name in enumerate(self._names()) if seat != own]
+        start = typed.casefold()
+        return [text for text in lines if text.casefold().startswith(start) and text != typed]
+
+    def _names(self) -> list[str]:
+        return [player.name for player in self._page.pace.latest.players]
+
+    def _say(self, text: str) -> None:
+        if text:
+            self._page.start(self._speak(text, [], typed=text))
+        elif self._page.terminal.plain:
+            raise Mistake(_("To talk, type /say and your text."))
+        else:
+            self.open("")
+
+    def _whisper(self, argument: str) -> None:
+        if argument or self._page.terminal.plain:
+            name, text = _split_whisper(argument, self._names())
+            self._page.start(self._speak(text, [name], typed=f"/w {argument}"))
+        else:
+            self.open("/w ")
+
+    async def _speak(self, text: str, to: list[str], typed: str) -> None:
+        try:
+            with refusal_is_mistake():
+                await self._seat.say(text, to)
+        except Mistake:
+            self._page.draft = self._page.draft or typed
+            raise
+
+
+def _split_whisper(argument: str, names: Sequence[str]) -> tuple[str, str]:
     """The receiver and the text. A name may have spaces in it, so the longest that fits wins."""
     words = argument.split(" ")
     folded = [name.casefold() for name in names]
@@ -20,17 +97,3 @@ def split_whisper(argument: str, names: Sequence[str]) -> tuple[str, str]:
         if seat is not None:
             break
     raise Mistake(_("To whisper, type /w, the name of a player, and your text."))
-
-
-def completions(typed: str, commands: Sequence[Command], names: Sequence[str]) -> list[str]:
-    if not typed.startswith("/"):
-        return []
-    word, space, _rest = typed.partition(" ")
-    command = read_command(word)[0]
-    if not space:
-        lines = [command.typed + " " for command in commands]
-    else:
-        lines = [f"{word} {name} " for name in names if command and command.name == "whisper"]
-    return [
-        text for text in lines if text.casefold().startswith(typed.casefold()) and text != typed
-    ]

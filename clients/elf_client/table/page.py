@@ -34,6 +34,7 @@ class GamePage(Page[Outcome]):
         self._story = Story()
         self._timer: asyncio.TimerHandle | None = None
         self._last_move = 0.0
+        self._answered = 0  # A view that is already on its way may still show this prompt.
 
     def send(self, prompt_id: int, move: pb.Move) -> None:
         """Makes the move, or raises `Mistake`."""
@@ -48,11 +49,14 @@ class GamePage(Page[Outcome]):
 
     # What comes from the table
 
-    def receive(self, response: pb.PlayResponse) -> None:
-        first = not self.scene.view.phase
+    def receive(self, response: pb.PlayResponse, after_break: bool = False) -> None:
+        """What happened before the first view, or during a break in the link, is shown at once."""
+        at_once = after_break or not self.scene.view.phase or self.terminal.plain
+        if after_break:
+            self._answered = 0  # A power cut may have taken the move back.
         self._story.sum_up_passes = not self.terminal.plain  # A printed line cannot be changed.
         self._log(self.pace.feed(response, time.monotonic()))
-        self._move_on(everything=first or self.terminal.plain)
+        self._move_on(everything=at_once)
 
     def _move_on(self, everything: bool = False) -> None:
         if self._timer:
@@ -61,7 +65,7 @@ class GamePage(Page[Outcome]):
         self._log(self.pace.take(now, everything))
         scene, view = self.scene, self.pace.view
         scene.view, scene.passed = view, self._story.passed
-        if self.pace.is_behind or not view.HasField("prompt"):
+        if self.pace.is_behind or view.prompt.id in (0, self._answered):
             scene.question = None
         elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
             scene.question, scene.row = question_for(view), None
@@ -181,8 +185,8 @@ class GamePage(Page[Outcome]):
 
     def _make(self, question: Question, move: pb.Move) -> None:
         self.send(question.view.prompt.id, move)
+        self._answered = question.view.prompt.id
         self._last_move = time.monotonic()
-        self.pace.view.ClearField("prompt")
         self.scene.log_back = 0
         self._move_on()
 

@@ -34,7 +34,11 @@ def draw_table(scene: Scene, width: int, height: int) -> list[Line]:
     many_columns = scene.view.phase == pb.PHASE_FINISHED and len(scene.view.players) > 12
     if width < WIDE or many_columns:
         lines = _draw_game(scene, width, height, log_lines=3)
-        return lines + _draw_log(scene, width, height - len(lines))
+        room = height - len(lines)
+        closing = [rule(width)] if room > 7 else []
+        return (
+            lines + pad(_draw_log(scene, width, room - len(closing)), room - len(closing)) + closing
+        )
     left = width * 5 // 8
     game = pad(_draw_game(scene, left, height, log_lines=0), height)
     log = _draw_log(scene, width - left - 3, height)
@@ -54,7 +58,7 @@ def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Li
         room -= 0 if finished else log_lines
     room = max(room, 3)
     board = draw_predictions(scene, width, room) if finished else draw_board(scene, width, room)
-    airy = [rule(width)] if len(board) < (room - log_lines if height > 30 else min(6, room)) else []
+    airy = [rule(width)] if len(board) < (room - log_lines if height > 30 else min(8, room)) else []
     return [*header, *airy, *board, *panel]
 
 

@@ -8,6 +8,8 @@ from elf_client.language import _, listing, ngettext
 from elf_client.questions.duel import side_span
 from elf_client.ui.text import Line, Span, Text, fill, line
 
+MOVES = ("predicted", "dealt", "challenged", "played", "passed", "awarded")
+
 
 class Story:
     """Tells one viewer's events, in order."""
@@ -27,7 +29,8 @@ class Story:
             pb.MADE_BY_CLOCK: " " + _("(Time was up.)"),
             pb.MADE_BY_STAND_IN: " " + _("(The stand-in moved.)"),
         }
-        text = self._move(event) if event.made_by else self._other(event)
+        kind = event.WhichOneof("kind")
+        text = self._move(event, kind) if kind and kind in MOVES else self._other(event)
         if not text:
             return []
         is_pass = event.HasField("passed") and event.made_by == pb.MADE_BY_PLAYER
@@ -37,10 +40,7 @@ class Story:
             text = _("{names} pass.").format(names=listing(self._passers, most=4))
         return line(text, made_by.get(event.made_by, []))
 
-    def _move(self, event: pb.Event) -> Text:
-        kind = event.WhichOneof("kind")
-        if kind is None:
-            return ""  # From a later version.
+    def _move(self, event: pb.Event, kind: str) -> Text:
         seat = getattr(event, kind).seat
         name = self._names[seat]
         self.passed = self.passed | {seat} if kind == "passed" else set()

@@ -34,6 +34,11 @@ def draw_frame(page: Page[Any], columns: int, rows: int) -> Frame:
     return Frame(*([line(" ", clip(text, width)) for text in part] for part in parts))
 
 
+def draw_hints(hints: list[KeyHint], width: int) -> list[Line]:
+    buttons = [aimed(line(Span(key, "key"), " ", label), to or key) for key, label, to in hints]
+    return wrap(join("   " if width > 100 else "  ", buttons), width)
+
+
 def _key_bar(page: Page[Any], width: int) -> list[Line]:
     hints = page.key_hints()
     for command in page.key_commands():
@@ -41,9 +46,9 @@ def _key_bar(page: Page[Any], width: int) -> list[Line]:
         typed = page.field is not None and key.isalpha() and len(key) == 1
         if not typed and key not in (hint.target for hint in hints):
             hints.append(KeyHint(key_name(key), _(command.label), key))
-    while True:
-        buttons = [aimed(line(Span(k, "key"), " ", label), key or k) for k, label, key in hints]
-        lines = wrap(join("   " if width > 100 else "  ", buttons), width)
-        if len(lines) <= KEY_BAR_LINES or len(hints) < 4:
-            return lines
+    without_log = [hint for hint in hints if hint.target != "pageup"]
+    if len(draw_hints(without_log, width)) < len(draw_hints(hints, width)):
+        hints = without_log  # That key is not worth a line of the log.
+    while len(lines := draw_hints(hints, width)) > KEY_BAR_LINES and len(hints) > 3:
         del hints[-3]  # Help and quit come last, and always stay.
+    return lines

@@ -36,7 +36,7 @@ from elf_client.ui.text import Line
 # Mid-tones, which read on both dark and light backgrounds. Colour is never the only signal.
 STYLES = {
     "strong": "bold",
-    "key": "bold",
+    "key": "bold #0087af",
     "chosen": "reverse bold",
     "notice": "bold #af5faf",
     "warning": "bold #d75f5f",
@@ -184,7 +184,7 @@ class FullScreen(Terminal):
                 if not command.answers or self._has_seen(page):
                     page.actions()[command.name]("")
             elif key == "enter" and page.field:
-                if page.field.chat or self._has_seen(page):
+                if page.draft or self._has_seen(page):
                     page.answer(" ".join(page.draft.splitlines()))
             elif key in ("/", "escape") or (self._has_seen(page) and self._is_meant(page, key)):
                 page.press(key)

@@ -2,8 +2,9 @@
 
 from elf_client.language import _
 from elf_client.ui.commands import COMMANDS, key_name
+from elf_client.ui.frame import draw_hints
 from elf_client.ui.page import Actions, KeyHint, Page
-from elf_client.ui.text import Line, Span, Text, aimed, cell, join, line, paragraphs, rule, wrap
+from elf_client.ui.text import Line, Span, Text, cell, line, paragraphs, rule, wrap
 
 READABLE_WIDTH = 100
 
@@ -83,9 +84,9 @@ class Help(Page[None]):
 
 
 def _keys_in_short(width: int) -> list[Line]:
-    hints = [("Enter", _("confirm")), ("←→↑↓", _("select"))]
-    hints += [(key_name(command.keys[0]), _(command.label)) for command in COMMANDS]
-    return wrap(join("  ", (aimed(line(Span(k, "key"), " ", text), k) for k, text in hints)), width)
+    hints = [KeyHint("Enter", _("confirm")), KeyHint("←→↑↓", _("select"))]
+    hints += [KeyHint(key_name(command.keys[0]), _(command.label)) for command in COMMANDS]
+    return draw_hints(hints, width)
 
 
 def _keys(width: int) -> list[Line]:

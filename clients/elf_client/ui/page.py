@@ -37,7 +37,7 @@ class Field(NamedTuple):
 
     label: str
     secret: bool = False
-    chat: bool = False  # What is typed here never answers a question.
+    chat: bool = False  # While it is open, no key is a command.
 
 
 class KeyHint(NamedTuple):

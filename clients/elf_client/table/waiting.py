@@ -1,0 +1,63 @@
+"""What a player can do at a waiting table: get ready, and add bots."""
+
+from typing import Any
+
+from elf_client.language import _
+from elf_client.network.bots import Bots
+from elf_client.network.errors import refusal_is_mistake
+from elf_client.storage.preferences import remember
+from elf_client.table.page import GamePage
+from elf_client.ui.page import Actions, Mistake
+from elf_rules.settings import most_players
+from elf_sdk import Seat
+
+
+class Waiting:
+    def __init__(self, page: GamePage[Any], seat: Seat, bots: Bots) -> None:
+        self.is_ready = False  # The player has said so. The server may not know yet.
+        self._page = page
+        self._seat = seat
+        self._bots = bots
+
+    def actions(self) -> Actions:
+        actions: Actions = {"bot": lambda _argument: self._add_bot()}
+        if self._bots.names:
+            actions["unbot"] = lambda _argument: self._remove_bot()
+            actions["level"] = self._set_level
+        if self.is_ready:
+            actions["unready"] = lambda _argument: self.set_ready(False)
+        return actions
+
+    def set_ready(self, ready: bool) -> None:
+        async def tell_server() -> None:
+            if ready:
+                await self.seat_bots()  # Or the game might start without them.
+            with refusal_is_mistake():
+                await self._seat.set_ready(self.is_ready)
+
+        self.is_ready = ready
+        self._page.start(tell_server())
+
+    async def seat_bots(self) -> None:
+        def is_seated(name: str) -> bool:
+            return any(player.name == name for player in self._page.pace.latest.players)
+
+        await self._bots.seat(self._seat.table, is_seated)
+        self._page.scene.bot_levels = self._bots.labels()
+
+    def _add_bot(self) -> None:
+        view = self._page.pace.latest
+        taken = {player.name for player in view.players} | set(self._bots.names)
+        if len(taken) >= most_players(view.settings):
+            raise Mistake(_("Every seat at this table is taken."))
+        self._bots.add([*taken, *view.spectators])
+        self._page.start(self.seat_bots())
+
+    def _remove_bot(self) -> None:
+        self._bots.names.pop()
+        self._page.start(self.seat_bots())
+
+    def _set_level(self, typed: str) -> None:
+        self._bots.set_level(typed)
+        remember("level", self._bots.level)
+        self._page.start(self.seat_bots())
