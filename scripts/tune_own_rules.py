@@ -25,7 +25,7 @@ from elf_rules.settings import in_force
 SETTINGS = in_force(pb.Settings(), 4)
 OPTIONS = list(SITUATIONS.values())
 # The rules must serve whichever opening the book holds.
-OPENINGS = [(3, 1, 1, 1), (2, 1, 1, 1), (1, 1, 3, 1), (1, 1, 2, 2), (3, 1, 2, 1), (1, 1, 1, 3)]
+OPENINGS = [(1, 1, 1, 3), (1, 1, 2, 3), (1, 2, 1, 3), (1, 1, 3, 2), (1, 1, 2, 2), (2, 1, 1, 3)]
 
 
 def first_rule(name: str) -> int:
@@ -97,11 +97,12 @@ def better(usual: int, rows: list[list[float]]) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=8000, help="for each pass")
+    parser.add_argument("--games", type=int, default=6000, help="for each pass")
     parser.add_argument("--passes", type=int, default=4)
     args = parser.parse_args()
     chosen = [[first_rule(name)] * len(STAGES) for name in SITUATIONS]
-    tuned.save("own_rules", dict(zip(SITUATIONS, chosen, strict=True)))
+    if list(tuned.load("own_rules")) != list(SITUATIONS):  # They changed, so nothing could load.
+        tuned.save("own_rules", dict(zip(SITUATIONS, chosen, strict=True)))
     random = Random(0)
     for _ in range(args.passes):
         for (situation, stage), rows in play_pass(chosen, args.games, random).items():

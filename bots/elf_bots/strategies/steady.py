@@ -6,20 +6,21 @@ from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
 
-_MOST_PREDICTED = 13  # A stone takes a round, so this keeps a large table's game short.
-_PATIENCE = 12  # After this round it only takes from the middle and saves its cards.
+_MOST_STONES = 14  # A stone takes a round, so it predicts as if a large table had only these.
+_PATIENCE = 12  # After this round it lets the game end, however the stones lie.
 
 
 class Steady(ByPhase):
     def predict(self, view: pb.View) -> Sequence[int]:
-        expected = min(view.settings.stones, _MOST_PREDICTED)
-        total = round(expected * self.random.uniform(0.65, 1))
+        total = round(min(view.settings.stones, _MOST_STONES) * self.random.uniform(0.55, 0.85))
         stones = tactics.spread(total - 1, tactics.shuffled_seats(view, self.random))
         stones[self.random.randrange(len(stones))] += 1
         return stones
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        """Keeps up to half, and fills up the smallest hands, so that everyone can join in."""
+        """Cards in many hands get played and return to the deck. Kept cards end the game."""
+        if not _wants_more_rounds(view):
+            return tactics.keep(view, 1)
         others = sorted(tactics.clockwise(view)[1:], key=lambda seat: view.players[seat].hand_size)
         return tactics.keep(view, min(0.5, 2 / len(view.players)), others)
 
@@ -29,21 +30,21 @@ class Steady(ByPhase):
         return None
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        short = tactics.shortfalls(view)
-        leader = tactics.leader(view)
-        if view.round > _PATIENCE:
-            return tactics.overtake(view) if tactics.could_award(view) else None
-        if sum(short) > 1 and _deck_runs_out(view):
-            # Played cards go under the deck, so spending one keeps the game going.
+        if _wants_more_rounds(view) and _deck_runs_out(view):
             return tactics.overtake(view) or tactics.oppose(view, view.hand[0])
-        if tactics.could_award(view):
-            return tactics.overtake(view, cards=2) if max(short) > 0 else None
-        trailer = view.duel.defender if leader == view.challenger else view.challenger
-        # Players tend to take stones for themselves, so it backs the one who should have more.
-        return tactics.overtake(view) if short[trailer] > short[leader] else None
+        short, leader = tactics.shortfalls(view), tactics.leader(view)
+        # Players tend to take stones for themselves, so a leader who should have one is left be.
+        if short[leader] >= max(short) or not tactics.could_award(view):
+            return None
+        return tactics.overtake(view)
 
     def award(self, view: pb.View) -> int:
         return tactics.neediest(view, tactics.clockwise(view))
+
+
+def _wants_more_rounds(view: pb.View) -> bool:
+    """Whether it expects more stones to come out than this round can bring."""
+    return view.round <= _PATIENCE and sum(tactics.shortfalls(view)) > 1
 
 
 def _deck_runs_out(view: pb.View) -> bool:

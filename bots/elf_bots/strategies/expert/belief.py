@@ -7,9 +7,10 @@ heavier, and shifts the habits of all, so that they come to fit players of other
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from random import Random
+from typing import TypeAlias
 
 from elf import v1 as pb
 from elf_bots.strategies.expert import tuned
@@ -19,12 +20,15 @@ from elf_bots.strategies.expert.habits import SITUATIONS, Habit
 from elf_bots.strategies.pool.tuning import TUNING, Passive, Planner
 from elf_bots.strategy import Strategy
 
+Kinds: TypeAlias = tuple[type[Strategy], ...]
+_Guess: TypeAlias = tuple[type[Strategy], tuple[int, ...]]  # A kind and a prediction.
+
 _STRENGTH = 1.5  # A measured habit counts as much as this many moves seen in the game.
 _DOUBT = 0.04  # The share of a habit that is spread over all options.
 _BORROWED = 0.25  # The share of guesses that have another kind's prediction.
 _NEGLIGIBLE = 5e-4  # A guess is dropped when it is this much lighter than the heaviest.
 # Stand-ins make default moves, and planning is the best simple idea, so both are common.
-_COMMON = (*TUNING, Passive, Planner, Planner)
+MIXED_FIELD = (*TUNING, Passive, Planner, Planner)
 
 
 def as_habit(chances: Sequence[float]) -> Habit:
@@ -42,9 +46,9 @@ def _measured_habits() -> dict[str, list[Habit]]:
     }
 
 
-@cache
-def _guesses(seats: int, stones: int, seat: int) -> Counter[tuple[type[Strategy], tuple[int, ...]]]:
-    """Kinds and predictions for that seat, with how often each came up."""
+@lru_cache(256)
+def _guesses(seats: int, stones: int, seat: int, kinds: Kinds) -> Counter[_Guess]:
+    """Asks each kind for predictions in that seat, and counts how often each comes up."""
     random = Random(seat)
     view = pb.View(
         settings=pb.Settings(seats=seats, stones=stones),
@@ -53,18 +57,19 @@ def _guesses(seats: int, stones: int, seat: int) -> Counter[tuple[type[Strategy]
         players=[pb.Player()] * seats,
     )
     view.prompt.default_move.predict.stones.extend([stones // seats] * seats)
-    guesses: Counter[tuple[type[Strategy], tuple[int, ...]]] = Counter()
-    for number in range(max(4 * len(_COMMON), 12_000 // seats**2)):
-        kind = _COMMON[number % len(_COMMON)]
-        predictor = (random.choice(_COMMON) if random.random() < _BORROWED else kind)()
+    guesses: Counter[_Guess] = Counter()
+    for number in range(max(4 * len(kinds), 12_000 // seats**2)):
+        kind = kinds[number % len(kinds)]
+        predictor = (random.choice(kinds) if random.random() < _BORROWED else kind)()
         predictor.random = random
         guesses[kind, tuple(predictor.decide(view).predict.stones)] += 1
     return guesses
 
 
 class Belief:
-    def __init__(self, settings: pb.Settings, seat: int) -> None:
-        guesses = _guesses(settings.seats, settings.stones, seat)
+    def __init__(self, settings: pb.Settings, seat: int, kinds: Kinds) -> None:
+        # mypy does not know that classes are hashable.
+        guesses = _guesses(settings.seats, settings.stones, seat, kinds)  # type: ignore[arg-type]
         habits = _measured_habits()
         self._characters = [
             Character(prediction, habits[kind.__name__][:]) for kind, prediction in guesses
@@ -75,8 +80,8 @@ class Belief:
     def know_default_prediction(self, settings: pb.Settings) -> None:
         prediction = (settings.stones // settings.seats,) * settings.seats
         habits = _measured_habits()
-        self._characters = [Character(prediction, habits[kind.__name__][:]) for kind in _COMMON]
-        self._set_weights([1] * len(_COMMON))
+        self._characters = [Character(prediction, habits[kind.__name__][:]) for kind in MIXED_FIELD]
+        self._set_weights([1] * len(MIXED_FIELD))
 
     def learn(self, clue: Clue) -> None:
         weights = [
@@ -99,5 +104,9 @@ class Belief:
         self._sums = list(accumulate(weights))
 
 
-def beliefs_about_others(settings: pb.Settings, seat: int) -> dict[int, Belief]:
-    return {other: Belief(settings, other) for other in range(settings.seats) if other != seat}
+def beliefs_about_others(
+    settings: pb.Settings, seat: int, kinds: Kinds = MIXED_FIELD
+) -> dict[int, Belief]:
+    return {
+        other: Belief(settings, other, kinds) for other in range(settings.seats) if other != seat
+    }
