@@ -12,7 +12,7 @@ from elf_bots.arena.standings import Document
 def plot(standings: Document, path: Path) -> None:
     players = standings["players"][::-1]
     rows = range(len(players))
-    figure = Figure(figsize=(7, 1.4 + 0.32 * len(players)), dpi=120, layout="constrained")
+    figure = Figure(figsize=(7, 1.6 + 0.28 * len(players)), dpi=120, layout="constrained")
     axes = figure.subplots()
     axes.barh(rows, [player["win_share"] for player in players], 0.6, color="#8fb8de")
     lows, highs = zip(*(player["interval"] for player in players), strict=True)
@@ -25,7 +25,7 @@ def plot(standings: Document, path: Path) -> None:
         f"Win share in {count_of(standings['games'], 'game')}, {standings['seats']} seats"
     )
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(path)
 
 
