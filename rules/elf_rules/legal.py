@@ -4,7 +4,7 @@ from functools import cache
 
 from elf import v1 as pb
 from elf_rules.actions import CHALLENGE_MIDDLE, PASS, Action
-from elf_rules.cards import Card
+from elf_rules.cards import VALUES, Card
 from elf_rules.duel import Duel
 from elf_rules.refusal import Refusal, illegal
 from elf_rules.state import State
@@ -62,9 +62,9 @@ def default_action(state: State, seat: int) -> Action:
 def choices(state: State, seat: int) -> list[Action]:
     """Every legal move, each once. Empty for predicting and dealing, which have too many."""
     if state.phase == pb.PHASE_DUEL and state.duel is not None:
-        sides = state.duel.sides(seat)
-        cards = dict.fromkeys(state.hands[seat])  # A large table has the same card twice.
-        plays = [play for card in cards for play in _plays(card, sides)]
+        by_card, plays = _plays(state.duel.sides(seat)), []
+        for card in dict.fromkeys(state.hands[seat]):  # A large table has the same card twice.
+            plays += by_card[card]
         return [*plays, PASS] if state.duel.plays else plays
     if state.phase == pb.PHASE_CHALLENGE:
         holders = [holder for holder, stones in enumerate(state.stones) if stones]
@@ -75,8 +75,8 @@ def choices(state: State, seat: int) -> list[Action]:
 
 
 @cache
-def _plays(card: Card, sides: tuple[int, ...]) -> list[Action]:
-    return [Action("play", (card, side)) for side in sides]
+def _plays(sides: tuple[int, ...]) -> list[list[Action]]:
+    return [[Action("play", (card, side)) for side in sides] for card in range(len(VALUES))]
 
 
 def check(state: State, seat: int, action: Action) -> None:

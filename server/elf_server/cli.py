@@ -28,6 +28,7 @@ Number = TypeVar("Number", int, float)
 def main() -> None:
     options = _parse_arguments()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # grpc reads it when it is imported.
+    process.calm_scheduler()
     try:
         with logging_to_stderr():
             process.run(_serve(options))

@@ -77,6 +77,9 @@ def _connect(file: Path) -> sqlite3.Connection:
             part.chmod(0o600)
         # Each statement commits by itself. Never wait long for a lock: every table would wait too.
         database = sqlite3.connect(file, isolation_level=None, timeout=0.02)
+        # A move rewrites a whole page, so a new file gets small ones. The log holds 4 MiB of them.
+        database.execute("PRAGMA page_size = 1024")
+        database.execute("PRAGMA wal_autocheckpoint = 4096")
         database.execute("PRAGMA journal_mode = WAL")
         # A commit reaches the operating system, which outlives this process, but is not flushed.
         database.execute("PRAGMA synchronous = NORMAL")

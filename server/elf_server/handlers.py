@@ -36,6 +36,7 @@ class Handlers:
 
     def add_to(self, server: grpc.aio.Server) -> None:
         handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
+            "Act": grpc.unary_unary_rpc_method_handler(self._guarded(self._act)),
             "Watch": grpc.unary_stream_rpc_method_handler(self._guarded(self._watch)),
             "Play": grpc.stream_stream_rpc_method_handler(self._guarded(self._play)),
         }
@@ -64,6 +65,9 @@ class Handlers:
             return answer(request)
 
         return handle
+
+    async def _act(self, data: bytes, _: Context) -> bytes:
+        return (await self._service.Act(self._admit(pb.ActRequest, data))).SerializeToString()
 
     async def _watch(self, data: bytes, context: Context) -> None:
         await self._service.Watch(self._admit(pb.WatchRequest, data), context.write)

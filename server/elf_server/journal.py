@@ -11,9 +11,11 @@ from elf_server.changes import Change, decode, encode
 
 log = logging.getLogger(__name__)
 
-Statement: TypeAlias = tuple[str, tuple[object, ...]]
+Statement: TypeAlias = tuple[str, Sequence[object]]
+Entry: TypeAlias = tuple[int, int, Change]  # The table's id, the change's number there, and itself.
 # REPLACE, because a write that reported failure may have reached the file all the same.
 _APPEND = "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)"
+_AND_ANOTHER = ", (?, ?, ?, ?)"
 _TABLES = "SELECT id, game_id, name, settings, quick_match, finished_at FROM tables"
 
 
@@ -42,10 +44,11 @@ class Journal:
         self._write([(insert, (game_id, name, settings, quick_match))])
         return TableRow(self._cursor.lastrowid or 0, game_id, name, settings, quick_match)
 
-    def append(self, table_id: int, number: int, changes: Sequence[Change]) -> None:
-        self._write(
-            [(_APPEND, (table_id, n, *encode(change))) for n, change in enumerate(changes, number)]
-        )
+    def append(self, entries: Sequence[Entry]) -> None:
+        values: list[object] = []
+        for table_id, number, change in entries:
+            values += table_id, number, *encode(change)
+        self._write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values)])
 
     def remove_table(self, table_id: int) -> None:
         self._write(

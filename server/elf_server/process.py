@@ -45,6 +45,18 @@ def stop_requested(watch_stdin: bool) -> asyncio.Event:
     return stop
 
 
+def calm_scheduler() -> None:
+    """Call this before gRPC starts its threads, which inherit it.
+
+    They hand every message from one to the next, and Linux would switch to each as it wakes. With
+    this it lets the running one finish first, so that each finds several messages.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # Any other is the host's choice.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def calm_garbage_collector() -> None:
     """A collection stops every table, and a move leaves no cycles behind. So collect seldom."""
     gc.set_threshold(20_000, 20, 20)

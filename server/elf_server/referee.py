@@ -71,9 +71,10 @@ class Referee:
         self._paused = self._should_pause()
         self._countdowns.update(self._wanted(), self._on_timer, not_before)
 
-    def after_move(self, game: State) -> None:
+    def after_move(self) -> None:
         """Most moves are at tables with no countdown, and start none."""
-        if self._countdowns or game.turn is None or self._table.players[game.turn].stand_in:
+        turn = self._table.game.turn if self._table.game else None
+        if self._countdowns or turn is None or self._table.players[turn].stand_in:
             self.review()
 
     def retire(self) -> None:

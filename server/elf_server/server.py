@@ -16,6 +16,7 @@ from elf_server import limits
 from elf_server.addresses import Address, host_and_port
 from elf_server.database import open_database
 from elf_server.handlers import SERVICE, Handlers
+from elf_server.intake import Intake
 from elf_server.journal import Journal
 from elf_server.metrics import Metrics
 from elf_server.password import Password
@@ -58,10 +59,11 @@ async def serving(
     server = grpc.aio.server(options=OPTIONS)
     port = _bind(server, address, port, credentials)
     with open_database(data) as database:
-        metrics = Metrics()
-        registry = Registry(Journal(database), policy, metrics)
+        journal, metrics = Journal(database), Metrics()
+        registry = Registry(journal, policy, metrics)
         metrics.tables = registry.open
-        handlers = Handlers(GameService(registry, metrics), Password(password), metrics)
+        service = GameService(registry, Intake(journal, metrics), metrics)
+        handlers = Handlers(service, Password(password), metrics)
         handlers.add_to(server)
         checks = await _add_health_and_reflection(server)
         await server.start()

@@ -1,7 +1,6 @@
 """GameService. Each method unpacks a request, calls the lobby or a table, and returns."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
@@ -9,20 +8,21 @@ from typing import TypeAlias
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server import limits
+from elf_server.intake import Intake
 from elf_server.lobby import Lobby
 from elf_server.metrics import Metrics
 from elf_server.registry import Registry
 from elf_server.stream import Stream
 from elf_server.table import Table
-from elf_server.table_state import Member
 
 Read: TypeAlias = Callable[[], Awaitable[pb.PlayRequest | None]]
 Write: TypeAlias = Callable[[bytes], Awaitable[None]]
 
 
 class GameService:
-    def __init__(self, registry: Registry, metrics: Metrics) -> None:
+    def __init__(self, registry: Registry, intake: Intake, metrics: Metrics) -> None:
         self._registry = registry
+        self._intake = intake
         self._lobby = Lobby(registry)
         self._metrics = metrics
 
@@ -56,8 +56,11 @@ class GameService:
         self._lobby.leave(request.token)
         return pb.LeaveTableResponse()
 
-    def Act(self, request: pb.ActRequest) -> pb.ActResponse:
-        self._act(*self._registry.find(request.token), request)
+    async def Act(self, request: pb.ActRequest) -> pb.ActResponse:
+        answer: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
+        self._intake.submit(*self._registry.find(request.token), request, answer.set_result)
+        if error := await asyncio.shield(answer):  # A cancelled future would take no result.
+            raise error
         return pb.ActResponse()
 
     def Say(self, request: pb.SayRequest) -> pb.SayResponse:
@@ -91,24 +94,20 @@ class GameService:
                 reader.cancel()
 
     async def _read_acts(self, read: Read, table: Table, stream: Stream) -> None:
+        def answer(error: Exception | None) -> None:
+            late = isinstance(error, Refusal) and error.reason == pb.REASON_ALREADY_DECIDED
+            if error and not late:
+                stream.end(error)
+
         try:
             while (request := await read()) is not None and not stream.has_ended:
                 if not request.HasField("act"):
                     raise _out_of_order()
                 act = request.act
                 place = self._registry.find(act.token) if act.token else (table, stream.member)
-                try:
-                    self._act(*place, act)
-                except Refusal as refusal:
-                    if refusal.reason != pb.REASON_ALREADY_DECIDED:
-                        raise
+                self._intake.submit(*place, act, answer)
         except Exception as error:
             stream.end(error)
-
-    def _act(self, table: Table, member: Member, request: pb.ActRequest) -> None:
-        began = time.perf_counter()
-        table.act(member, request.prompt_id, request.move)
-        self._metrics.time_move(time.perf_counter() - began)
 
     @contextmanager
     def _open_stream(self, request: pb.WatchRequest) -> Iterator[tuple[Table, Stream]]:

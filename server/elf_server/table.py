@@ -19,6 +19,7 @@ from elf_server.referee import Referee
 from elf_server.stream import Stream, Turnstile, seat_freed
 from elf_server.table_state import Member, TableState
 from elf_server.text import name_key
+from elf_server.tokens import unknown_token
 
 log = logging.getLogger(__name__)
 
@@ -39,18 +40,22 @@ class Table:
         self._on_move = on_move
         self._on_end = on_end
         self._turnstile = Turnstile()
+        self._closed: Refusal | None = None
         self.referee = Referee(state, policy, self._commit, self._drop)
 
     # Requests
 
-    def act(self, member: Member, prompt: int, move: pb.Move) -> None:
+    def check_move(self, member: Member, prompt: int, move: pb.Move) -> Step | None:
+        """The move as a change, or None if this is a resend. The intake stores and applies it."""
+        if self._closed is not None:
+            raise self._closed
+        if member.id not in self.state.members:  # The seat was freed since the request came.
+            raise unknown_token()
         game, seat = self.state.game, _seat_of(member, "move")
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
             legal.check(game, seat, action)
-            self._commit(Step(seat, action, pb.MADE_BY_PLAYER))
-            self.referee.after_move(game)
-            return
+            return Step(seat, action, pb.MADE_BY_PLAYER)
         earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
         if earlier is None:
             message = f"You have no prompt {prompt}. Answer the prompt in your latest view."
@@ -58,6 +63,13 @@ class Table:
         if earlier != action:
             message = f"Prompt {prompt} was already decided with another move. Wait for the next."
             raise Refusal(pb.REASON_ALREADY_DECIDED, message)
+        return None
+
+    def apply_move(self, step: Step) -> None:
+        """Takes a move that is checked and stored."""
+        self._apply_step(step)
+        self._notify()
+        self.referee.after_move()
 
     def join(
         self,
@@ -134,6 +146,7 @@ class Table:
 
     def close(self, why: Refusal) -> None:
         """Ends all streams and clocks, and stores nothing."""
+        self._closed = why
         self.referee.retire()
         self._end_streams(why)
 
@@ -152,28 +165,32 @@ class Table:
             stream.end(why)
 
     def _notify(self) -> None:
+        self.state.common_view = b""
         for stream in self.streams:
             stream.notify()
 
     # Changes
 
     def _commit(self, *batch: changes.Change) -> None:
-        """The one path of every change: the journal first, so nobody sees what could be lost."""
+        """The journal comes first, so nobody sees what could be lost."""
         state = self.state
-        self._journal.append(state.id, state.changes, batch)
+        self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
         for change in batch:
             if isinstance(change, Step):
-                state.apply(change)
-                self._on_move()
-                if state.is_finished:
-                    self.referee.retire()
-                    self._on_end(self)
+                self._apply_step(change)
                 continue
             log_change(state, change)
             state.apply(change)
             if isinstance(change, changes.Left):
                 self._end_streams(seat_freed(change.timed_out), only=change.member)
         self._notify()
+
+    def _apply_step(self, step: Step) -> None:
+        self.state.apply(step)
+        self._on_move()
+        if self.state.is_finished:
+            self.referee.retire()
+            self._on_end(self)
 
     def _change(self, *batch: changes.Change) -> None:
         if batch:

@@ -62,6 +62,7 @@ class TableState:
         self.awaited: list[str] = []
         self.game: State | None = None
         self.views: Views | None = None
+        self.common_view = b""
         self.story = Story()
         self.changes = 0
         self.joins = 0

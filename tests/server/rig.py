@@ -1,7 +1,8 @@
 """A real server on loopback, in the test's own process, and clients that use bare gRPC."""
 
 import asyncio
-from contextlib import AsyncExitStack, suppress
+import sqlite3
+from contextlib import AsyncExitStack, closing, contextmanager, suppress
 from ipaddress import ip_address
 
 import grpc
@@ -12,6 +13,7 @@ from elf.v1.service_pb2_grpc import GameServiceStub
 from elf_rules import Refusal
 from elf_sdk.errors import read_refusal
 from elf_sdk.link import CHANNEL_OPTIONS
+from elf_server.database import FILE_NAME
 from elf_server.limits import Policy
 from elf_server.server import serving
 
@@ -33,6 +35,13 @@ async def refused(call, code, reason):
     assert (refusal.code.name, pb.Reason.Name(refusal.reason)) == (code, f"REASON_{reason}")
     assert refusal.message.endswith(".")
     return refusal
+
+
+@contextmanager
+def writes_fail(rig):
+    with closing(sqlite3.connect(rig.data / FILE_NAME, isolation_level=None)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        yield
 
 
 class Watcher:

@@ -4,7 +4,7 @@ import json
 import shutil
 import sqlite3
 import weakref
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,7 +16,7 @@ from elf_server import registry
 from elf_server.database import FILE_NAME
 from elf_server.startup_error import StartupError
 from tests.rules.positions import predict
-from tests.server.rig import Member, eventually, play_out, predict_all, refused
+from tests.server.rig import Member, eventually, play_out, predict_all, refused, writes_fail
 
 HERE = Path(__file__).parent
 
@@ -24,13 +24,6 @@ HERE = Path(__file__).parent
 def sql(rig, script):
     with closing(sqlite3.connect(rig.data / FILE_NAME)) as database:
         database.executescript(script)
-
-
-@contextmanager
-def writes_fail(rig):
-    with closing(sqlite3.connect(rig.data / FILE_NAME, isolation_level=None)) as database:
-        database.execute("BEGIN IMMEDIATE")
-        yield
 
 
 async def test_a_database_of_format_1_still_opens_whole(rig):
@@ -154,7 +147,7 @@ def cut_in_half(rig):
         (lambda rig: sql(rig, "DROP TABLE changes"), "damaged"),
         (lambda rig: sql(rig, "DELETE FROM server"), "damaged"),
         (lambda rig: overwrite(rig, 0, b"not a database at all"), "damaged"),
-        (lambda rig: overwrite(rig, 4096 * 6, b"\xff" * 4096), "damaged"),
+        (lambda rig: overwrite(rig, 1024 * 6, b"\xff" * 1024), "damaged"),
         (cut_in_half, "damaged"),
     ],
 )

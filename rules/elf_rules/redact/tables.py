@@ -17,6 +17,7 @@ class Table(Protocol):
     settings: pb.Settings
     awaited: list[str]
     views: Views | None  # From the start of the game.
+    common_view: bytes  # Kept for the next viewer. The table empties it with every change.
 
     @property
     def players(self) -> Sequence[Person]: ...
@@ -36,16 +37,18 @@ class Clocks(NamedTuple):
 
 def table_view(table: Table, clocks: Clocks | None, seat: int | None) -> bytes:
     """That seat's view, as an encoded `WatchResponse`. A spectator has no seat."""
-    view = table.views.of(seat) if table.views else _waiting(table, seat).SerializeToString()
-    if table.spectators:
-        view += pb.View(spectators=[who.name for who in table.spectators]).SerializeToString()
+    view = table.common_view = table.common_view or _what_everyone_knows(table)
+    if table.views:
+        view += table.views.what_only_one_seat_knows(seat)
+    else:
+        view += pb.View(seat=seat).SerializeToString()
     if clocks is not None:
         view = _with_clocks(pb.View.FromString(view), clocks).SerializeToString()
     return _as_view(view)
 
 
 def table_listing(table: Table) -> pb.Table:
-    view = pb.View.FromString(table.views.of(None)) if table.views else _waiting(table, None)
+    view = pb.View.FromString(table.common_view or _what_everyone_knows(table))
     return pb.Table(
         name=table.name,
         phase=view.phase,
@@ -55,13 +58,19 @@ def table_listing(table: Table) -> pb.Table:
     )
 
 
-def _waiting(table: Table, seat: int | None) -> pb.View:
+def _what_everyone_knows(table: Table) -> bytes:
+    view = table.views.what_everyone_knows() if table.views else _waiting(table).SerializeToString()
+    if table.spectators:
+        view += pb.View(spectators=[who.name for who in table.spectators]).SerializeToString()
+    return view
+
+
+def _waiting(table: Table) -> pb.View:
     view = pb.View(
         game_id=table.game_id,
         table=table.name,
         settings=table.settings,
         phase=pb.PHASE_WAITING,
-        seat=seat,
         awaited=table.awaited,
     )
     for who in table.players:
