@@ -1,7 +1,8 @@
 """What a move costs."""
 
 import os
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
 
 from benchmarks import processes
 from benchmarks.figures import judge, measure, measure_for, show
@@ -10,28 +11,58 @@ from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import Tournament
 
 TABLES = 20
+WARM_UP_LAPS, LAPS, LAP_SECONDS = 10, 20, 0.3
+CONTENDERS = {
+    "Elf Steine, fast path": (processes.elf_server, processes.players),
+    "Elf Steine, all four seats see every move": (
+        processes.elf_server,
+        lambda server, tables: processes.players(server, tables, "--every-move"),
+    ),
+    "boardgame.io": (processes.boardgame_io_server, processes.boardgame_io_players),
+    "bare grpc.aio": (processes.floor_server, processes.players),
+    "bare grpc.aio, scheduled as our server is": (
+        lambda: processes.floor_server("--calm-scheduler"),
+        processes.players,
+    ),
+}
 
 
 def per_move(turns: int) -> None:
     """Server CPU per move, beside boardgame.io and bare grpc.aio."""
-    contenders = {
-        "Elf Steine, fast path": (processes.elf_server, processes.players),
-        "Elf Steine, all four seats see every move": (
-            processes.elf_server,
-            lambda server, tables: processes.players(server, tables, "--every-move"),
-        ),
-        "boardgame.io": (processes.boardgame_io_server, processes.boardgame_io_players),
-        "bare grpc.aio": (processes.floor_server, processes.players),
-    }
-    costs = defaultdict(list)
-    for _ in range(turns):
-        for name, (start_server, start_players) in contenders.items():
-            with start_server() as server, start_players(server, TABLES) as players:
-                costs[name].append(measure_for(server, players, 5, 6).microseconds_per_move)
-    fast, every, rival, floor = (show(name, costs[name], "µs") for name in contenders)
-    judge("fast path / boardgame.io", fast / rival, at_most=0.5)
-    judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
-    judge("every move / boardgame.io", every / rival, at_most=1.0)
+    for title, server_cores, player_cores in (
+        ("the server on a core of its own", processes.SERVER_CORE, processes.OTHER_CORES),
+        ("server and players on the same cores", processes.CORES, processes.CORES),
+    ):
+        print(f" with {title}")
+        costs: dict[str, list[float]] = {name: [] for name in CONTENDERS}
+        for _ in range(turns):
+            for name, cost in _take_turns(server_cores, player_cores):
+                costs[name].append(cost)
+        fast, every, rival, floor, _ = (show(name, costs[name], "µs") for name in CONTENDERS)
+        judge("fast path / boardgame.io", fast / rival, at_most=0.5)
+        judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
+        judge("every move / boardgame.io", every / rival, at_most=1.0)
+
+
+def _take_turns(server_cores: list[int], player_cores: list[int]) -> Iterator[tuple[str, float]]:
+    """A machine's speed drifts. So all contenders stay up, and each plays for a moment in turn."""
+    with ExitStack() as stack:
+        pairs = {}
+        for name, (start_server, start_players) in CONTENDERS.items():
+            server = stack.enter_context(start_server())
+            players = stack.enter_context(start_players(server, TABLES))
+            players.ask()
+            players.process.suspend()
+            server.run_on(server_cores)
+            players.run_on(player_cores)
+            pairs[name] = server, players
+        for lap in range(WARM_UP_LAPS + LAPS):
+            for name, (server, players) in pairs.items():
+                players.process.resume()
+                stretch = measure_for(server, players, 0.05, LAP_SECONDS)
+                players.process.suspend()
+                if lap >= WARM_UP_LAPS:
+                    yield name, stretch.microseconds_per_move
 
 
 def late_rounds(turns: int) -> None:

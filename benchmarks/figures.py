@@ -44,10 +44,13 @@ def measure_for(server: Child, players: Child, warm_up: float, seconds: float) -
 
 
 def show(what: str, values: Sequence[float], unit: str) -> float:
-    """Prints the median and the range, and gives the median."""
+    """Prints the median and the quartiles, and gives the median."""
     median = statistics.median(values)
     digits = 0 if median >= 100 else 1 if median >= 10 else 2
-    spread = f"  ({min(values):.{digits}f} to {max(values):.{digits}f})" if len(values) > 1 else ""
+    spread = ""
+    if len(values) > 1:
+        low, _, high = statistics.quantiles(values, method="inclusive")
+        spread = f"  ({low:.{digits}f} to {high:.{digits}f})"
     print(f"  {what:<52}{median:>8.{digits}f} {unit}{spread}", flush=True)
     return median
 

@@ -13,6 +13,7 @@ import uvloop
 
 from elf import v1 as pb
 from elf_bots.local_game import new_game
+from elf_server.process import calm_scheduler
 from elf_server.server import OPTIONS
 
 SEATS = 4
@@ -70,4 +71,6 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
+    if "--calm-scheduler" in sys.argv:
+        calm_scheduler()
     uvloop.run(main())

@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,8 @@ import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 BOARDGAME_IO = ROOT / "benchmarks" / "boardgame_io"
+CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, OTHER_CORES = CORES[:1], CORES[1:] or CORES
 
 
 class Child:
@@ -49,9 +52,14 @@ class Child:
         return answer
 
     def cpu_seconds(self) -> float:
-        """User and system time of all its threads."""
-        times = self.process.cpu_times()
-        return times.user + times.system
+        """User and system time of all its threads, exactly. psutil counts in steps of 10 ms."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)  # As clock_getcpuclockid does.
+
+    def run_on(self, cores: Sequence[int]) -> None:
+        """Threads that it starts later inherit this."""
+        for thread in self.process.threads():
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(thread.id, cores)
 
     def megabytes(self) -> float:
         return float(self.process.memory_info().rss / 2**20)
@@ -73,8 +81,8 @@ def elf_server() -> Iterator[Server]:
         yield server
 
 
-def floor_server() -> Server:
-    return Server(sys.executable, "-m", "benchmarks.floor")
+def floor_server(*flags: str) -> Server:
+    return Server(sys.executable, "-m", "benchmarks.floor", *flags)
 
 
 def players(server: Server, tables: int, *flags: object) -> Child:

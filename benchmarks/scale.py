@@ -1,6 +1,5 @@
 """How the server bears many tables, many finished games, and a crowd."""
 
-import os
 from contextlib import ExitStack
 
 from benchmarks import processes
@@ -14,11 +13,9 @@ def many_tables(turns: int) -> None:
     for _ in range(turns):
         for tables, found in stretches.items():
             with processes.elf_server() as server:
-                first, *others = sorted(os.sched_getaffinity(0))
-                for thread in server.process.threads():
-                    os.sched_setaffinity(thread.id, [first])
+                server.run_on(processes.SERVER_CORE)
                 with processes.players(server, tables, "--pace", 2) as players:
-                    players.process.cpu_affinity(others or [first])
+                    players.run_on(processes.OTHER_CORES)
                     found.append(measure_for(server, players, 12, 40))
                     if tables == 2000:
                         memory.append(server.megabytes())
