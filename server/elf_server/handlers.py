@@ -74,7 +74,10 @@ class Handlers:
 
     async def _play(self, _: object, context: Context) -> None:
         async def read() -> pb.PlayRequest | None:
-            data = await context.read()
+            try:
+                data = await context.read()
+            except grpc.aio.BaseError:  # The call has ended.
+                return None
             return self._admit(pb.PlayRequest, data) if isinstance(data, bytes) else None
 
         await self._service.Play(read, context.write)
@@ -95,9 +98,11 @@ class Handlers:
             except grpc.aio.BaseError:
                 return None  # The client went away in the middle of a write.
             except Exception as error:
-                refusal = as_refusal(error)
-            self._metrics.refusals[reason_name(refusal)] += 1
-            status = status_of(refusal)
+                status = self._refuse(as_refusal(error))
             await context.abort(status.code, status.details, status.trailing_metadata)
 
         return handle
+
+    def _refuse(self, refusal: Refusal) -> grpc.Status:
+        self._metrics.refusals[reason_name(refusal)] += 1
+        return status_of(refusal)

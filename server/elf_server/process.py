@@ -58,8 +58,12 @@ def calm_scheduler() -> None:
 
 
 def calm_garbage_collector() -> None:
-    """A collection stops every table, and a move leaves no cycles behind. So collect seldom."""
-    gc.set_threshold(20_000, 20, 20)
+    """A collection stops every table, for as long as it has objects to look at.
+
+    The cycles that a call leaves behind are young. So the young are collected often, while they
+    are few, and the old, which include every move of every open game, seldom.
+    """
+    gc.set_threshold(500, 0, 5_000)
 
 
 def raise_open_file_limit(max_tables: int) -> None:

@@ -25,6 +25,7 @@ class GameService:
         self._intake = intake
         self._lobby = Lobby(registry)
         self._metrics = metrics
+        self._readers: set[asyncio.Task[None]] = set()
 
     def ListTables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
         return self._lobby.list_tables(request.page_size, request.page_token)
@@ -87,11 +88,11 @@ class GameService:
         if first is None or not first.HasField("watch"):
             raise _out_of_order()
         with self._open_stream(first.watch) as (table, stream):
+            # It ends with the call. Cancelling it would leak memory in gRPC, for each stream.
             reader = asyncio.create_task(self._read_acts(read, table, stream))
-            try:
-                await stream.run(write)
-            finally:
-                reader.cancel()
+            self._readers.add(reader)
+            reader.add_done_callback(self._readers.remove)
+            await stream.run(write)
 
     async def _read_acts(self, read: Read, table: Table, stream: Stream) -> None:
         def answer(error: Exception | None) -> None:

@@ -41,6 +41,7 @@ class Stream:
         turnstile: Turnstile,
     ) -> None:
         self.member = member
+        self.has_ended = False
         self._table = table
         self._clocks = clocks
         self._turnstile = turnstile if member.seat is None else None
@@ -51,10 +52,6 @@ class Stream:
         self._wake: asyncio.Future[None] | None = None
         self._end: Exception | None = None
 
-    @property
-    def has_ended(self) -> bool:
-        return self._end is not None
-
     def notify(self) -> None:
         """The table has changed. This never waits, however slow the reader is."""
         if not self._due and (not self._only_prompts or self._has_news()):
@@ -64,32 +61,36 @@ class Stream:
 
     def end(self, why: Exception) -> None:
         """Makes `run` raise."""
-        self._end = self._end or why
-        self._only_prompts = False
-        self.notify()
+        if not self.has_ended:
+            self.has_ended, self._end = True, why
+            self._only_prompts = False
+            self.notify()
 
     async def run(self, write: Callable[[bytes], Awaitable[None]]) -> None:
         """Writes encoded responses, up to the one with the result."""
         table, member = self._table, self.member
         new_future = asyncio.get_running_loop().create_future
-        while True:
-            if self._end is not None:
-                raise self._end
-            events, self._cursor = table.story.page(self._cursor, member.id)
-            if self._cursor < len(table.story):
-                await write(events + _MORE)
-                continue
-            self._due = False
-            self._shown_prompt = self._prompt()
-            is_last = table.is_finished
-            await write(events + table_view(table, self._clocks(), member.seat))
-            if is_last:
-                return
-            if not self._due:
-                self._wake = new_future()
-                await self._wake
-            if self._turnstile is not None and self._end is None:
-                await self._turnstile.wait()
+        try:
+            while True:
+                if self._end is not None:
+                    raise self._end
+                events, self._cursor = table.story.page(self._cursor, member.id)
+                if self._cursor < len(table.story):
+                    await write(events + _MORE)
+                    continue
+                self._due = False
+                self._shown_prompt = self._prompt()
+                is_last = table.is_finished
+                await write(events + table_view(table, self._clocks(), member.seat))
+                if is_last:
+                    return
+                if not self._due:
+                    self._wake = new_future()
+                    await self._wake
+                if self._turnstile is not None and self._end is None:
+                    await self._turnstile.wait()
+        finally:  # An error's traceback leads back here, and the cycle would keep the table alive.
+            self.has_ended, self._end = True, None
 
     def _prompt(self) -> int:
         game, seat = self._table.game, self.member.seat

@@ -146,7 +146,7 @@ class Table:
 
     def close(self, why: Refusal) -> None:
         """Ends all streams and clocks, and stores nothing."""
-        self._closed = why
+        self._closed = Refusal(why.reason, why.message)  # `why` will hold the streams' frames.
         self.referee.retire()
         self._end_streams(why)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from elf import v1 as pb
-from elf_rules import legal
+from elf_rules import Refusal, legal
 from elf_rules.actions import move_message
 from elf_rules.redact.tables import table_view
 from elf_server.handlers import SERVICE
@@ -62,7 +62,9 @@ class AnyRequests(RuleBasedStateMachine):
         views = {}
         for table in self.rig.registry.open.values():
             state = table.state
-            views[state.game_id] = table_view(state, None, None), len(state.story)
+            kept, state.common_view = table_view(state, None, None), b""
+            assert kept == table_view(state, None, None)
+            views[state.game_id] = kept, len(state.story)
             for member in state.members.values():
                 views[member.id] = (
                     table_view(state, None, member.seat),
@@ -163,7 +165,7 @@ class AnyRequests(RuleBasedStateMachine):
 
     @rule()
     def restart(self):
-        self.rig.registry.close(RuntimeError())
+        self.rig.registry.close(Refusal(pb.REASON_SERVER_STOPPING, "Stopping."))
         assert not self.rig.metrics.refusals["SERVER_FAULT"]
         before = self.all_views()
 

@@ -171,13 +171,20 @@ async def test_finished_games_are_not_kept_in_memory_and_still_answer(rig, monke
     assert not rig.registry.open and not rig.registry._finished
 
 
-async def test_a_finished_table_is_freed_without_waiting_for_the_garbage_collector(rig):
+@pytest.mark.parametrize("end", ["finished", "dropped"])
+async def test_a_table_is_freed_without_waiting_for_the_garbage_collector(rig, end):
     gc.disable()
     try:
         players = await rig.game(round_limit=1)
+        call = rig.stub.Play()
+        await call.write(pb.PlayRequest(watch={"token": players[0].token}))
+        await call.read()
         table = weakref.ref(rig.registry.named("t").state)
-        await play_out(players)
-        rig.registry._finished.clear()
+        if end == "finished":
+            await play_out(players)
+            rig.registry._finished.clear()
+        else:
+            rig.registry.named("t")._drop("of this test")
         await eventually(lambda: table() is None)
     finally:
         gc.enable()
