@@ -138,9 +138,10 @@ def test_the_outlook_of_a_card_names_the_winner_if_nobody_answers_it(tie):
             game.apply(view.seat, asking.move())
             while (after := game.view(game.waiting_for()[0])).phase == pb.PHASE_DUEL:
                 game.apply(after.seat, after.prompt.default_move)
-            winner = "you" if after.seat == view.seat else after.players[after.seat].name
+            name = after.players[after.seat].name
+            then = "you would decide" if after.seat == view.seat else f"{name} would give"
             score = f"{after.duel.total_for} : {after.duel.total_against}"
-            assert f"{score}, and {winner} would give" in outlook
+            assert f"{score}, and {then}" in outlook
             checked += 1
         else:
             game.apply(view.seat, view.prompt.default_move)

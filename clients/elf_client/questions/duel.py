@@ -66,7 +66,7 @@ class Duel(Question):
         challenger_leads = lead > 0 or (lead == 0 and self.view.settings.tie == pb.TIE_CHALLENGER)
         winner = self.view.challenger if challenger_leads else defender
         if winner == self.view.seat:
-            then = line(_("you would give the stone away"))
+            then = line(_("you would decide who gets the stone"))
         else:
             then = fill(_("{name} would give the stone away"), name=self.names[winner])
         text = (

@@ -40,9 +40,9 @@ def scrolled(rows: list[Line], height: int, focus: int) -> list[Line]:
     if len(rows) <= height:
         return rows
     shown = window(len(rows), max(height - 1, 1), focus)
-    text = _("↑ {above} more   ↓ {below} more   (Tab)")
-    more = text.format(above=shown.start, below=len(rows) - shown.stop)
-    return [*rows[shown.start : shown.stop], aimed(line(" " * 5, more), "tab")]
+    hidden = {_("↑ {count} more"): shown.start, _("↓ {count} more"): len(rows) - shown.stop}
+    more = "".join(f"{text.format(count=count)}   " for text, count in hidden.items() if count)
+    return [*rows[shown.start : shown.stop], aimed(line(" " * 5, more, "(Tab)"), "tab")]
 
 
 def name_cell(scene: Scene, seat: int, width: int) -> Line:

@@ -29,7 +29,7 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
     left: list[list[Text]] = [[" " * 5 + _("predicted by"), _("error"), ""]]
     left.append([Span(" " * 5 + _("real stones"), "stone"), "", ""])
     for seat in order:
-        mark = Span(" " + _("wins"), "for") if seat in result.winners else ""
+        mark = Span(" " + _("(wins)"), "for") if seat in result.winners else ""
         error = Span(f"{result.errors[seat]:3}", "strong")
         left.append([name_cell(scene, seat, width), line(error, mark), ""])
     labels = columns(left)

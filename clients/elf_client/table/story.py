@@ -53,6 +53,8 @@ class Story:
             case "dealt":
                 return self._dealt(event.dealt)
             case "challenged" if event.challenged.HasField("from_seat"):
+                if event.challenged.from_seat == seat:
+                    return fill(_("{name} fights for one of their own stones."), name=name)
                 holder = self._names[event.challenged.from_seat]
                 return fill(_("{name} fights for a stone of {holder}."), name=name, holder=holder)
             case "challenged":
