@@ -31,9 +31,7 @@ def illegal_move(move: pb.Move, refusal: str) -> StrategyFault:
 def describe_error(error: BaseException) -> str:
     """The error on one line, with the last place in the author's own code that led to it."""
     text = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":.")[:300]
-    frames = traceback.extract_tb(error.__traceback__)[
-        1:
-    ]  # The first frame is the one that caught.
+    frames = traceback.extract_tb(error.__traceback__)[1:]  # The first is the one that caught.
     ours = str(Path(__file__).parent)
     own = [frame for frame in frames if not frame.filename.startswith((*_NOT_THE_AUTHORS, ours))]
     if isinstance(error, SyntaxError) or not frames:  # A syntax error names its place itself.

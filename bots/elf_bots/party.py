@@ -44,7 +44,8 @@ class Party:
         return views[0]
 
     async def rematch(self) -> None:
-        await together(map(self._rematch, self._seats))
+        for bot in range(len(self._connections)):  # In turn, so that they keep their order.
+            await self._rematch(bot)
 
     async def leave(self) -> None:
         """Frees the seats or declines the rematch, if the server can be reached at once."""

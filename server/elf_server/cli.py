@@ -58,7 +58,7 @@ async def _serve(options: argparse.Namespace) -> None:
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
         process.raise_open_file_limit(options.max_tables)
         print("\n".join(lines), flush=True)
-        log.info("games are stored in %s; %d tables are open", options.data, len(registry.open))
+        log.info("games are stored in %s; open tables: %d", options.data, len(registry.open))
         if options.seed is not None:
             log.warning("warning: whoever knows the --seed knows every deck; use it for tests only")
         if options.announce and not addresses[0].is_loopback:
