@@ -66,13 +66,19 @@ def start(server, tmp_path):
         yield start
 
 
+async def output_of(bot):
+    """Fails at once if the bot does, since the others would wait for it."""
+    output = await asyncio.to_thread(bot.stdout.read)
+    assert bot.wait() == 0, output
+    return output
+
+
 async def play(server, start, folders, **more):
     """One game of these starters. Gives its record, and what each printed."""
     async with Connection(server.address) as connection:
         await connection.create_table("t", pb.Settings(seats=len(folders), round_limit=30))
         bots = [start(folder, f"bot {i}", **more) for i, folder in enumerate(folders)]
-        outputs = await asyncio.gather(*(asyncio.to_thread(bot.stdout.read) for bot in bots))
-        assert [bot.wait() for bot in bots] == [0] * len(bots), outputs
+        outputs = await asyncio.gather(*map(output_of, bots))
         (summary,) = await connection.list_games(1)
         return await connection.get_game(summary.game_id), outputs
 
@@ -160,6 +166,25 @@ def test_a_build_that_fails_holds_up_no_other_copy(start, tmp_path):
     bots = [start(copy, name, ELF_PROTO=str(ROOT / "proto")) for name in "ab"]
     assert all("decide.go:2" in bot.stdout.read() for bot in bots)
     assert all(bot.wait() for bot in bots)
+
+
+@each_language
+def test_of_many_copies_that_find_a_dead_builds_lock_one_builds(language, tmp_path):
+    script = (EXAMPLES / language / "run").read_text()
+    build = "build() {\n    echo built >>builds\n    sleep 0.6\n}"
+    (tmp_path / "run").write_text(re.sub(r"(?ms)^build\(\) \{.*?^\}", build, script))
+    (tmp_path / ".run").mkdir()
+    with subprocess.Popen(["true"]) as gone:
+        (tmp_path / ".run" / "lock").write_text(f"{gone.pid}\n")
+    # Each rm takes longer than the one before, so that a late one would hit the next lock.
+    slow = 'echo >>calls; sleep "0.$(grep -c "" calls)"'
+    (tmp_path / "rm").write_text(f'#!/bin/sh\n{slow}; exec {shutil.which("rm")} "$@"\n')
+    (tmp_path / "rm").chmod(0o755)
+    path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"ELF_PROTO": str(ROOT / "proto"), "PATH": path}
+    copies = [subprocess.Popen(["sh", tmp_path / "run", "--build"], env=env) for _ in range(4)]
+    assert [copy.wait() for copy in copies] == [0] * 4
+    assert (tmp_path / "builds").read_text() == "built\n"
 
 
 @each_language
