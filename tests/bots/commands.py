@@ -27,7 +27,7 @@ def finish(process, status=0, seconds=100):
     """Gives standard output, or standard error if the command is meant to fail."""
     output, errors = process.communicate(timeout=seconds)
     assert process.returncode == status, errors
-    assert "Traceback" not in errors
+    assert "Traceback" not in errors, errors
     return errors if status else output
 
 

@@ -1,11 +1,13 @@
 """Runs games on a Dask cluster. Each task supervises a worker process, as a local thread would."""
 
+import asyncio
 import logging
 import math
 import os
 import sys
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import distributed
@@ -25,35 +27,44 @@ def play_on_cluster(
     tournament: Tournament, games: Iterable[int], scheduler: str, records: bool = False
 ) -> Generator[Played, None, None]:
     """Yields each game as its task ends."""
-    with _connect(scheduler) as client:
-        if not client.nthreads():
-            print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
-        waiting = list(games)
-        tasks = dask.as_completed(loop=client.loop)
-        while waiting or not tasks.is_empty():
-            try:
-                idle = max(sum(client.nthreads().values()), 1) - tasks.count()
-                while waiting and idle > 0:
-                    size = min(math.ceil(len(waiting) / idle), TASK_GAMES)
-                    batch, waiting, idle = waiting[:size], waiting[size:], idle - 1
-                    arguments = tournament, tuple(batch), records, os.getcwd()
-                    tasks.add(client.submit(_play_for_a_while, *arguments, pure=False))
-                played, left = next(tasks).result()
-            except ArenaError:
-                raise
-            except Exception as error:
-                said = " ".join(str(error).split()) or type(error).__name__
-                raise ArenaError(
-                    "The cluster failed. Check that it runs, and that every worker has this "
-                    f"version of elf-steine. Dask says: {said}"
-                ) from None
-            waiting = [*left, *waiting]
-            yield from played
+    client = _connect(scheduler)
+    try:
+        yield from _play(client, tournament, list(games), records)
+    except ArenaError:
+        raise
+    except (Exception, asyncio.CancelledError) as error:
+        said = " ".join(str(error).split()) or type(error).__name__
+        raise ArenaError(
+            "The cluster failed. Check that it runs, and that every worker has this version of "
+            f"elf-steine. Dask says: {said}"
+        ) from None
+    finally:
+        with suppress(Exception, asyncio.CancelledError):  # Closing fails if the cluster has gone.
+            client.close()
+
+
+def _play(
+    client: Any, tournament: Tournament, waiting: list[int], records: bool
+) -> Iterator[Played]:
+    if not client.nthreads():
+        print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
+    tasks = dask.as_completed(loop=client.loop)
+    while waiting or not tasks.is_empty():
+        idle = max(sum(client.nthreads().values()), 1) - tasks.count()
+        while waiting and idle > 0:
+            size = min(math.ceil(len(waiting) / idle), TASK_GAMES)
+            batch, waiting, idle = waiting[:size], waiting[size:], idle - 1
+            arguments = tournament, tuple(batch), records, os.getcwd()
+            tasks.add(client.submit(_play_for_a_while, *arguments, pure=False))
+        played, left = next(tasks).result()
+        waiting = [*left, *waiting]
+        yield from played
 
 
 def _connect(scheduler: str) -> Any:
-    # Dask would log a traceback for each failure that it also raises.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Dask would log a traceback for each failure that it also raises. Its loggers each have a level
+    # of their own, and nothing else in this process logs.
+    logging.disable()
     try:
         # A client that is given a bad address hangs at exit, so it must not get one.
         _, port = dask.comm.get_address_host_port(scheduler)
