@@ -119,7 +119,7 @@ def _supplies(middle: int, deck_size: int) -> bytes:
     return pb.View(middle=middle, deck_size=deck_size).SerializeToString()
 
 
-@cache
+@lru_cache(4096)
 def _round(round: int, challenger: int | None) -> bytes:
     return pb.View(round=round, challenger=challenger).SerializeToString()
 
@@ -129,7 +129,7 @@ def _step(phase: pb.Phase.ValueType, turn: int | None) -> bytes:
     return pb.View(phase=phase, turn=turn).SerializeToString()
 
 
-@cache
+@lru_cache(4096)
 def _player(
     bot: bool,
     ready: bool,
