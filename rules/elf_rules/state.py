@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from elf import v1 as pb
 from elf_rules import facts
-from elf_rules.actions import Action
+from elf_rules.actions import Action, move_message
 from elf_rules.cards import Card, new_deck
 from elf_rules.duel import Duel
 from elf_rules.facts import Fact
@@ -20,6 +20,9 @@ class Step(NamedTuple):
     seat: int
     action: Action
     made_by: pb.MadeBy.ValueType
+
+    def message(self) -> pb.RecordedMove:
+        return pb.RecordedMove(seat=self.seat, move=move_message(self.action), made_by=self.made_by)
 
 
 class State:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
-from elf_rules.actions import move_message, read_move
+from elf_rules.actions import read_move
 from elf_rules.state import Step
 
 
@@ -86,8 +86,7 @@ def decode(kind: str, data: bytes) -> Change:
 
 @lru_cache(4096)
 def _encode_move(step: Step) -> tuple[str, bytes]:
-    move = pb.RecordedMove(seat=step.seat, move=move_message(step.action), made_by=step.made_by)
-    return "move", move.SerializeToString()
+    return "move", step.message().SerializeToString()
 
 
 @lru_cache(4096)

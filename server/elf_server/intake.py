@@ -1,7 +1,7 @@
 """The way in for players' moves: check, store, apply.
 
-A commit costs more than all the rest of a move. So the moves that arrive in one turn of the event
-loop share one. Until it has succeeded, none of them is applied, shown or answered.
+Much of a commit's cost is the same for one move as for many. So the moves that arrive in one turn
+of the event loop share one. Until it has succeeded, none of them is applied, shown or answered.
 """
 
 import asyncio

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from elf import v1 as pb
-from elf_rules.actions import move_message
 from elf_rules.redact.views import Person
 from elf_rules.refusal import Refusal
 from elf_rules.state import State, Step
@@ -29,5 +28,4 @@ def make_record(state: State, people: Sequence[Person]) -> pb.GameRecord:
 
 @lru_cache(4096)
 def _recorded(step: Step) -> bytes:
-    move = pb.RecordedMove(seat=step.seat, move=move_message(step.action), made_by=step.made_by)
-    return pb.GameRecord(moves=[move]).SerializeToString()
+    return pb.GameRecord(moves=[step.message()]).SerializeToString()
