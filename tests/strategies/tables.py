@@ -5,9 +5,11 @@ from random import Random
 from elf import v1 as pb
 from elf_bots.local_game import play_local_game
 from elf_bots.strategies.expert import Expert
+from elf_bots.strategies.expert.position import Position
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
 from elf_rules import Game
+from elf_rules.cards import VALUES
 
 # Between them, these reach every setting and the ends of its range.
 ODD_TABLES = [
@@ -55,6 +57,13 @@ def moves(game, number, kind=RandomPlay):
         move = player.decide(view)
         yield view, move
         game.apply(view.seat, move)
+
+
+def real_position(game, view):
+    position = Position.seen_in(view)
+    position.deck = [VALUES[card] for card in game._state.deck]
+    position.hands = [[VALUES[card] for card in hand] for hand in game._state.hands]
+    return position
 
 
 def told(game, seat, kind=QuickExpert, seed=0):

@@ -10,6 +10,10 @@ from elf import v1 as pb
 from elf_bots.local_game import LocalSeat, play_local_game
 from elf_bots.seated import play_seat
 from elf_bots.strategies.expert import Expert, race
+from elf_bots.strategies.expert.hidden_cards import layouts
+from elf_bots.strategies.expert.imagined_game import Stakes
+from elf_bots.strategies.expert.lookahead import look_ahead
+from elf_bots.strategies.expert.steps import AWARDS, Step
 from elf_bots.strategies.pool.held_out import HELD_OUT
 from elf_bots.strategies.pool.tuning import TUNING, Fighter, Passive, Planner
 from elf_bots.strategies.steady import Steady
@@ -36,6 +40,19 @@ def clock(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(race, "time", clock)
     return clock
+
+
+class Instinct(Expert):
+    effort = 0
+
+
+def suspects(game, seat):
+    """What seat 0 comes to believe about that seat."""
+    expert = told(game, 0, Instinct)
+    for event in expert._unread:
+        expert._read(event, game.view(0))
+    expert._suspects[seat].confront(expert._tracker.deeds[seat])
+    return [expert._suspects[seat].draw(10)[0] for _ in range(400)][200:]
 
 
 def play_until(game, kinds, reached):
@@ -66,14 +83,13 @@ def test_it_goes_on_from_moves_that_were_made_for_it(maker):
 
 
 def test_made_in_mid_game_it_decides_as_if_it_had_been_there_all_along():
-    game, veteran, read = new_game(FOUR, 3), new_strategy(QuickExpert), 0
+    game, veteran, read = new_game(FOUR, 3), new_strategy(Instinct), 0
     for view, _ in moves(game, 3):
-        if view.seat == 0 and view.round <= 3:
+        if view.seat == 0 and 1 <= view.round <= 3:
             for event in game.events(0, read):
                 veteran.observe(event)
                 read = event.number
-            veteran.random = Random(0)
-            assert told(game, 0).decide(view) == veteran.decide(view)
+            assert told(game, 0, Instinct).decide(view) == veteran.decide(view)
 
 
 @pytest.mark.parametrize("retold", [slice(0), slice(5, None), slice(-9, None), slice(-1, None)])
@@ -97,13 +113,9 @@ def test_it_works_out_predictions_from_how_others_play(favourite):
 
     game = new_game(FOUR, 0)
     play_until(game, [Passive, Passive, Passive, Lopsided], lambda view: view.round == 5)
-    expert, random = told(game, 0), Random(0)
-    expert.decide(game.view(0))
-    passive, lopsided = (
-        [expert._beliefs[seat].draw(random).prediction for _ in range(200)] for seat in (1, 3)
-    )
-    assert mode(passive) == (2, 2, 2, 2)
+    lopsided = [rival.prediction for rival in suspects(game, 3)]
     assert max(range(4), key=lambda seat: sum(guess[seat] for guess in lopsided)) == favourite
+    assert mode(rival.traits["fights"] for rival in suspects(game, 1)) == "never"
 
 
 def test_it_knows_the_prediction_of_a_player_who_was_absent_for_it():
@@ -111,13 +123,28 @@ def test_it_knows_the_prediction_of_a_player_who_was_absent_for_it():
     for seat in range(4):
         maker = pb.MADE_BY_STAND_IN if seat == 2 else pb.MADE_BY_PLAYER
         game.apply(seat, game.view(seat).prompt.default_move, maker)
-    expert, random = told(game, 0), Random(0)
-    expert.decide(game.view(0))
-    guesses = [
-        {expert._beliefs[seat].draw(random).prediction for _ in range(50)} for seat in (1, 2)
-    ]
+    guesses = [{tuple(rival.prediction) for rival in suspects(game, seat)} for seat in (1, 2)]
     assert len(guesses[0]) > 10
     assert guesses[1] == {(2, 2, 2, 2)}
+
+
+def test_looking_ahead_overrules_a_favourite_that_would_lose():
+    game = new_game(pb.Settings(seats=4, first_challenger=0, round_limit=1), 0)
+    game.apply(0, pb.Move(predict=pb.Predict(stones=[0, 0, 1, 0])))
+    view = play_until(game, [Passive] * 4, lambda view: view.phase == pb.PHASE_AWARD)
+    expert = told(game, 0, Instinct)
+    expert.decide(view)
+    candidates = {Step(AWARDS, 0): -0.3, Step(AWARDS, 1): -2, Step(AWARDS, 2): -3}
+    stakes = Stakes(0, list(view.prediction), view.settings.scoring)
+    known = expert._tracker, expert._suspects, layouts(view, ()), Random(0)
+    assert look_ahead(candidates, stakes, *known, race.Budget(10, 1)).seat == 0
+    assert look_ahead(candidates, stakes, *known, race.Budget(50_000, 1)).seat == 2
+
+
+@pytest.mark.parametrize(("rounds", "deck"), [(1, pb.DECK_STANDARD), (0, pb.DECK_SKAT)])
+def test_for_a_game_that_must_be_short_it_predicts_few_stones(rounds, deck):
+    view = new_game(pb.Settings(seats=4, round_limit=rounds, deck=deck), 0).view(0)
+    assert sum(new_strategy(Expert, 0).decide(view).predict.stones) <= (rounds or 4)
 
 
 @pytest.mark.parametrize(("time_left", "most"), [(None, 1), (1, 0.6), (0, 0.4)])

@@ -33,7 +33,8 @@ def test_a_layout_has_every_card_once_and_fits_the_view(settings):
         assert Counter(held + layout.deck + layout.played) == Counter(card_values(view.settings))
         assert list(map(len, layout.hands)) == [player.hand_size for player in view.players]
         assert layout.hands[view.seat] == [card.value for card in view.hand]
-        assert layout.deck[: len(view.prompt.drawn)] == deck[: len(view.prompt.drawn)]
+        drawn = len(view.prompt.drawn)
+        assert layout.deck[:drawn] == sorted(deck[:drawn], reverse=True)
 
 
 def test_the_cards_of_each_duel_are_known_for_as_long_as_they_lie_in_the_deck():

@@ -2,7 +2,6 @@ import pytest
 
 from elf import v1 as pb
 from elf_bots.catalog import load_strategy
-from elf_bots.strategies.expert import tuned
 from elf_bots.strategies.pool.held_out import HELD_OUT
 from elf_bots.strategies.pool.tuning import TUNING
 from tests.strategies.tables import ODD_TABLES, play
@@ -15,7 +14,5 @@ def test_each_loads_by_name_and_plays_legally_at_any_table(kind):
         assert play([kind] * settings.seats, number, settings).view().phase == pb.PHASE_FINISHED
 
 
-def test_expert_knows_the_tuning_half_and_nothing_of_the_other():
-    known = {name for kinds in tuned.load("habits").values() for name in kinds}
-    assert known == {kind.__name__ for kind in TUNING}
+def test_the_halves_share_no_opponent():
     assert not any(issubclass(kind, TUNING) for kind in HELD_OUT)

@@ -1,18 +1,13 @@
 """`expert` looks ahead on rules of its own. They must be the real ones."""
 
 from itertools import product
-from random import Random
-
-import pytest
 
 from elf import v1 as pb
-from elf_bots.strategies.expert.playout import ERRORS
-from elf_bots.strategies.expert.position import OVER, Position, holder_in
+from elf_bots.strategies.expert.position import OVER, holder_in
 from elf_bots.strategies.pool.tuning import Planner
 from elf_bots.strategies.random_play import RandomPlay
-from elf_rules import prediction_error, state
-from elf_rules.cards import VALUES
-from tests.strategies.tables import ODD_TABLES, moves, new_game
+from elf_rules import state
+from tests.strategies.tables import ODD_TABLES, moves, new_game, real_position
 
 
 def make(position, move):
@@ -28,13 +23,6 @@ def make(position, move):
             position.pass_turn()
         case "award":
             position.award(move.award.seat)
-
-
-def real_position(game, view):
-    position = Position.seen_in(view)
-    position.deck = [VALUES[card] for card in game._state.deck]
-    position.hands = [[VALUES[card] for card in hand] for hand in game._state.hands]
-    return position
 
 
 def test_a_position_goes_through_whole_games_as_the_rules_do(monkeypatch):
@@ -55,11 +43,3 @@ def test_a_position_goes_through_whole_games_as_the_rules_do(monkeypatch):
         assert (position.phase, position.stones) == (OVER, list(result.stones))
         reasons.add(result.reason)
     assert reasons == set(pb.EndReason.values()[1:])
-
-
-@pytest.mark.parametrize("scoring", pb.Scoring.values()[1:])
-def test_errors_are_counted_as_the_rules_count_them(scoring):
-    random = Random(0)
-    for _ in range(100):
-        prediction, stones = random.choices(range(5), k=4), random.choices(range(5), k=4)
-        assert ERRORS[scoring](prediction, stones) == prediction_error(prediction, stones, scoring)

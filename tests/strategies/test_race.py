@@ -4,7 +4,7 @@ from random import Random
 from elf_bots.strategies.expert.race import Budget, best_of
 
 
-def run(chances, work, head_start=0):
+def run(chances, work, head_starts=()):
     """Races candidates that score 1 with these chances. Gives the winner and the work done."""
     random, budget = Random(0), Budget(work, math.inf)
 
@@ -12,7 +12,7 @@ def run(chances, work, head_start=0):
         budget.spent += len(running)
         return [float(random.random() < chance) for chance in running]
 
-    return best_of(chances, try_all, budget, head_start), budget.spent
+    return best_of(chances, try_all, budget, head_starts), budget.spent
 
 
 def test_the_best_wins_a_close_race_within_the_budget():
@@ -27,6 +27,6 @@ def test_a_clear_race_a_dead_heat_and_a_walkover_end_early():
     assert run([0.3], 10_000) == (0.3, 0)
 
 
-def test_the_first_candidate_wins_until_there_is_reason_for_another():
-    assert run([0, 1], 2, head_start=1.5)[0] == 0
-    assert run([0, 1], 4, head_start=1.5)[0] == 1
+def test_a_favourite_wins_until_there_is_reason_for_another():
+    assert run([0, 1], 2, head_starts=[1.5, 0])[0] == 0
+    assert run([0, 1], 4, head_starts=[1.5, 0])[0] == 1

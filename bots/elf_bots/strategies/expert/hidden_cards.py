@@ -16,7 +16,8 @@ from elf_bots.strategies.expert.tracker import card_values
 def layouts(view: pb.View, returned: Sequence[Sequence[int]]) -> Callable[[Random], Position]:
     """`returned` holds the cards that went under the deck, by round."""
     seen = Position.seen_in(view)
-    hand, drawn = seen.hands[view.seat], [card.value for card in view.prompt.drawn]
+    hand = seen.hands[view.seat]
+    drawn = sorted((card.value for card in view.prompt.drawn), reverse=True)  # As we deal them.
     values = card_values(view.settings)
     batches = [values, *returned]
     left = view.deck_size  # Of the top batch, once the whole ones are taken off.

@@ -4,11 +4,16 @@ A test holds this equal to `elf_rules`, except that played cards go under the de
 """
 
 from collections.abc import Sequence
+from typing import Final
 
 from elf import v1 as pb
 
-NOBODY = -1  # As the holder of a stone, this is the middle.
-DEAL, CHALLENGE, DUEL, AWARD, OVER = range(5)
+NOBODY: Final = -1  # As the holder of a stone, this is the middle.
+DEAL: Final = 0
+CHALLENGE: Final = 1
+DUEL: Final = 2
+AWARD: Final = 3
+OVER: Final = 4
 
 _PHASES = {
     pb.PHASE_DEAL: DEAL,
@@ -125,3 +130,19 @@ class Position:
     def needed(self) -> int:
         """What the side that is behind must add to take the lead."""
         return self.lead if self.lead > 0 else 1 - self.lead
+
+    def shortfalls(self, prediction: list[int]) -> list[int]:
+        """By seat: the stones missing from that prediction."""
+        return [prediction[seat] - held for seat, held in enumerate(self.stones)]
+
+    def spare_cards(self) -> int:
+        """What the deck will hold after this round, beyond the next deal. Below 0, it is over."""
+        deals = 2 if self.phase == DEAL else 1
+        return len(self.deck) + len(self.played) - deals * self.n
+
+    def leader(self) -> int:
+        """Who would award the stone if the duel ended now."""
+        return self.challenger if self.lead > 0 or self.defender == NOBODY else self.defender
+
+    def could_award(self, seat: int) -> bool:
+        return seat == self.challenger or seat == self.defender or self.defender == NOBODY

@@ -21,24 +21,25 @@ class Budget:
         self.spent = 0
 
     def used(self) -> float:
-        """From 0, and 1 or more when nothing is left."""
-        return 1 if time.monotonic() >= self._deadline else self.spent / self._work
+        """From 0, up to 1 when nothing is left."""
+        is_over = self.spent >= self._work or time.monotonic() >= self._deadline
+        return 1 if is_over else self.spent / self._work
 
 
 def best_of(
     candidates: Sequence[Candidate],
     try_all: Callable[[list[Candidate]], list[float]],
     budget: Budget,
-    head_start: float = 0,
+    head_starts: Sequence[float] = (),
 ) -> Candidate:
     """`try_all` scores candidates in one new world, and adds its work to the budget.
 
-    Those that fall behind drop out, and the less budget is left, the less it takes. The first
-    candidate's total begins at `head_start`, so that it wins unless there is reason for another.
+    Those that fall behind drop out, and the less budget is left, the less it takes. Each
+    candidate's total begins at its head start, so a favourite wins unless there is reason.
     """
     running = list(range(len(candidates)))
-    scores: list[list[float]] = [[] for _ in candidates]
-    totals = [head_start] + [0] * (len(candidates) - 1)
+    totals = list(head_starts) or [0.0] * len(candidates)
+    scores = [[total] for total in totals]
     tries = 0
     while len(running) > 1 and (used := budget.used()) < 1:
         if tries >= _FEWEST_TRIES and tries % max(_BATCH, tries // 8) == 0:

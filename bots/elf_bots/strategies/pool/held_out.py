@@ -6,170 +6,195 @@ from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategy import Strategy
-from elf_rules import prediction_error
+
+_PATIENCE = 15  # After this round nobody here draws the game out by challenging held stones.
 
 
-class Accountant(ByPhase):
-    """A planner that works out its error for each outcome, and fights when that pays."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        total = round(view.settings.stones * self.random.gauss(0.42, 0.05))
-        return tactics.spread(total, tactics.shuffled_seats(view, self.random))
+class _Sensible(ByPhase):
+    """Keeps every card, and gives a stone to the seat furthest below its prediction."""
 
     def deal(self, view: pb.View) -> Sequence[int]:
         return tactics.keep(view, 1)
 
-    def challenge(self, view: pb.View) -> int | None:
-        holders = [seat for seat, player in enumerate(view.players) if player.stones]
-        return min([None, *holders], key=lambda holder: min(_errors(view, holder)))
-
-    def open(self, view: pb.View) -> pb.Card:
-        return view.hand[len(view.hand) // 2]
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        errors = _errors(view, _holder(view))
-        pays = min(errors) < sum(errors) / len(errors)
-        return tactics.overtake(view, cards=2) if pays and tactics.could_award(view) else None
-
     def award(self, view: pb.View) -> int:
-        errors = _errors(view, _holder(view))
-        return min(tactics.shuffled_seats(view, self.random), key=errors.__getitem__)
+        return tactics.neediest(view, tactics.shuffled_seats(view, self.random))
+
+    def _scatter(self, view: pb.View, total: int) -> list[int]:
+        return tactics.spread(total, tactics.shuffled_seats(view, self.random))
 
 
-class Miser(Accountant):
-    """A hoarder that saves every card for the last round, and then spends them all."""
-
-    def open(self, view: pb.View) -> pb.Card:
-        return view.hand[0]
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        last_round = view.deck_size < view.settings.stones or view.middle == 1
-        return tactics.oppose(view, view.hand[-1]) if last_round else None
-
-
-class Pessimist(Accountant):
-    """A low predictor that expects no stone for itself, and fights over held stones."""
+class Squirrel(_Sensible):
+    """Hoarder: predicts a stone for each deal in the deck, and saves its cards for the last two."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        others = tactics.clockwise(view)[1:]
-        lucky = self.random.sample(others, min(len(others), self.random.randint(2, 3)))
-        return [int(seat in lucky) for seat in range(len(view.players))]
+        return tactics.spread(_short_game(view), tactics.clockwise(view))
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        late = view.deck_size < 2 * view.settings.stones
+        return tactics.overtake(view, 3) if late and _worth_a_fight(view) else None
+
+
+class Quartermaster(_Sensible):
+    """Hoarder: plans a short game, repairs it on its own turns, and never spends its reserve."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._scatter(view, _short_game(view))
 
     def challenge(self, view: pb.View) -> int | None:
-        return view.seat if view.players[view.seat].stones else tactics.most_overfull(view)
-
-
-class Optimist(Accountant):
-    """A high predictor that expects the middle to empty, and spends cards to get there."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return tactics.spread(view.settings.stones, tactics.clockwise(view)[::-1])
-
-    def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 0.4)
+        return _misplaced(view)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view) or pb.Play(card=view.hand[0], side=pb.SIDE_FOR)
+        return tactics.overtake(view, 2) if len(view.hand) > 3 and _worth_a_fight(view) else None
 
 
-class Brawler(ByPhase):
-    """A fighter that opposes every challenger, robs the richest, and keeps what it wins."""
+class Duellist(_Sensible):
+    """Fighter: expects the largest pile, opens high, and contests every stone it could award."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        stones = tactics.spread(view.settings.stones * 2 // 3, tactics.clockwise(view))
-        stones[view.seat] += 1
+        stones = self._scatter(view, _short_game(view) + 1)
+        stones[view.seat] = min(max(stones) + 1, view.settings.stones)
         return stones
-
-    def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 0.75)
-
-    def challenge(self, view: pb.View) -> int | None:
-        richest = max(tactics.clockwise(view)[1:], key=lambda seat: view.players[seat].stones)
-        return richest if view.players[richest].stones > view.players[view.seat].stones else None
 
     def open(self, view: pb.View) -> pb.Card:
         return view.hand[-1]
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        if view.seat != view.challenger and tactics.leader(view) != view.challenger:
-            return None
-        return tactics.oppose(view, self.random.choice(view.hand))
+        return tactics.overtake(view, 4) if tactics.could_award(view) else None
 
 
-class Patron(Accountant):
-    """Predicts that its left neighbour gets rich, deals to them and plays on their side."""
+class Mercenary(_Sensible):
+    """Fighter: joins any duel, on the side of whoever lacks more stones by its prediction."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        stones = tactics.spread(view.settings.stones // 3, tactics.clockwise(view)[::-1])
-        stones[tactics.clockwise(view)[1]] += view.settings.stones // 4
+        return self._scatter(view, _short_game(view) + 2)
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        if tactics.could_award(view):
+            return tactics.overtake(view, 2) if _worth_a_fight(view) else None
+        short, leader = tactics.shortfalls(view), tactics.leader(view)
+        trailer = view.duel.defender if leader == view.challenger else view.challenger
+        return tactics.overtake(view, 2) if short[trailer] > short[leader] else None
+
+
+class Stonewaller(_Sensible):
+    """Low predictor: challenges held stones, so that the deck runs out before the middle does."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._scatter(view, _short_game(view) - 1)
+
+    def challenge(self, view: pb.View) -> int | None:
+        short = tactics.shortfalls(view)
+        rounds_left = view.deck_size // view.settings.stones + 1
+        holders = [seat for seat, player in enumerate(view.players) if player.stones]
+        if view.round > _PATIENCE or sum(short) >= rounds_left:
+            return None
+        return min(holders, key=short.__getitem__, default=None)
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        return tactics.overtake(view) if _worth_a_fight(view) else None
+
+
+class Ascetic(_Sensible):
+    """Low predictor: wants no stone itself, and expects the others to take one or two each."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        others = [seat for seat in tactics.shuffled_seats(view, self.random) if seat != view.seat]
+        total = min(_short_game(view) - 1, 2 * len(others) - 1)
+        stones = [0] * len(view.players)
+        for stone in range(total):
+            stones[others[stone % len(others)]] += 1
         return stones
 
+    def challenge(self, view: pb.View) -> int | None:
+        burdened = view.players[view.seat].stones > 0 and view.round <= _PATIENCE
+        return view.seat if burdened else _misplaced(view)
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        return tactics.overtake(view, 2) if _worth_a_fight(view) else None
+
+
+class Recycler(_Sensible):
+    """High predictor: plays its cards back into the deck until enough stones are out."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._scatter(view, min(_short_game(view) + 3, view.settings.stones))
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        rounds_left = (view.deck_size + len(view.duel.plays)) // view.settings.stones + 1
+        if sum(tactics.shortfalls(view)) <= rounds_left:
+            return tactics.overtake(view, 2) if _worth_a_fight(view) else None
+        # The lowest card leaves the duel close, which invites an answer and so another turn.
+        return tactics.oppose(view, view.hand[0])
+
+
+class Banker(_Sensible):
+    """High predictor: deals to the seats that lack stones, and trusts them to fight for them."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        total = min(round(0.75 * view.settings.stones), 2 * _short_game(view))
+        return tactics.spread(total, tactics.clockwise(view))
+
     def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 0.6, tactics.clockwise(view)[1:2])
+        short = tactics.shortfalls(view)
+        needy = [seat for seat in tactics.clockwise(view)[1:] if short[seat] > 0]
+        return tactics.keep(view, 0.55 if needy else 1, needy)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        friend = tactics.clockwise(view)[1]
-        if tactics.leader(view) == friend:
-            return None
-        return tactics.overtake(view) if friend == view.challenger else super().answer(view)
+        if sum(tactics.shortfalls(view)) > 1 or _worth_a_fight(view):
+            return tactics.overtake(view, 3)
+        return None
 
 
-class Avenger(Accountant):
-    """Leaves others in peace until they have played against it, and then never again."""
-
-    def __init__(self) -> None:
-        self._challenger = 0
-        self._attacks: set[tuple[int, int]] = set()
-
-    def observe(self, event: pb.Event) -> None:
-        if event.HasField("challenged"):
-            self._challenger = event.challenged.seat
-        elif event.played.side == pb.SIDE_AGAINST:
-            self._attacks.add((event.played.seat, self._challenger))
+class Onlooker(_Sensible):
+    """Passive: never answers a duel, and expects the same number of stones at every seat."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return tactics.spread(round(0.55 * view.settings.stones), tactics.clockwise(view))
+        seats = len(view.players)
+        return [round(_short_game(view) / seats)] * seats
+
+
+class Homebody(_Sensible):
+    """Passive: deals evenly, and plays a card only to keep a stone that it holds and needs."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return tactics.spread(_short_game(view) + 1, tactics.clockwise(view))
+
+    def deal(self, view: pb.View) -> Sequence[int]:
+        return view.prompt.default_move.deal.seats
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        grudge = (tactics.leader(view), view.seat) in self._attacks
-        return tactics.overtake(view, cards=3) if grudge else None
+        robbed = view.duel.HasField("from_seat") and view.duel.from_seat == view.seat
+        if robbed and tactics.shortfalls(view)[view.seat] > 0 and tactics.could_award(view):
+            return tactics.overtake(view)
+        return None
 
 
-class Sleeper(ByPhase):
-    """A passive player that guesses one or two stones for each seat, and awards to the poorest."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        usual = view.settings.stones // (2 * len(view.players))
-        return [usual + (self.random.random() < 0.35) for _ in view.players]
-
-    def award(self, view: pb.View) -> int:
-        return min(tactics.clockwise(view), key=lambda seat: view.players[seat].stones)
+def _short_game(view: pb.View) -> int:
+    """Before the first deal: the rounds to expect if few cards return to the deck."""
+    settings = view.settings
+    return min(view.deck_size // settings.stones + 1, settings.stones, settings.round_limit)
 
 
-def _holder(view: pb.View) -> int | None:
-    return view.duel.from_seat if view.duel.HasField("from_seat") else None
+def _misplaced(view: pb.View) -> int | None:
+    """A seat with a stone too many, until it is time to let the game end."""
+    return tactics.most_overfull(view) if view.round <= _PATIENCE else None
 
 
-def _errors(view: pb.View, holder: int | None) -> list[int]:
-    """By seat: the viewer's error if the stone went from `holder` to that seat."""
-    stones = [player.stones - (seat == holder) for seat, player in enumerate(view.players)]
-    return [
-        prediction_error(
-            view.prediction,
-            [held + (seat == receiver) for seat, held in enumerate(stones)],
-            view.settings.scoring,
-        )
-        for receiver in range(len(stones))
-    ]
+def _worth_a_fight(view: pb.View) -> bool:
+    """Whether the leader has stones enough, while the viewer could give this one a better home."""
+    short = tactics.shortfalls(view)
+    return tactics.could_award(view) and short[tactics.leader(view)] <= 0 < max(short)
 
 
 HELD_OUT: tuple[type[Strategy], ...] = (
-    Accountant,
-    Miser,
-    Pessimist,
-    Optimist,
-    Brawler,
-    Patron,
-    Avenger,
-    Sleeper,
+    Squirrel,
+    Quartermaster,
+    Duellist,
+    Mercenary,
+    Stonewaller,
+    Ascetic,
+    Recycler,
+    Banker,
+    Onlooker,
+    Homebody,
 )
