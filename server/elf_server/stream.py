@@ -41,11 +41,11 @@ class Stream:
         turnstile: Turnstile,
     ) -> None:
         self.member = member
+        self.only_prompts = request.only_prompts
         self.has_ended = False
         self._table = table
         self._clocks = clocks
         self._turnstile = turnstile if member.seat is None else None
-        self._only_prompts = request.only_prompts
         self._cursor = request.after_event
         self._shown_prompt = 0
         self._due = True
@@ -54,7 +54,7 @@ class Stream:
 
     def notify(self) -> None:
         """The table has changed. This never waits, however slow the reader is."""
-        if not self._due and (not self._only_prompts or self._has_news()):
+        if not self._due and (not self.only_prompts or self._has_news()):
             self._due = True
             if self._wake is not None and not self._wake.done():
                 self._wake.set_result(None)
@@ -63,7 +63,7 @@ class Stream:
         """Makes `run` raise."""
         if not self.has_ended:
             self.has_ended, self._end = True, why
-            self._only_prompts = False
+            self.only_prompts = False
             self.notify()
 
     async def run(self, write: Callable[[bytes], Awaitable[None]]) -> None:

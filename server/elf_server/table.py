@@ -166,8 +166,10 @@ class Table:
 
     def _notify(self) -> None:
         self.state.common_view = b""
-        for stream in self.streams:
-            stream.notify()
+        turn = self.state.game.turn if self.state.game else None
+        for stream in self.streams:  # While one seat has the turn, no other has a prompt.
+            if turn is None or not stream.only_prompts or stream.member.seat == turn:
+                stream.notify()
 
     # Changes
 

@@ -33,7 +33,8 @@ class Story:
     def page(self, after: int, viewer: int | None) -> tuple[bytes, int]:
         """The viewer's next events as an encoded `WatchResponse`, and the number of the last."""
         events = self._public[after : after + _PAGE_EVENTS]
-        if viewer is not None and (own := self._private.get(viewer)):
+        own = None if viewer is None else self._private.get(viewer)
+        if own and next(reversed(own)) >= after:  # Most pages begin after the last private event.
             events = list(map(own.get, range(after, after + len(events)), events))
         while len(page := b"".join(events)) > _PAGE_BYTES:
             del events[len(events) // 2 :]
