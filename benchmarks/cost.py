@@ -1,8 +1,9 @@
 """What a move costs."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack
+from typing import TypeAlias
 
 from benchmarks import processes
 from benchmarks.figures import judge, measure, measure_for, show
@@ -10,9 +11,12 @@ from elf import v1 as pb
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import Tournament
 
+StartServer: TypeAlias = Callable[[], AbstractContextManager[processes.Server]]
+StartPlayers: TypeAlias = Callable[[processes.Server, int], processes.Child]
+
 TABLES = 20
 WARM_UP_LAPS, LAPS, LAP_SECONDS = 10, 20, 0.3
-CONTENDERS = {
+CONTENDERS: dict[str, tuple[StartServer, StartPlayers]] = {
     "Elf Steine, fast path": (processes.elf_server, processes.players),
     "Elf Steine, all four seats see every move": (
         processes.elf_server,

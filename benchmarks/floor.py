@@ -53,7 +53,7 @@ class Floor:
 
 async def main() -> None:
     server, floor = grpc.aio.server(options=OPTIONS), Floor()
-    methods = {
+    methods: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "JoinTable": grpc.unary_unary_rpc_method_handler(
             floor.JoinTable, pb.JoinTableRequest.FromString, pb.JoinTableResponse.SerializeToString
         ),
