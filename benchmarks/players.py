@@ -146,7 +146,7 @@ if __name__ == "__main__":
     parser.add_argument("--gated", action="store_true", help="play only up to an ordered round")
     parser.add_argument("--round-limit", type=int, default=0)
     arguments = parser.parse_args()
-    raise_open_file_limit(arguments.tables)
+    raise_open_file_limit()
     if arguments.pace:
         gc.disable()  # A pause here would be counted as the server's latency.
     uvloop.run(main(arguments))

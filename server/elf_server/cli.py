@@ -46,6 +46,7 @@ async def _serve(options: argparse.Namespace) -> None:
     tls = load_credentials(options.tls_cert, options.tls_key) if options.tls_cert else None
     policy = Policy(options.away_seconds, options.max_tables, options.seed)
     process.calm_garbage_collector()
+    open_files = process.raise_open_file_limit()
     async with AsyncExitStack() as stack:
         port, registry, metrics = await stack.enter_async_context(
             serving(options.bind, options.port, options.data, policy, options.password, tls)
@@ -56,8 +57,9 @@ async def _serve(options: argparse.Namespace) -> None:
         if options.metrics_port is not None:
             metrics_port = metrics.serve(str(options.bind), options.metrics_port)
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
-        process.raise_open_file_limit(options.max_tables)
-        print("\n".join(lines), flush=True)
+        # One write, because programs read this, often from the same file that the log goes to.
+        print("".join(f"{line}\n" for line in lines), end="", flush=True)
+        process.warn_of_too_few_files(open_files, options.max_tables)
         log.info("games are stored in %s; open tables: %d", options.data, len(registry.open))
         if options.seed is not None:
             log.warning("warning: whoever knows the --seed knows every deck; use it for tests only")

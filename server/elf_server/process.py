@@ -66,9 +66,10 @@ def calm_garbage_collector() -> None:
     gc.set_threshold(500, 0, 5_000)
 
 
-def raise_open_file_limit(max_tables: int) -> None:
+def raise_open_file_limit() -> int | None:
+    """Gives the limit that holds afterwards, if there is one."""
     if sys.platform == "win32":
-        return
+        return None
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -79,10 +80,13 @@ def raise_open_file_limit(max_tables: int) -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                 soft = wanted
                 break
-    tables = (soft - 64) // FILES_PER_TABLE
-    if soft != resource.RLIM_INFINITY and tables < max_tables:
+    return None if soft == resource.RLIM_INFINITY else soft
+
+
+def warn_of_too_few_files(limit: int | None, max_tables: int) -> None:
+    if limit is not None and (tables := (limit - 64) // FILES_PER_TABLE) < max_tables:
         log.warning(
             "the open-file limit of %d is enough for about %d four-seat tables, not the %d of "
             "--max-tables; raise it (ulimit -n) if you expect more",
-            *(soft, tables, max_tables),
+            *(limit, tables, max_tables),
         )

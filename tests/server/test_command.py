@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import signal
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -134,6 +135,18 @@ def test_the_open_file_limit_is_raised_and_a_low_one_is_named(tmp_path):
 
     with running(tmp_path, preexec_fn=limit) as process:
         assert "limit of 1064 is enough for about 250" in process.stderr.readline()
+
+
+def test_a_warning_comes_neither_before_the_invitation_nor_into_it(tmp_path):
+    ours, theirs = socket.socketpair(type=socket.SOCK_DGRAM)  # Each write stays apart.
+    output = {"stdout": theirs, "stderr": theirs, "env": os.environ | {"PYTHONUNBUFFERED": "1"}}
+    too_many = command(tmp_path, "--max-tables", str(10**9))
+    with ours, theirs, subprocess.Popen(too_many, **output) as process:
+        try:
+            first_write = ours.recv(4096).decode()
+        finally:
+            process.kill()
+    assert re.fullmatch(r"listening on (\S+)\n.* elf-client --host \1\n", first_write)
 
 
 def test_what_stops_it_from_starting_gets_one_sentence_and_exit_1(server, tmp_path):
