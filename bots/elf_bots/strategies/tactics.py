@@ -49,6 +49,11 @@ def neediest(view: pb.View, order: Sequence[int]) -> int:
     return max(order, key=shortfalls(view).__getitem__)
 
 
+def holders(view: pb.View) -> list[int]:
+    """The seats that have a stone."""
+    return [seat for seat, player in enumerate(view.players) if player.stones]
+
+
 def most_overfull(view: pb.View) -> int | None:
     """The seat furthest above the prediction, if any is above it."""
     short = shortfalls(view)

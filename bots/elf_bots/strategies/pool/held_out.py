@@ -85,10 +85,9 @@ class Stonewaller(_Sensible):
     def challenge(self, view: pb.View) -> int | None:
         short = tactics.shortfalls(view)
         rounds_left = view.deck_size // view.settings.stones + 1
-        holders = [seat for seat, player in enumerate(view.players) if player.stones]
         if view.round > _PATIENCE or sum(short) >= rounds_left:
             return None
-        return min(holders, key=short.__getitem__, default=None)
+        return min(tactics.holders(view), key=short.__getitem__, default=None)
 
     def answer(self, view: pb.View) -> pb.Play | None:
         return tactics.overtake(view) if _worth_a_fight(view) else None

@@ -57,8 +57,7 @@ class Planner(ByPhase):
         if not self._trait["steals"] or (self._trait["steals late"] and not enough):
             return None
         if enough and self._trait["stalls"]:
-            holders = [seat for seat, player in enumerate(view.players) if player.stones]
-            return min(holders, key=short.__getitem__, default=None)
+            return min(tactics.holders(view), key=short.__getitem__, default=None)
         return tactics.most_overfull(view)
 
     def open(self, view: pb.View) -> pb.Card:
@@ -166,8 +165,7 @@ class Accountant(ByPhase):
         return tactics.keep(view, 1)
 
     def challenge(self, view: pb.View) -> int | None:
-        holders = [seat for seat, player in enumerate(view.players) if player.stones]
-        return min([None, *holders], key=lambda holder: min(_errors(view, holder)))
+        return min([None, *tactics.holders(view)], key=lambda holder: min(_errors(view, holder)))
 
     def open(self, view: pb.View) -> pb.Card:
         return view.hand[len(view.hand) // 2]
