@@ -10,7 +10,7 @@ from elf_rules.facts import Fact
 from elf_rules.redact.events import Story
 from elf_rules.redact.records import make_record
 from elf_rules.redact.views import Views
-from elf_rules.state import State, Step
+from elf_rules.state import MadeMove, State
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ class Game:
         """Makes the move, or raises `Refusal` and changes nothing."""
         action = read_move(move)
         legal.check(self._state, seat, action)
-        self._untold.append((self._state.perform(Step(seat, action, made_by)), made_by))
+        self._untold.append((self._state.perform(MadeMove(seat, action, made_by)), made_by))
 
     def view(self, seat: int | None = None) -> pb.View:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""

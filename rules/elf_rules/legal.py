@@ -31,7 +31,7 @@ def prompt_id(state: State, seat: int) -> int:
     number that its move will have in the record.
     """
     if seat == state.turn:
-        return len(state.steps) + 1
+        return len(state.moves) + 1
     return 0 if state.predictions[seat] else seat + 1
 
 
@@ -39,8 +39,8 @@ def earlier_answer(state: State, seat: int, prompt: int) -> Action | None:
     """How that prompt was decided, if it was this seat's. Others' answers may be secret."""
     if prompt == seat + 1 and state.predictions[seat]:
         return Action("predict", state.predictions[seat])
-    if state.players < prompt <= len(state.steps) and state.steps[prompt - 1].seat == seat:
-        return state.steps[prompt - 1].action
+    if state.players < prompt <= len(state.moves) and state.moves[prompt - 1].seat == seat:
+        return state.moves[prompt - 1].action
     return None
 
 

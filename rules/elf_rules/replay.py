@@ -9,7 +9,7 @@ from elf_rules.redact.records import RECORD_FORMAT
 from elf_rules.refusal import Refusal
 from elf_rules.shuffle import SEED_BYTES, commit_to
 
-Fault: TypeAlias = Literal[
+RecordProblem: TypeAlias = Literal[
     "too_big",
     "empty",
     "cut_off",
@@ -32,7 +32,7 @@ class RecordError(ValueError):
     The text is a sentence that names the cause. `kind` and `details` say the same to a program.
     """
 
-    def __init__(self, kind: Fault, message: str, **details: str | int) -> None:
+    def __init__(self, kind: RecordProblem, message: str, **details: str | int) -> None:
         super().__init__(kind, message)
         self.kind = kind
         self.message = message
@@ -54,14 +54,14 @@ def replay(record: pb.GameRecord) -> Iterator[Game]:
     """Yields one and the same game, at the start and after each move. Raises `RecordError`."""
     game = _start(record)
     yield game
-    for number, step in enumerate(record.moves, 1):
+    for number, made in enumerate(record.moves, 1):
         try:
-            game.apply(step.seat, step.move, step.made_by)
+            game.apply(made.seat, made.move, made.made_by)
         except Refusal as refusal:
             problem = refusal.message if game.waiting_for() else "The game was already over."
-            message = f"Move {number}, by seat {step.seat}, is illegal. {problem}"
+            message = f"Move {number}, by seat {made.seat}, is illegal. {problem}"
             raise RecordError(
-                "illegal_move", message, move=number, seat=step.seat, problem=problem
+                "illegal_move", message, move=number, seat=made.seat, problem=problem
             ) from None
         yield game
     _check_end(record, game)

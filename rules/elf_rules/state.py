@@ -14,7 +14,7 @@ from elf_rules.settings import in_force
 from elf_rules.shuffle import LOT, SEED_BYTES, commit_to, shuffle
 
 
-class Step(NamedTuple):
+class MadeMove(NamedTuple):
     """A move that was made."""
 
     seat: int
@@ -47,12 +47,12 @@ class State:
         self.turn: int | None = None
         self.duel: Duel | None = None
         self.result: pb.Result | None = None
-        self.steps: list[Step] = []
+        self.moves: list[MadeMove] = []
 
-    def perform(self, step: Step) -> list[Fact]:
+    def perform(self, move: MadeMove) -> list[Fact]:
         """Makes a move that `legal.check` has allowed. It cannot fail."""
-        self.steps.append(step)
-        seat, (kind, numbers), _ = step
+        self.moves.append(move)
+        seat, (kind, numbers), _ = move
         if self.duel is None:
             if kind == "predict":
                 return self._predict(seat, numbers)

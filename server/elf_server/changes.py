@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
 from elf_rules.actions import read_move
-from elf_rules.state import Step
+from elf_rules.state import MadeMove
 
 
 class Joined(NamedTuple):
@@ -59,7 +59,7 @@ class Declined(NamedTuple):
     member: int
 
 
-Change: TypeAlias = Step | Joined | Left | Presence | Awaiting | Started | Said | Declined
+Change: TypeAlias = MadeMove | Joined | Left | Presence | Awaiting | Started | Said | Declined
 
 _KINDS: dict[str, type[Change]] = {
     "joined": Joined,
@@ -75,7 +75,7 @@ _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 def encode(change: Change) -> tuple[str, bytes]:
     """A move is stored as a `RecordedMove`, and all else as JSON."""
-    if isinstance(change, Step):
+    if isinstance(change, MadeMove):
         return _encode_move(change)
     return _NAMES[type(change)], json.dumps(change._asdict(), ensure_ascii=False).encode()
 
@@ -85,11 +85,11 @@ def decode(kind: str, data: bytes) -> Change:
 
 
 @lru_cache(4096)
-def _encode_move(step: Step) -> tuple[str, bytes]:
+def _encode_move(step: MadeMove) -> tuple[str, bytes]:
     return "move", step.message().SerializeToString()
 
 
 @lru_cache(4096)
-def _decode_move(data: bytes) -> Step:
+def _decode_move(data: bytes) -> MadeMove:
     move = pb.RecordedMove.FromString(data)
-    return Step(move.seat, read_move(move.move), move.made_by)
+    return MadeMove(move.seat, read_move(move.move), move.made_by)

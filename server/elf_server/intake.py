@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
-from elf_rules.state import Step
+from elf_rules.state import MadeMove
 from elf_server.journal import Journal
 from elf_server.metrics import Metrics
 from elf_server.table import Table
@@ -47,9 +47,9 @@ class Intake:
             if batch := self._check():
                 self._store_and_apply(batch)
 
-    def _check(self) -> list[tuple[_Order, Step]]:
+    def _check(self) -> list[tuple[_Order, MadeMove]]:
         """The next legal moves, up to a second one for the same table, which must see the first."""
-        batch: dict[Table, tuple[_Order, Step]] = {}
+        batch: dict[Table, tuple[_Order, MadeMove]] = {}
         while self._orders and self._orders[0].table not in batch and len(batch) < LARGEST_BATCH:
             table, member, request, answer, _ = order = self._orders.popleft()
             try:
@@ -63,7 +63,7 @@ class Intake:
                 batch[table] = order, step
         return list(batch.values())
 
-    def _store_and_apply(self, batch: list[tuple[_Order, Step]]) -> None:
+    def _store_and_apply(self, batch: list[tuple[_Order, MadeMove]]) -> None:
         try:
             self._journal.append([(o.table.state.id, o.table.state.changes, s) for o, s in batch])
         except Exception as error:

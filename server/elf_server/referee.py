@@ -10,7 +10,7 @@ from elf_rules import Refusal, legal
 from elf_rules.redact.tables import Clocks
 from elf_rules.settings import fewest_players, most_players
 from elf_rules.shuffle import SEED_BYTES, fixed_seed
-from elf_rules.state import State, Step
+from elf_rules.state import MadeMove, State
 from elf_server import changes
 from elf_server.countdowns import Countdowns
 from elf_server.limits import Policy
@@ -179,10 +179,10 @@ class Referee:
                 self._give_up_on(table.members[number])
             case Wait.STAND_IN if game is not None:
                 seat = table.players.index(table.members[number])
-                self._commit(Step(seat, legal.default_action(game, seat), pb.MADE_BY_STAND_IN))
+                self._commit(MadeMove(seat, legal.default_action(game, seat), pb.MADE_BY_STAND_IN))
             case Wait.DECISION if game is not None:
                 for seat in legal.waiting_for(game):
-                    self._commit(Step(seat, legal.default_action(game, seat), pb.MADE_BY_CLOCK))
+                    self._commit(MadeMove(seat, legal.default_action(game, seat), pb.MADE_BY_CLOCK))
             case Wait.AWAITED:
                 self._commit(changes.Awaiting(table.earlier_game, []))
             case Wait.EMPTY:

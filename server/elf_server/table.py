@@ -11,7 +11,7 @@ from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
 from elf_rules.settings import most_players
-from elf_rules.state import Step
+from elf_rules.state import MadeMove
 from elf_server import changes, chat, limits
 from elf_server.journal import Journal
 from elf_server.log import log_change
@@ -45,7 +45,7 @@ class Table:
 
     # Requests
 
-    def check_move(self, member: Member, prompt: int, move: pb.Move) -> Step | None:
+    def check_move(self, member: Member, prompt: int, move: pb.Move) -> MadeMove | None:
         """The move as a change, or None if this is a resend. The intake stores and applies it."""
         if self._closed is not None:
             raise self._closed
@@ -55,7 +55,7 @@ class Table:
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
             legal.check(game, seat, action)
-            return Step(seat, action, pb.MADE_BY_PLAYER)
+            return MadeMove(seat, action, pb.MADE_BY_PLAYER)
         earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
         if earlier is None:
             message = f"You have no prompt {prompt}. Answer the prompt in your latest view."
@@ -65,7 +65,7 @@ class Table:
             raise Refusal(pb.REASON_ALREADY_DECIDED, message)
         return None
 
-    def apply_move(self, step: Step) -> None:
+    def apply_move(self, step: MadeMove) -> None:
         """Takes a move that is checked and stored."""
         self._apply_step(step)
         self._notify()
@@ -178,7 +178,7 @@ class Table:
         state = self.state
         self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
         for change in batch:
-            if isinstance(change, Step):
+            if isinstance(change, MadeMove):
                 self._apply_step(change)
                 continue
             log_change(state, change)
@@ -187,7 +187,7 @@ class Table:
                 self._end_streams(seat_freed(change.timed_out), only=change.member)
         self._notify()
 
-    def _apply_step(self, step: Step) -> None:
+    def _apply_step(self, step: MadeMove) -> None:
         self.state.apply(step)
         self._on_move()
         if self.state.is_finished:

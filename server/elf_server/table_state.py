@@ -6,7 +6,7 @@ from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.redact.events import Story
 from elf_rules.redact.views import Views
-from elf_rules.state import State, Step
+from elf_rules.state import MadeMove, State
 from elf_server import changes, limits
 from elf_server.journal import TableRow
 from elf_server.limits import Allowance
@@ -79,14 +79,14 @@ class TableState:
     def restore(self, stored: list[changes.Change]) -> None:
         """Applies changes from the journal. They were checked once, but a file can be damaged."""
         for change in stored:
-            if isinstance(change, Step) and self.game is not None:
+            if isinstance(change, MadeMove) and self.game is not None:
                 legal.check(self.game, change.seat, change.action)
             self.apply(change)
 
     def apply(self, change: changes.Change) -> None:
         self.changes += 1
         match change:
-            case Step() if self.game is not None:
+            case MadeMove() if self.game is not None:
                 self.story.moved(self.game.perform(change), change.made_by)
                 self.players[change.seat].hurried = False
             case changes.Joined():

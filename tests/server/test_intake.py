@@ -87,4 +87,4 @@ async def test_a_move_whose_place_went_while_it_waited_is_refused(rig, gone):
         table._drop("of this test")
     reason = pb.REASON_UNKNOWN_TOKEN if gone == "seat" else pb.REASON_TABLE_DROPPED
     assert await moment.reasons() == [reason]
-    assert not table.state.game.steps
+    assert not table.state.game.moves

@@ -6,7 +6,7 @@ from functools import lru_cache
 from elf import v1 as pb
 from elf_rules.redact.views import Person
 from elf_rules.refusal import Refusal
-from elf_rules.state import State, Step
+from elf_rules.state import MadeMove, State
 
 RECORD_FORMAT = 1
 
@@ -22,10 +22,10 @@ def make_record(state: State, people: Sequence[Person]) -> pb.GameRecord:
         commitment=state.commitment,
         result=state.result,
     )
-    record.MergeFromString(b"".join(map(_recorded, state.steps)))
+    record.MergeFromString(b"".join(map(_recorded, state.moves)))
     return record
 
 
 @lru_cache(4096)
-def _recorded(step: Step) -> bytes:
+def _recorded(step: MadeMove) -> bytes:
     return pb.GameRecord(moves=[step.message()]).SerializeToString()
