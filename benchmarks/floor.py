@@ -13,8 +13,8 @@ import uvloop
 
 from elf import v1 as pb
 from elf_bots.local_game import new_game
-from elf_server.process import calm_scheduler
-from elf_server.server import OPTIONS
+from elf_server.host.process import calm_scheduler
+from elf_server.transport.server import OPTIONS
 
 SEATS = 4
 

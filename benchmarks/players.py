@@ -21,7 +21,7 @@ from elf_bots import Strategy
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
 from elf_sdk import Connection, Seat
-from elf_server.process import raise_open_file_limit
+from elf_server.host.process import raise_open_file_limit
 
 SEATS = 4
 

@@ -59,7 +59,9 @@ def _read(move: pb.Move) -> Action:
     )
 
 
+@lru_cache(4096)
 def move_message(action: Action) -> pb.Move:
+    """It is shared: copy it, and never change it."""
     numbers = action.numbers
     match action.kind:
         case "predict":

@@ -4,6 +4,7 @@ Inside the rules a card is a small number. The numbers rise by value and then by
 sorted list of them is a sorted hand.
 """
 
+from functools import cache
 from typing import TypeAlias
 
 from elf import v1 as pb
@@ -45,6 +46,8 @@ def read_card(message: pb.Card) -> Card:
     return card
 
 
+@cache
 def card_message(card: Card) -> pb.Card:
+    """It is shared: copy it, and never change it."""
     rank, suit = FACES[card]
     return pb.Card(rank=rank, suit=suit, value=VALUES[card])

@@ -7,9 +7,9 @@ from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.actions import read_move
 from elf_rules.facts import Fact
-from elf_rules.redact.events import Story
+from elf_rules.redact import events
 from elf_rules.redact.records import make_record
-from elf_rules.redact.views import Views
+from elf_rules.redact.views import game_view
 from elf_rules.state import MadeMove, State
 
 
@@ -42,9 +42,7 @@ class Game:
             else _Present(player.name, player.bot)
             for player in players
         ]
-        self._views = Views(self._state, self._people, game_id="", table="")
-        self._story = Story()
-        self._story.started(self._state, self._people, range(len(players)))
+        self._events = [events.Versions(events.started(self._state, self._people), {})]
         # Many games are played with nobody reading the events, so they are built when asked for.
         self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []
 
@@ -63,19 +61,19 @@ class Game:
     def view(self, seat: int | None = None) -> pb.View:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""
         self._check_seat(seat)
-        return pb.View.FromString(self._views.of(seat))
+        return game_view(self._state, self._people, seat)
 
     def events(self, seat: int | None = None, after: int = 0) -> Sequence[pb.Event]:
         """That seat's events with a number above `after`. The first is `started`."""
         self._check_seat(seat)
-        for outcome, made_by in self._untold:
-            self._story.moved(outcome, made_by)
+        for facts, made_by in self._untold:
+            self._events += (events.of_fact(self._state, fact, made_by) for fact in facts)
         self._untold.clear()
-        encoded, after = b"", max(after, 0)
-        while after < len(self._story):
-            page, after = self._story.page(after, seat)
-            encoded += page
-        return pb.WatchResponse.FromString(encoded).events
+        copies, after = pb.WatchResponse().events, max(after, 0)
+        for number, (public, by_seat) in enumerate(self._events[after:], after + 1):
+            copies.append(public if seat is None else by_seat.get(seat, public))
+            copies[-1].number = number
+        return copies
 
     def record(self) -> pb.GameRecord:
         """The record of the finished game."""

@@ -1,6 +1,7 @@
 """The whole state of a game, secrets and all, and how each move changes it."""
 
 from bisect import insort
+from functools import lru_cache
 from typing import NamedTuple
 
 from elf import v1 as pb
@@ -21,7 +22,9 @@ class MadeMove(NamedTuple):
     action: Action
     made_by: pb.MadeBy.ValueType
 
+    @lru_cache(4096)  # noqa: B019  Most moves are one of a few hundred.
     def message(self) -> pb.RecordedMove:
+        """It is shared: copy it, and never change it."""
         return pb.RecordedMove(seat=self.seat, move=move_message(self.action), made_by=self.made_by)
 
 
@@ -87,7 +90,7 @@ class State:
         for card, receiver in zip(cards, receivers, strict=True):
             insort(self.hands[receiver], card)
         self.phase = pb.PHASE_CHALLENGE
-        return [facts.Dealt(seat, self.round, cards, receivers)]
+        return [facts.Dealt(seat, self.round, cards, receivers, self.players)]
 
     def _challenge(self, seat: int, from_seat: int | None) -> list[Fact]:
         self.duel = Duel(seat, from_seat)

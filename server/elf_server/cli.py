@@ -12,11 +12,18 @@ from typing import TypeVar
 
 from platformdirs import user_data_path
 
-from elf_server import process
-from elf_server.addresses import ALL_INTERFACES, Address, host_and_port, parse_bind, reachable_at
-from elf_server.announce import announcing
-from elf_server.limits import Policy
-from elf_server.log import logging_to_stderr
+from elf_server.clock import Clock
+from elf_server.host import process
+from elf_server.host.addresses import (
+    ALL_INTERFACES,
+    Address,
+    host_and_port,
+    parse_bind,
+    reachable_at,
+)
+from elf_server.host.announce import announcing
+from elf_server.host.log import logging_to_stderr
+from elf_server.limits import HostOptions
 from elf_server.startup_error import StartupError
 
 log = logging.getLogger(__name__)
@@ -40,16 +47,20 @@ def main() -> None:
 
 async def _serve(options: argparse.Namespace) -> None:
     stop = process.stop_requested(options.until_stdin_closes)
-    from elf_server.server import serving
-    from elf_server.tls import load_credentials
+    from elf_server.host.tls import load_credentials
+    from elf_server.transport.server import serving
 
     tls = load_credentials(options.tls_cert, options.tls_key) if options.tls_cert else None
-    policy = Policy(options.away_seconds, options.max_tables, options.seed)
+    chosen = HostOptions(
+        options.away_seconds, options.max_tables, options.seed, options.reservations
+    )
     process.calm_garbage_collector()
     open_files = process.raise_open_file_limit()
     async with AsyncExitStack() as stack:
         port, registry, metrics = await stack.enter_async_context(
-            serving(options.bind, options.port, options.data, policy, options.password, tls)
+            serving(
+                options.bind, options.port, options.data, chosen, Clock(), options.password, tls
+            )
         )
         addresses = reachable_at(options.bind)
         lines = [f"listening on {host_and_port(options.bind, port)}"]
@@ -89,7 +100,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="elf-server", description="Hosts games of Elf Steine for people and bots."
     )
-    add, port, defaults = parser.add_argument, _between(int, 0, 65535), Policy()
+    add, port, defaults = parser.add_argument, _between(int, 0, 65535), HostOptions()
     add("--version", action="version", version=f"%(prog)s {version('elf-steine')}")
     add("--port", type=port, default=DEFAULT_PORT, help="0 picks a free one (default: %(default)s)")
     add(
@@ -135,6 +146,7 @@ def _parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="derive each deck from N and the table's name; for tests and paired deals only",
     )
+    add("--reservations", action="store_true", help="seats are reserved, as in the arena")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if bool(options.tls_cert) != bool(options.tls_key):

@@ -1,6 +1,5 @@
 """Every limit and waiting time of the server."""
 
-import time
 from dataclasses import dataclass
 
 NAME_LENGTH = 24
@@ -15,6 +14,8 @@ SPECTATORS_PER_TABLE = 200
 LINES_PER_TABLE = 5_000
 JOINS_PER_TABLE = 10_000
 FIRST_MESSAGE_SECONDS = 10
+EMPTY_TABLE_SECONDS = 10 * 60
+PAUSE_SECONDS = TOKEN_SECONDS = 24 * 3600
 
 # So many at once, then so many a second.
 CHAT_RATE = 20, 2.0
@@ -24,15 +25,13 @@ LINK_RATE = 200, 2.0  # Events about connecting. Beyond this they come late; no 
 
 
 @dataclass(frozen=True)
-class Policy:
-    """What the host chooses, and the long waits."""
+class HostOptions:
+    """What the host chooses."""
 
     away_seconds: float = 60
     max_tables: int = 10_000
     seed: int | None = None
-    empty_table_seconds: float = 10 * 60
-    pause_seconds: float = 24 * 3600
-    token_seconds: float = 24 * 3600
+    reservations: bool = False
 
 
 class Allowance:
@@ -45,12 +44,12 @@ class Allowance:
         self._burst = burst
         self._full_at = 0.0
 
-    def is_spent(self) -> bool:
-        used = (self._full_at - time.monotonic()) / self._interval
+    def is_spent(self, now: float) -> bool:
+        used = (self._full_at - now) / self._interval
         return round(used, 3) > self._burst - 1
 
-    def is_full(self) -> bool:
-        return self._full_at <= time.monotonic()
+    def is_full(self, now: float) -> bool:
+        return self._full_at <= now
 
-    def spend(self) -> None:
-        self._full_at = max(self._full_at, time.monotonic()) + self._interval
+    def spend(self, now: float) -> None:
+        self._full_at = max(self._full_at, now) + self._interval

@@ -27,10 +27,8 @@ class Metrics:
         self._latencies = [0] * (len(_BUCKETS) + 1)
         self._latency_sum = 0.0
 
-    def count_move(self) -> None:
+    def count_move(self, seconds: float) -> None:
         self.moves += 1
-
-    def time_move(self, seconds: float) -> None:
         self._latencies[bisect_left(_BUCKETS, seconds)] += 1
         self._latency_sum += seconds
 
@@ -61,7 +59,7 @@ class Metrics:
         bounds = [*map(str, _BUCKETS), "+Inf"]
         yield core.HistogramMetricFamily(
             "elf_move_latency_seconds",
-            "From reading a player's move to having it stored and applied.",
+            "From reading a move to having it stored and applied.",
             buckets=list(zip(bounds, itertools.accumulate(self._latencies), strict=True)),
             sum_value=self._latency_sum,
         )

@@ -13,9 +13,10 @@ from elf.v1.service_pb2_grpc import GameServiceStub
 from elf_rules import Refusal
 from elf_sdk.errors import read_refusal
 from elf_sdk.link import CHANNEL_OPTIONS
-from elf_server.database import FILE_NAME
-from elf_server.limits import Policy
-from elf_server.server import serving
+from elf_server.limits import HostOptions
+from elf_server.storage.database import FILE_NAME
+from elf_server.transport.server import serving
+from tests.server.clock import HandClock
 
 NAMES = ["ann", "ben", "cem", "dua"]
 
@@ -116,13 +117,15 @@ class Rig:
     def __init__(self, data):
         self.data = data
         self.port = 0
+        self.clock = HandClock()
         self._stack = AsyncExitStack()
         self._watchers = []
 
-    async def start(self, password="", **policy):
+    async def start(self, password="", **options):
         """Starts the server, or starts it again on the same data."""
         await self.stop()
-        server = serving(ip_address("127.0.0.1"), 0, self.data, Policy(**policy), password)
+        options = HostOptions(**options)
+        server = serving(ip_address("127.0.0.1"), 0, self.data, options, self.clock, password)
         self.port, self.registry, self.metrics = await self._stack.enter_async_context(server)
         await self.connect(self.port)
 

@@ -13,7 +13,7 @@ from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.actions import move_message
 from elf_rules.redact.tables import table_view
-from elf_server.handlers import SERVICE
+from elf_server.transport.handlers import SERVICE
 from tests.server.rig import Rig, eventually
 
 numbers = st.integers(-2, 12) | st.integers(-(2**31), 2**31 - 1)
@@ -62,14 +62,11 @@ class AnyRequests(RuleBasedStateMachine):
         views = {}
         for table in self.rig.registry.open.values():
             state = table.state
-            kept, state.common_view = table_view(state, None, None), b""
-            assert kept == table_view(state, None, None)
-            views[state.game_id] = kept, len(state.story)
+            views[state.game_id] = state.views.encode(state, None, None), len(state.events)
             for member in state.members.values():
-                views[member.id] = (
-                    table_view(state, None, member.seat),
-                    state.story.page(0, member.id),
-                )
+                encoded = state.views.encode(state, member.seat, None)
+                assert pb.WatchResponse.FromString(encoded).view == table_view(state, member.seat)
+                views[member.id] = encoded, state.events.page(0, member.id)
         return views
 
     def send(self, make_call, may_change=False):

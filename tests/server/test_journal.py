@@ -12,9 +12,10 @@ from google.protobuf import json_format
 
 from elf import v1 as pb
 from elf_rules import verify_record
-from elf_server import registry
-from elf_server.database import FILE_NAME
+from elf_server.lobby import registry
 from elf_server.startup_error import StartupError
+from elf_server.storage import migrations
+from elf_server.storage.database import FILE_NAME
 from tests.rules.positions import predict
 from tests.server.rig import Member, eventually, play_out, predict_all, refused, writes_fail
 
@@ -30,7 +31,8 @@ async def test_a_database_of_format_1_still_opens_whole(rig):
     """It has a waiting table, a game in its second round with chat, and a finished game."""
     await rig.stop()
     shutil.copy(HERE / "format-1.sqlite3", rig.data / FILE_NAME)
-    await rig.start(token_seconds=float("inf"))
+    rig.clock.date = lambda: 0  # Or the tokens of its finished game would have expired.
+    await rig.start()
     stored = json.loads((HERE / "format-1.json").read_text("utf-8"))
     members = {name: Member(rig, token) for name, token in stored["tokens"].items()}
     for name, response in stored["responses"].items():
@@ -80,6 +82,7 @@ async def test_what_happens_by_itself_waits_until_writes_work(rig, caplog):
     with writes_fail(rig):
         assert (await cem.watch()).view.players[2].stand_in
         await eventually(lambda: "cannot store" in caplog.text)
+    rig.clock.advance(1)
     await ann.until(lambda view: not view.players[2].stand_in)
 
 
@@ -142,7 +145,7 @@ def cut_in_half(rig):
 @pytest.mark.parametrize(
     ("harm", "words"),
     [
-        (lambda rig: sql(rig, "PRAGMA user_version = 2"), "format 2, from a newer"),
+        (lambda rig: sql(rig, "PRAGMA user_version = 99"), "format 99, from a newer"),
         (lambda rig: sql(rig, "PRAGMA application_id = 0"), "not a database of Elf Steine"),
         (lambda rig: sql(rig, "DROP TABLE changes"), "damaged"),
         (lambda rig: sql(rig, "DELETE FROM server"), "damaged"),
@@ -188,3 +191,27 @@ async def test_a_table_is_freed_without_waiting_for_the_garbage_collector(rig, e
         await eventually(lambda: table() is None)
     finally:
         gc.enable()
+
+
+def version_and_tables(rig):
+    with closing(sqlite3.connect(rig.data / FILE_NAME)) as database:
+        tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        return database.execute("PRAGMA user_version").fetchone()[0], tables
+
+
+async def test_an_older_format_is_migrated_whole_or_not_at_all(rig):
+    players = await rig.game(round_limit=1)
+    await rig.stop()
+    version, tables = version_and_tables(rig)
+    migrations.SCRIPTS += "CREATE TABLE one (a);", "CREATE TABLE one (a);"
+    try:
+        with pytest.raises(StartupError, match="already exists"):
+            await rig.start()
+        assert version_and_tables(rig) == (version, tables)
+        migrations.SCRIPTS[-1] = "ALTER TABLE one RENAME TO two;"
+        await rig.start()
+    finally:
+        del migrations.SCRIPTS[-2:]
+    assert version_and_tables(rig) == (version + 2, tables | {"two"})
+    await asyncio.gather(*(player.watch() for player in players))
+    assert (await play_out(players)).HasField("result")

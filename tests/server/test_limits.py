@@ -5,22 +5,10 @@ import pytest
 
 from elf_rules import Refusal
 from elf_server import limits
-from elf_server.password import Password
+from elf_server.transport.handlers import SERVICE
+from elf_server.transport.password import Password
+from tests.server.clock import HandClock
 from tests.server.rig import eventually, play_out, refused
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The time that rate limits see. It stands still until the test moves it."""
-
-    class Clock:
-        now = 1000.0
-
-        def monotonic(self):
-            return self.now
-
-    monkeypatch.setattr(limits, "time", Clock())
-    return limits.time
 
 
 async def over_the_limit(call, reason, limit):
@@ -29,14 +17,14 @@ async def over_the_limit(call, reason, limit):
     assert str(limit) in refusal.message
 
 
-async def test_chat_allows_twenty_lines_at_once_then_two_a_second_per_token(rig, clock):
+async def test_chat_allows_twenty_lines_at_once_then_two_a_second_per_token(rig):
     ann, ben = await rig.table(2)
     for lines in (20, 2):
         for _ in range(lines):
             await ann.call("Say", text="hi")
         await over_the_limit(ann.call("Say", text="hi"), "CHAT_TOO_FAST", 20)
         await ben.call("Say", text="hush")
-        clock.now += 1
+        rig.clock.advance(1)
 
 
 async def test_a_table_has_5000_lines(rig):
@@ -73,7 +61,7 @@ async def test_open_tables_are_limited_and_finished_ones_do_not_count(rig):
         await over_the_limit(call, "TOO_MANY_TABLES", 1)
 
 
-async def test_changing_ones_mind_is_limited(rig, clock):
+async def test_changing_ones_mind_is_limited(rig):
     (ann,) = await rig.table(1, watch=False)
     for change in range(200):
         await ann.call("SetReady", ready=change % 2 == 0)
@@ -86,7 +74,7 @@ async def test_joins_of_one_table_are_limited(rig):
     await over_the_limit(rig.join("ben"), "TOO_MANY_CHANGES", 10_000)
 
 
-async def test_a_flapping_link_is_never_refused_and_its_events_come_late(rig, clock, monkeypatch):
+async def test_a_flapping_link_is_never_refused_and_its_events_come_late(rig, monkeypatch):
     monkeypatch.setattr(limits, "LINK_RATE", (2, 1))
     ann, ben = await rig.table(2, watch=False)
     await ben.watch()
@@ -94,7 +82,7 @@ async def test_a_flapping_link_is_never_refused_and_its_events_come_late(rig, cl
         await ann.look()
         await eventually(lambda: rig.metrics.streams == 1)
     await ann.watch()
-    clock.now += 1
+    rig.clock.advance(1)
 
     def links():
         return [told.connected for told in ben.watcher.told("presence") if told.name == "ann"]
@@ -109,9 +97,17 @@ async def test_an_oversized_request_is_refused_by_grpc(rig):
     await refused(rig.call("JoinTable", name="x" * 65_000), "INVALID_ARGUMENT", "BAD_NAME")
 
 
-@pytest.mark.parametrize(
-    "method", ["ListTables", "CreateTable", "JoinTable", "ListGames", "GetGame"]
-)
+WITH_TOKEN = {"Watch", "Play", "Say", "LeaveTable", "Rematch", "SetReady", "Hurry", "Act"}
+
+
+@pytest.mark.parametrize("method", sorted(WITH_TOKEN - {"Play"}))
+async def test_the_password_does_not_stand_in_for_a_token(rig, method):
+    await rig.start(password="sésame")
+    call = rig.call(method, token="sésame")
+    await refused(call.read() if method == "Watch" else call, "UNAUTHENTICATED", "UNKNOWN_TOKEN")
+
+
+@pytest.mark.parametrize("method", sorted(set(SERVICE.methods_by_name) - WITH_TOKEN))
 async def test_the_password_guards_every_call_without_a_token(rig, method):
     await rig.start(password="sésame")
     for password in ("", "sesame"):
@@ -120,18 +116,18 @@ async def test_the_password_guards_every_call_without_a_token(rig, method):
     await rig.call("SetReady", token=joined.token)
 
 
-async def test_wrong_passwords_are_slowed_down_even_over_new_connections(rig, clock):
+async def test_wrong_passwords_are_slowed_down_even_over_new_connections(rig):
     await rig.start(password="right")
     for _ in range(10):
         await rig.connect(rig.port)
         await refused(rig.call("ListTables", password="x"), "UNAUTHENTICATED", "WRONG_PASSWORD")
     await over_the_limit(rig.call("ListTables", password="right"), "TOO_MANY_GUESSES", 10)
-    clock.now += 1
+    rig.clock.advance(1)
     await rig.call("ListTables", password="right")
 
 
-def test_one_peers_wrong_passwords_do_not_slow_another(clock):
-    password = Password("right")
+def test_one_peers_wrong_passwords_do_not_slow_another():
+    password = Password("right", HandClock())
     for words in ["is wrong"] * 10 + ["Wait a second"]:
         with pytest.raises(Refusal, match=words):
             password.check("wrong", "ipv4:127.0.0.2:1234")

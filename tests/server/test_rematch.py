@@ -45,8 +45,9 @@ async def test_who_declined_before_the_first_rematch_call_is_not_awaited(rig):
 
 async def test_a_rematch_waits_no_longer_than_the_away_time(rig):
     ann, *_ = await rig.finished_game()
-    await rig.start(away_seconds=1)
-    await (await rematch(ann)).until(lambda view: not view.awaited)
+    again = await rematch(ann)
+    rig.clock.advance(60)
+    await again.until(lambda view: not view.awaited)
 
 
 async def test_a_spectator_who_asks_for_the_rematch_gets_a_seat(rig):
@@ -60,7 +61,7 @@ async def test_a_token_answers_for_a_day_and_the_record_stays(rig):
     ann, *_ = await rig.finished_game()
     await rig.start()
     assert (await ann.look()).events == ann.watcher.events
-    await rig.start(token_seconds=0)
+    rig.clock.advance(24 * 3600 + 1)
     await refused(ann.call("Rematch"), "UNAUTHENTICATED", "UNKNOWN_TOKEN")
     await eventually(lambda: not rig.registry._journal.changes(1))
     record = (await rig.call("GetGame", game_id=ann.watcher.view.game_id)).record

@@ -137,9 +137,11 @@ async def test_play_begins_with_a_watch(rig, first):
     await refused(rig.stub.Play(iter(first)).read(), "INVALID_ARGUMENT", "MALFORMED_REQUEST")
 
 
-async def test_a_play_stream_that_says_nothing_is_ended(rig, monkeypatch):
-    monkeypatch.setattr(limits, "FIRST_MESSAGE_SECONDS", 0.05)
-    await refused(rig.stub.Play().read(), "INVALID_ARGUMENT", "MALFORMED_REQUEST")
+async def test_a_play_stream_that_says_nothing_is_ended(rig):
+    timers, call = len(rig.clock.timers), rig.stub.Play()
+    await eventually(lambda: len(rig.clock.timers) > timers)
+    rig.clock.advance(10)
+    await refused(call.read(), "INVALID_ARGUMENT", "MALFORMED_REQUEST")
 
 
 async def test_a_spectator_can_join_in_the_middle_and_leave_again(rig):

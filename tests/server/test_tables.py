@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from elf import v1 as pb
-from tests.server.rig import eventually, refused
+from tests.server.rig import Member, eventually, refused
 
 REQUEST = "0123456789abcdef"
 
@@ -116,10 +116,10 @@ async def test_tables_are_listed_in_pages_oldest_first(rig):
 
 
 async def test_a_table_that_nobody_sits_at_goes(rig):
-    await rig.start(empty_table_seconds=1)
     await rig.table(1, table="taken")
     await rig.call("CreateTable", table="empty")
     watcher = await (await rig.join("sam", "empty", spectator=True)).watch()
+    rig.clock.advance(600)
     await refused(watcher.ended, "UNAUTHENTICATED", "TABLE_DROPPED")
     assert list(await rig.listed()) == ["taken"]
 
@@ -139,3 +139,19 @@ async def test_with_a_fixed_seed_a_tables_name_repeats_its_deal(rig):
     games = [await rig.finished_game(table=name) for name in ("a", "A", "b")]
     first, again, other = (game[0].watcher.view.result.seed for game in games)
     assert first == again != other
+
+
+async def test_reserved_seats_go_by_name_or_else_to_whoever_comes_next(rig):
+    await rig.start(reservations=True)
+    tokens = (await rig.call("CreateTable", table="t", reserved=["a", "b", "c", "d"])).tokens
+    view = (await Member(rig, tokens[0]).watch()).view
+    assert (view.phase, [player.name for player in view.players]) == (pb.PHASE_PREDICT, [*"abcd"])
+    assert (await rig.join("D")).token == tokens[3]
+    await rig.call("LeaveTable", token=tokens[1])
+    assert (await rig.join("my own name", table="")).token == tokens[2]
+
+
+async def test_seats_are_not_reserved_unless_the_host_allows_it(rig):
+    create = rig.call("CreateTable", table="t", reserved=["a", "b", "c"])
+    await refused(create, "INVALID_ARGUMENT", "MALFORMED_REQUEST")
+    assert not await rig.listed()

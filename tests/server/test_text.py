@@ -1,7 +1,7 @@
 import pytest
 
 from elf_rules import Refusal
-from elf_server.text import chat_line, name_key, player_name, table_name
+from elf_server.tables.text import chat_line, name_key, player_name, table_name
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from elf import v1 as pb
-from elf_rules.redact.views import Person, Views
-from elf_rules.redact.wire import nester
-
-_as_view = nester(pb.WatchResponse, "view")
+from elf_rules.redact.views import Person, add_person, game_view
+from elf_rules.state import State
 
 
 class Table(Protocol):
@@ -16,8 +14,7 @@ class Table(Protocol):
     quick_match: bool
     settings: pb.Settings
     awaited: list[str]
-    views: Views | None  # From the start of the game.
-    common_view: bytes  # Kept for the next viewer. The table empties it with every change.
+    game: State | None
 
     @property
     def players(self) -> Sequence[Person]: ...
@@ -35,20 +32,24 @@ class Clocks(NamedTuple):
     hurried: dict[int, float]
 
 
-def table_view(table: Table, clocks: Clocks | None, seat: int | None) -> bytes:
-    """That seat's view, as an encoded `WatchResponse`. A spectator has no seat."""
-    view = table.common_view = table.common_view or _what_everyone_knows(table)
-    if table.views:
-        view += table.views.what_only_one_seat_knows(seat)
+def table_view(table: Table, seat: int | None, clocks: Clocks | None = None) -> pb.View:
+    """That seat's view. A spectator has no seat."""
+    if table.game is not None:
+        view = game_view(table.game, table.players, seat)
     else:
-        view += pb.View(seat=seat).SerializeToString()
+        view = pb.View(
+            phase=pb.PHASE_WAITING, settings=table.settings, awaited=table.awaited, seat=seat
+        )
+        for person in table.players:
+            add_person(view, person)
+    add_table(view, table)
     if clocks is not None:
-        view = _with_clocks(pb.View.FromString(view), clocks).SerializeToString()
-    return _as_view(view)
+        add_clocks(view, clocks)
+    return view
 
 
 def table_listing(table: Table) -> pb.Table:
-    view = pb.View.FromString(table.common_view or _what_everyone_knows(table))
+    view = table_view(table, seat=None)
     return pb.Table(
         name=table.name,
         phase=view.phase,
@@ -58,33 +59,12 @@ def table_listing(table: Table) -> pb.Table:
     )
 
 
-def _what_everyone_knows(table: Table) -> bytes:
-    view = table.views.what_everyone_knows() if table.views else _waiting(table).SerializeToString()
-    if table.spectators:
-        view += pb.View(spectators=[who.name for who in table.spectators]).SerializeToString()
-    return view
+def add_table(view: pb.View, table: Table) -> None:
+    view.game_id, view.table = table.game_id, table.name
+    view.spectators.extend(person.name for person in table.spectators)
 
 
-def _waiting(table: Table) -> pb.View:
-    view = pb.View(
-        game_id=table.game_id,
-        table=table.name,
-        settings=table.settings,
-        phase=pb.PHASE_WAITING,
-        awaited=table.awaited,
-    )
-    for who in table.players:
-        view.players.add(
-            name=who.name,
-            bot=who.bot,
-            ready=who.ready,
-            connected=who.connected,
-            hurried=who.hurried,
-        )
-    return view
-
-
-def _with_clocks(view: pb.View, clocks: Clocks) -> pb.View:
+def add_clocks(view: pb.View, clocks: Clocks) -> None:
     def show(on: pb.View | pb.Player | pb.Prompt, *seconds: float | None) -> None:
         if running := [left for left in seconds if left is not None]:
             on.time_left.FromMilliseconds(round(min(running) * 1000))
@@ -95,4 +75,3 @@ def _with_clocks(view: pb.View, clocks: Clocks) -> pb.View:
         show(view.players[seat], clocks.away.get(seat), clocks.hurried.get(seat))
     if view.HasField("prompt"):
         show(view.prompt, clocks.decision, clocks.hurried.get(view.seat))
-    return view

@@ -13,16 +13,17 @@ from grpc_reflection.v1alpha import reflection
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server import limits
-from elf_server.addresses import Address, host_and_port
-from elf_server.database import open_database
-from elf_server.handlers import SERVICE, Handlers
-from elf_server.intake import Intake
-from elf_server.journal import Journal
+from elf_server.clock import Clock
+from elf_server.host.addresses import Address, host_and_port
+from elf_server.lobby.lobby import Lobby
+from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
-from elf_server.password import Password
-from elf_server.registry import Registry
-from elf_server.service import GameService
 from elf_server.startup_error import StartupError
+from elf_server.storage.database import open_database
+from elf_server.storage.journal import Journal
+from elf_server.transport.handlers import SERVICE, Handlers
+from elf_server.transport.password import Password
+from elf_server.transport.service import GameService
 
 OPTIONS = [
     ("grpc.so_reuseport", 0),  # Or a second server would silently take half of the players.
@@ -51,7 +52,8 @@ async def serving(
     address: Address,
     port: int,
     data: Path,
-    policy: limits.Policy,
+    options: limits.HostOptions,
+    clock: Clock,
     password: str = "",
     credentials: grpc.ServerCredentials | None = None,
 ) -> AsyncIterator[Running]:
@@ -60,10 +62,10 @@ async def serving(
     port = _bind(server, address, port, credentials)
     with open_database(data) as database:
         journal, metrics = Journal(database), Metrics()
-        registry = Registry(journal, policy, metrics)
+        registry = Registry(journal, options, clock, metrics)
         metrics.tables = registry.open
-        service = GameService(registry, Intake(journal, metrics), metrics)
-        handlers = Handlers(service, Password(password), metrics)
+        service = GameService(registry, Lobby(registry, options.reservations), clock, metrics)
+        handlers = Handlers(service, Password(password, clock), metrics)
         handlers.add_to(server)
         checks = await _add_health_and_reflection(server)
         await server.start()

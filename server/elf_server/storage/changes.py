@@ -76,17 +76,12 @@ _NAMES = {kind: name for name, kind in _KINDS.items()}
 def encode(change: Change) -> tuple[str, bytes]:
     """A move is stored as a `RecordedMove`, and all else as JSON."""
     if isinstance(change, MadeMove):
-        return _encode_move(change)
+        return "move", change.message().SerializeToString()
     return _NAMES[type(change)], json.dumps(change._asdict(), ensure_ascii=False).encode()
 
 
 def decode(kind: str, data: bytes) -> Change:
     return _decode_move(data) if kind == "move" else _KINDS[kind](**json.loads(data))
-
-
-@lru_cache(4096)
-def _encode_move(step: MadeMove) -> tuple[str, bytes]:
-    return "move", step.message().SerializeToString()
 
 
 @lru_cache(4096)

@@ -1,4 +1,4 @@
-"""Joins the service to gRPC: decoding, the password, and the status of every refusal.
+"""Joins the service to gRPC: decoding, who may call, and the status of every refusal.
 
 The handlers take and give bytes. gRPC would answer an undecodable request with UNKNOWN, and the
 streams' responses are already encoded.
@@ -13,11 +13,12 @@ from google.protobuf.message import DecodeError, Message
 from elf import v1 as pb
 from elf.v1 import service_pb2
 from elf_rules import Refusal
-from elf_server.fair_share import FairShare
 from elf_server.metrics import Metrics
-from elf_server.password import Password
-from elf_server.service import GameService
-from elf_server.status import as_refusal, reason_name, status_of
+from elf_server.transport.access import WHO_MAY_CALL, Caller
+from elf_server.transport.fair_share import FairShare
+from elf_server.transport.password import Password
+from elf_server.transport.service import GameService
+from elf_server.transport.status import as_refusal, reason_name, status_of
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
 _LONG_READS = ("ListTables", "ListGames", "GetGame")
@@ -41,25 +42,26 @@ class Handlers:
             "Play": grpc.stream_stream_rpc_method_handler(self._guarded(self._play)),
         }
         for method in SERVICE.methods:
+            caller = WHO_MAY_CALL[method.name]
             if method.name not in handlers:
-                unary = self._guarded(self._unary(method.name))
+                unary = self._guarded(self._unary(method.name, caller))
                 handlers[method.name] = grpc.unary_unary_rpc_method_handler(unary)
         server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)]
         )
 
-    def _unary(self, name: str) -> Handler:
+    def _unary(self, name: str, caller: Caller) -> Handler:
         method, kind = getattr(self._service, name), getattr(pb, f"{name}Request")
-        needs_password = "token" not in kind.DESCRIPTOR.fields_by_name
 
-        def answer(request: Message) -> bytes:
-            response: Message = method(request)
+        def answer(*arguments: object) -> bytes:
+            response: Message = method(*arguments)
             return response.SerializeToString()
 
         async def handle(data: bytes, context: Context) -> bytes:
-            request = self._admit(kind, data)
-            if needs_password:
-                self._password.check(request.password, context.peer())
+            request = self._decode(kind, data)
+            if caller is not Caller.VISITOR:
+                return answer(request, *self._service.find(name, request.token))
+            self._password.check(request.password, context.peer())
             if name in _LONG_READS:
                 return await self._fair_share.run(context.peer(), lambda: answer(request))
             return answer(request)
@@ -67,10 +69,10 @@ class Handlers:
         return handle
 
     async def _act(self, data: bytes, _: Context) -> bytes:
-        return (await self._service.Act(self._admit(pb.ActRequest, data))).SerializeToString()
+        return (await self._service.Act(self._decode(pb.ActRequest, data))).SerializeToString()
 
     async def _watch(self, data: bytes, context: Context) -> None:
-        await self._service.Watch(self._admit(pb.WatchRequest, data), context.write)
+        await self._service.Watch(self._decode(pb.WatchRequest, data), context.write)
 
     async def _play(self, _: object, context: Context) -> None:
         async def read() -> pb.PlayRequest | None:
@@ -78,11 +80,11 @@ class Handlers:
                 data = await context.read()
             except grpc.aio.BaseError:  # The call has ended.
                 return None
-            return self._admit(pb.PlayRequest, data) if isinstance(data, bytes) else None
+            return self._decode(pb.PlayRequest, data) if isinstance(data, bytes) else None
 
         await self._service.Play(read, context.write)
 
-    def _admit(self, kind: type[Request], data: bytes) -> Request:
+    def _decode(self, kind: type[Request], data: bytes) -> Request:
         if self.closed is not None:
             raise Refusal(self.closed.reason, self.closed.message)
         try:

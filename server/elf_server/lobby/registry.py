@@ -1,23 +1,24 @@
 """Which tables are in memory, and how one is found by its name or by a token."""
 
-import asyncio
 import logging
 import secrets
 import sqlite3
-import time
 from collections import OrderedDict
 from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_server.archive import Archive
-from elf_server.journal import Journal, TableRow
-from elf_server.limits import Policy
+from elf_server.clock import Clock
+from elf_server.limits import TOKEN_SECONDS, HostOptions
+from elf_server.lobby.archive import Archive
 from elf_server.metrics import Metrics
-from elf_server.table import Table
-from elf_server.table_state import Member, TableState
-from elf_server.text import name_key
-from elf_server.tokens import make_token, read_token, unknown_token
+from elf_server.storage.journal import Journal, TableRow
+from elf_server.tables.member import Member
+from elf_server.tables.move_queue import MoveQueue
+from elf_server.tables.table import Table
+from elf_server.tables.table_state import TableState
+from elf_server.tables.text import name_key
+from elf_server.tables.tokens import make_token, read_token, unknown_token
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +27,15 @@ TIDY_SECONDS = 1.0
 
 
 class Registry:
-    def __init__(self, journal: Journal, policy: Policy, metrics: Metrics) -> None:
+    def __init__(
+        self, journal: Journal, options: HostOptions, clock: Clock, metrics: Metrics
+    ) -> None:
         self.open: dict[str, Table] = {}  # By game id, oldest first.
         self.archive = Archive(journal)
         self._journal = journal
-        self._policy = policy
-        self._metrics = metrics
+        self._options = options
+        self._clock = clock
+        self._moves = MoveQueue(journal, metrics)
         self._by_name: dict[str, Table] = {}
         self._by_request: dict[str, Table] = {}
         self._requests_at: dict[str, list[str]] = {}  # By game id, to empty the above again.
@@ -42,7 +46,7 @@ class Registry:
         self._tidy()
 
     def create(self, name: str, settings: pb.Settings, quick_match: bool) -> Table:
-        if len(self.open) >= (most := self._policy.max_tables):
+        if len(self.open) >= (most := self._options.max_tables):
             message = f"The server has its limit of {most} open tables. Join one, or try later."
             raise Refusal(pb.REASON_TOO_MANY_TABLES, message, limit=most)
         encoded = settings.SerializeToString()
@@ -84,7 +88,7 @@ class Registry:
             table.close(why)
 
     def _table(self, state: TableState) -> Table:
-        return Table(state, self._journal, self._policy, self._metrics.count_move, self._on_end)
+        return Table(state, self._journal, self._moves, self._options, self._clock, self._on_end)
 
     def _load(self, row: TableRow) -> Table | None:
         try:
@@ -104,7 +108,7 @@ class Registry:
         self._by_name[table.state.key] = table
         for member in table.state.members.values():
             self.remember_request(table, member)
-        table.referee.review()
+        table.timekeeper.review()
 
     def _on_end(self, table: Table) -> None:
         state = table.state
@@ -115,7 +119,7 @@ class Registry:
             if self._by_request.get(request) is table:
                 del self._by_request[request]
         if state.is_finished:
-            self.archive.add(state)
+            self.archive.add(state, self._clock.date())
             self._keep_finished(table)
 
     def _find_finished(self, game_id: str) -> Table | None:
@@ -125,7 +129,7 @@ class Registry:
         if table is None:
             return None
         finished_at = table.state.finished_at
-        if finished_at is not None and time.time() - finished_at > self._policy.token_seconds:
+        if finished_at is not None and self._clock.date() - finished_at > TOKEN_SECONDS:
             return None
         self._keep_finished(table)
         return table
@@ -143,10 +147,10 @@ class Registry:
         expired = []
         with suppress(Refusal, sqlite3.Error):
             self.archive.store()
-            moment = time.time() - self._policy.token_seconds
+            moment = self._clock.date() - TOKEN_SECONDS
             for row in self._journal.tables_finished_before(moment, limit=5):
                 self._journal.remove_table(row.id)
                 self._finished.pop(row.game_id, None)
                 expired.append(row)
         delay = 0.02 if expired else TIDY_SECONDS
-        self._tidy_timer = asyncio.get_running_loop().call_later(delay, self._tidy)
+        self._tidy_timer = self._clock.call_later(delay, self._tidy)

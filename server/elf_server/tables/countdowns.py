@@ -1,10 +1,10 @@
 """Any number of countdowns that can be paused, on one timer."""
 
-import asyncio
-import time
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from elf_server.clock import Clock, Timer
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -18,10 +18,11 @@ class _Countdown:
 class Countdowns(Generic[Key]):
     """Its owner says which countdowns there should be now; it remembers how far each has got."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._countdowns: dict[Key, _Countdown] = {}
         self._updated = 0.0
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: Timer | None = None
 
     def __bool__(self) -> bool:
         return bool(self._countdowns)
@@ -35,13 +36,13 @@ class Countdowns(Generic[Key]):
         """
         left = self.left()
         self.clear()
-        self._updated = time.monotonic()
+        self._updated = self._clock.now()
         self._countdowns = {
             key: _Countdown(left.get(key, seconds), running) for key, seconds, running in wanted
         }
         if due := [each.left for each in self._countdowns.values() if each.running]:
             delay = max(min(due), not_before)
-            self._timer = asyncio.get_running_loop().call_later(delay, call)
+            self._timer = self._clock.call_later(delay, call)
 
     def clear(self) -> None:
         self._countdowns = {}
@@ -50,7 +51,7 @@ class Countdowns(Generic[Key]):
             self._timer = None
 
     def left(self) -> dict[Key, float]:
-        passed = time.monotonic() - self._updated
+        passed = self._clock.now() - self._updated
         return {
             key: max(each.left - passed, 0) if each.running else each.left
             for key, each in self._countdowns.items()

@@ -7,14 +7,18 @@ from typing import TypeAlias
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
+from elf_rules.actions import move_message
 from elf_rules.redact.tables import Clocks
 from elf_rules.settings import fewest_players, most_players
 from elf_rules.shuffle import SEED_BYTES, fixed_seed
-from elf_rules.state import MadeMove, State
-from elf_server import changes
-from elf_server.countdowns import Countdowns
-from elf_server.limits import Policy
-from elf_server.table_state import Member, TableState
+from elf_rules.state import State
+from elf_server.clock import Clock
+from elf_server.limits import EMPTY_TABLE_SECONDS, PAUSE_SECONDS, HostOptions
+from elf_server.storage import changes
+from elf_server.tables.countdowns import Countdowns
+from elf_server.tables.member import Member
+from elf_server.tables.move_queue import Order
+from elf_server.tables.table_state import TableState
 
 RETRY_SECONDS = 0.5
 
@@ -36,7 +40,7 @@ class Wait(Enum):
 Wanted: TypeAlias = Iterator[tuple[tuple[Wait, int], float, bool]]
 
 
-class Referee:
+class Timekeeper:
     """Works out from the table's state which countdowns should run.
 
     None of that is stored, so a restart gives everyone their full time again.
@@ -45,15 +49,19 @@ class Referee:
     def __init__(
         self,
         table: TableState,
-        policy: Policy,
+        options: HostOptions,
+        clock: Clock,
+        submit: Callable[[Order], None],
         commit: Callable[[changes.Change], None],
         drop: Callable[[str], None],
     ) -> None:
         self._table = table
-        self._policy = policy
+        self._options = options
+        self._clock = clock
+        self._submit = submit
         self._commit = commit
         self._drop = drop
-        self._countdowns: Countdowns[tuple[Wait, int]] = Countdowns()
+        self._countdowns: Countdowns[tuple[Wait, int]] = Countdowns(clock)
         self._paused = False
         self._retired = False
         if table.is_finished:
@@ -82,7 +90,7 @@ class Referee:
         if not self._retired:
             self._retired = True
             self._countdowns.clear()
-            del self._commit, self._drop
+            del self._submit, self._commit, self._drop
 
     def clocks(self) -> Clocks | None:
         if not self._countdowns:
@@ -102,13 +110,13 @@ class Referee:
         for player in self._table.players:
             if player.wants_seat_back:
                 self._commit(player.presence(stand_in=False, has_left=False))
-            elif player.link_untold and not player.link_allowance.is_spent():
+            elif player.link_untold and not player.link_allowance.is_spent(self._clock.now()):
                 self._commit(player.presence())
-                player.link_allowance.spend()
+                player.link_allowance.spend(self._clock.now())
 
     def _start_if_ready(self) -> None:
         if self._is_ready():
-            number = self._policy.seed
+            number = self._options.seed
             if number is None:
                 seed = secrets.token_bytes(SEED_BYTES)
             else:
@@ -133,7 +141,7 @@ class Referee:
     # What is due later
 
     def _wanted(self) -> Wanted:
-        table, away = self._table, self._policy.away_seconds
+        table, away = self._table, self._options.away_seconds
         for member in table.members.values():
             running = member.seat is None or not self._paused
             if not member.connected and not member.stand_in:
@@ -147,14 +155,14 @@ class Referee:
         elif table.awaited:
             yield (Wait.AWAITED, 0), away, True
         if not table.players:
-            yield (Wait.EMPTY, 0), self._policy.empty_table_seconds, True
+            yield (Wait.EMPTY, 0), EMPTY_TABLE_SECONDS, True
 
     def _wanted_in_game(self, game: State) -> Wanted:
         players = self._table.players
         if all(player.has_left for player in players):
             yield (Wait.DESERTED, 0), 0, True
         if self._paused:
-            yield (Wait.PAUSE, 0), self._policy.pause_seconds, True
+            yield (Wait.PAUSE, 0), PAUSE_SECONDS, True
         for seat in legal.waiting_for(game):
             if players[seat].stand_in and not players[seat].wants_seat_back:
                 yield (Wait.STAND_IN, players[seat].id), 0, not self._paused
@@ -179,10 +187,10 @@ class Referee:
                 self._give_up_on(table.members[number])
             case Wait.STAND_IN if game is not None:
                 seat = table.players.index(table.members[number])
-                self._commit(MadeMove(seat, legal.default_action(game, seat), pb.MADE_BY_STAND_IN))
+                self._play_default(game, seat, pb.MADE_BY_STAND_IN)
             case Wait.DECISION if game is not None:
                 for seat in legal.waiting_for(game):
-                    self._commit(MadeMove(seat, legal.default_action(game, seat), pb.MADE_BY_CLOCK))
+                    self._play_default(game, seat, pb.MADE_BY_CLOCK)
             case Wait.AWAITED:
                 self._commit(changes.Awaiting(table.earlier_game, []))
             case Wait.EMPTY:
@@ -191,6 +199,14 @@ class Referee:
                 self._drop("nobody came back to it")
             case Wait.DESERTED:
                 self._drop("all its players left")
+
+    def _play_default(self, game: State, seat: int, made_by: pb.MadeBy.ValueType) -> None:
+        def answer(error: Exception | None) -> None:
+            if error:
+                self.review(not_before=RETRY_SECONDS)
+
+        player, move = self._table.players[seat], move_message(legal.default_action(game, seat))
+        self._submit(Order(player, legal.prompt_id(game, seat), move, made_by, answer))
 
     def _give_up_on(self, member: Member) -> None:
         if member.seat is None or self._table.game is None:

@@ -2,7 +2,6 @@
 
 import logging
 import sqlite3
-import time
 from contextlib import suppress
 
 from google.protobuf.message import DecodeError
@@ -10,9 +9,9 @@ from google.protobuf.message import DecodeError
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.redact.records import make_record
-from elf_server.journal import Journal
-from elf_server.paging import read_page
-from elf_server.table_state import TableState
+from elf_server.lobby.paging import read_page
+from elf_server.storage.journal import Journal
+from elf_server.tables.table_state import TableState
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +23,12 @@ class Archive:
         self._journal = journal
         self._unstored: list[tuple[TableState, pb.GameSummary, pb.GameRecord]] = []
 
-    def add(self, table: TableState) -> None:
+    def add(self, table: TableState, date: float) -> None:
         """The last move is already stored. If the record cannot be, it is tried again later."""
         assert table.game is not None
         record = make_record(table.game, table.players)
         record.game_id, record.table = table.game_id, table.name
-        record.finished_at.FromMilliseconds(int(time.time() * 1000))
+        record.finished_at.FromMilliseconds(int(date * 1000))
         summary = pb.GameSummary(
             game_id=record.game_id,
             table=record.table,

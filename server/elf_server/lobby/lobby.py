@@ -6,17 +6,19 @@ from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
-from elf_server.changes import Awaiting
-from elf_server.paging import read_page
-from elf_server.registry import Registry
-from elf_server.table import Table
-from elf_server.table_state import Member
-from elf_server.text import name_key, player_name, table_name
-from elf_server.tokens import request_key
+from elf_server.lobby import reservations
+from elf_server.lobby.paging import read_page
+from elf_server.lobby.registry import Registry
+from elf_server.storage.changes import Awaiting
+from elf_server.tables.member import Member
+from elf_server.tables.table import Table
+from elf_server.tables.text import name_key, player_name, table_name
+from elf_server.tables.tokens import request_key
 
 
 class Lobby:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, reservations: bool) -> None:
+        self._reservations = reservations
         self._registry = registry
         self._numbers = itertools.count(1)
 
@@ -29,21 +31,26 @@ class Lobby:
             next_page_token=str(found[size - 1].id) if len(found) > size else "",
         )
 
-    def create_table(self, name: str, settings: pb.Settings) -> Table:
-        name = table_name(name)
+    def create_table(self, request: pb.CreateTableRequest) -> tuple[Table, list[Member]]:
+        """The table, and the players of its reserved seats."""
+        name, settings = table_name(request.table), request.settings
+        if request.reserved:
+            return reservations.reserve(self._registry, name, request, self._reservations)
         check_settings(settings)
         settings.DiscardUnknownFields()
         table = self._registry.named(name)
         if table is None:
-            return self._registry.create(name, settings, quick_match=False)
+            return self._registry.create(name, settings, quick_match=False), []
         state = table.state
         if state.game is None and with_defaults(state.settings) == with_defaults(settings):
-            return table
+            return table, []
         problem = "has started" if state.game else "exists with other settings"
         message = f"The table {state.name!r} {problem}. Join it, or choose another name."
         raise Refusal(pb.REASON_TABLE_EXISTS, message, table=state.name)
 
     def join(self, request: pb.JoinTableRequest) -> tuple[Table, Member]:
+        if self._reservations and not request.spectator:
+            return reservations.claim(self._registry, request)
         name = player_name(request.name)
         wanted = table_name(request.table) if request.table else ""
         key = request_key(request.request_id, name_key(name))
@@ -60,12 +67,13 @@ class Lobby:
         self._registry.remember_request(table, member)
         return table, member
 
-    def rematch(self, token: str, ready: bool) -> tuple[Table, Member]:
-        old_table, old = self._registry.find(token)
+    def rematch(
+        self, old_table: Table, old: Member, request: pb.RematchRequest
+    ) -> tuple[Table, Member]:
         before = old_table.state
         if not before.is_finished:
             raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over. Wait for the result.")
-        key = request_key(token)
+        key = request_key(request.token)
         if earlier := self._registry.find_request(key):
             return earlier
         table = self._registry.named(before.name) or self._registry.create(
@@ -77,13 +85,17 @@ class Lobby:
             names = [p.name for p in before.players if not p.has_left and p.key not in seated]
             awaiting = Awaiting(before.game_id, names)
         member = table.join(
-            old.name, spectator=False, bot=old.bot, ready=ready, request=key, awaiting=awaiting
+            old.name,
+            spectator=False,
+            bot=old.bot,
+            ready=request.ready,
+            request=key,
+            awaiting=awaiting,
         )
         self._registry.remember_request(table, member)
         return table, member
 
-    def leave(self, token: str) -> None:
-        table, member = self._registry.find(token)
+    def leave(self, table: Table, member: Member) -> None:
         table.leave(member)
         rematch = self._registry.named(table.state.name)
         if rematch and rematch.state.earlier_game == table.state.game_id:

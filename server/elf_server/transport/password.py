@@ -6,11 +6,13 @@ from collections import OrderedDict
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_server.clock import Clock
 from elf_server.limits import GUESS_RATE, Allowance
 
 
 class Password:
-    def __init__(self, password: str) -> None:
+    def __init__(self, password: str, clock: Clock) -> None:
+        self._clock = clock
         self._digest = _digest(password) if password else None
         self._guessers: OrderedDict[str, Allowance] = OrderedDict()
 
@@ -22,7 +24,7 @@ class Password:
         address = peer.rpartition(":")[0]  # A new port is not a new peer.
         guesses = self._guessers.get(address) or Allowance(*GUESS_RATE)
         # The right password must wait too, or the answer would still tell right from wrong.
-        if guesses.is_spent():
+        if guesses.is_spent(self._clock.now()):
             raise Refusal(
                 pb.REASON_TOO_MANY_GUESSES,
                 f"More than {GUESS_RATE[0]} wrong passwords came from your address. "
@@ -30,14 +32,14 @@ class Password:
                 limit=GUESS_RATE[0],
             )
         if not hmac.compare_digest(_digest(given), self._digest):
-            guesses.spend()
+            guesses.spend(self._clock.now())
             self._remember(address, guesses)
             raise Refusal(pb.REASON_WRONG_PASSWORD, "The password is wrong. Ask the server's host.")
 
     def _remember(self, address: str, guesses: Allowance) -> None:
         self._guessers[address] = guesses
         self._guessers.move_to_end(address)
-        while self._guessers and next(iter(self._guessers.values())).is_full():
+        while self._guessers and next(iter(self._guessers.values())).is_full(self._clock.now()):
             self._guessers.popitem(last=False)
 
 

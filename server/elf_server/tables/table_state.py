@@ -1,49 +1,15 @@
 """Who is at a table and what has happened there. It follows from the table's changes alone."""
 
-from dataclasses import dataclass, field
-
 from elf import v1 as pb
 from elf_rules import legal
-from elf_rules.redact.events import Story
-from elf_rules.redact.views import Views
+from elf_rules.redact import events
 from elf_rules.state import MadeMove, State
-from elf_server import changes, limits
-from elf_server.journal import TableRow
-from elf_server.limits import Allowance
-from elf_server.text import name_key
-
-
-@dataclass(slots=True, eq=False)
-class Member:
-    """A player, or a spectator, who has no seat."""
-
-    id: int
-    name: str
-    key: str
-    seat: int | None
-    bot: bool
-    ready: bool
-    request: str
-    stand_in: bool = False
-    hurried: bool = False
-    has_left: bool = False
-    told_connected: bool = False  # What the last event said.
-    said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
-
-    # The rest is not stored, and begins anew after a restart.
-    connected: bool = False
-    link_untold: bool = False
-    wants_seat_back: bool = False
-    chat_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHAT_RATE))
-    change_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHANGE_RATE))
-    link_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.LINK_RATE))
-
-    def presence(self, **changed: bool) -> changes.Presence:
-        """The change that gives this member these values."""
-        now = changes.Presence(
-            self.id, self.ready, self.connected, self.stand_in, self.hurried, self.has_left
-        )
-        return now._replace(**changed)
+from elf_server.storage import changes
+from elf_server.storage.journal import TableRow
+from elf_server.tables.encoder import ViewEncoder
+from elf_server.tables.event_log import EventLog
+from elf_server.tables.member import Member
+from elf_server.tables.text import name_key
 
 
 class TableState:
@@ -61,9 +27,8 @@ class TableState:
         self.earlier_game = ""
         self.awaited: list[str] = []
         self.game: State | None = None
-        self.views: Views | None = None
-        self.common_view = b""
-        self.story = Story()
+        self.views = ViewEncoder()
+        self.events = EventLog(self.players)
         self.changes = 0
         self.joins = 0
         self.lines = 0
@@ -85,10 +50,10 @@ class TableState:
 
     def apply(self, change: changes.Change) -> None:
         self.changes += 1
+        if isinstance(change, MadeMove):
+            return self._move(change)
+        self.views.forget()
         match change:
-            case MadeMove() if self.game is not None:
-                self.story.moved(self.game.perform(change), change.made_by)
-                self.players[change.seat].hurried = False
             case changes.Joined():
                 self._join(change)
             case changes.Left():
@@ -103,8 +68,16 @@ class TableState:
                 self._say(self.members[change.member], change)
             case changes.Declined():
                 self.members[change.member].has_left = True
-            case _:
-                raise ValueError("a move came before the start")
+
+    def _move(self, move: MadeMove) -> None:
+        if self.game is None:
+            raise ValueError("a move came before the start")
+        for fact in self.game.perform(move):
+            self.events.add_fact(self.game, fact, move.made_by)
+            self.views.forget_after(fact)
+        if (mover := self.players[move.seat]).hurried:
+            mover.hurried = False
+            self.views.forget()
 
     def _join(self, change: changes.Joined) -> None:
         seat = None if change.spectator else len(self.players)
@@ -119,11 +92,11 @@ class TableState:
         else:
             self.players.append(member)
             self.awaited = [name for name in self.awaited if name_key(name) != key]
-        self.story.joined(member, seat)
+        self.events.add(events.joined(member, seat))
 
     def _leave(self, member: Member, timed_out: bool) -> None:
         (self.spectators if member.seat is None else self.players).remove(member)
-        self.story.left(member, member.seat, timed_out)
+        self.events.add(events.left(member, member.seat, timed_out))
         for seat, player in enumerate(self.players):
             player.seat = seat
 
@@ -134,16 +107,16 @@ class TableState:
         member.hurried = change.hurried
         member.has_left = change.has_left
         member.link_untold = member.wants_seat_back = False
-        self.story.presence(member, self.players.index(member), change.connected)
+        self.events.add(events.presence(member, self.players.index(member), change.connected))
 
     def _start(self, seed: bytes) -> None:
         self.game = State(self.settings, len(self.players), seed)
-        self.views = Views(self.game, self.players, self.game_id, self.name)
-        self.story.started(self.game, self.players, [player.id for player in self.players])
+        self.events.add(events.started(self.game, self.players))
 
     def _say(self, member: Member, change: changes.Said) -> None:
         self.lines += 1
         if change.request:
             member.said.add(change.request)
-        names = [self.members[receiver].name for receiver in change.to]
-        self.story.said(member, member.seat, change.text, names, [member.id, *change.to])
+        to = [self.players.index(self.members[receiver]) for receiver in change.to]
+        said = events.said(self.players, member.name, member.seat, change.text, to)
+        self.events.add_versions(said)

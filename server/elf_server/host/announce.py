@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
-from elf_server.addresses import Address
+from elf_server.host.addresses import Address
 
 log = logging.getLogger(__name__)
 

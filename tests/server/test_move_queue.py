@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from elf import v1 as pb
-from elf_server.intake import LARGEST_BATCH, Intake
+from elf_server.tables.move_queue import LARGEST_BATCH, Order
 from tests.rules.positions import predict
 from tests.server.rig import writes_fail
 
@@ -15,13 +15,12 @@ class Moment:
 
     def __init__(self, rig):
         self._registry = rig.registry
-        self._intake = Intake(rig.registry._journal, rig.metrics)
         self._answers = []
 
     def submit(self, member, prompt_id, move):
         self._answers.append(answer := asyncio.get_running_loop().create_future())
-        request = pb.ActRequest(prompt_id=prompt_id, move=move)
-        self._intake.submit(*self._registry.find(member.token), request, answer.set_result)
+        table, member = self._registry.find(member.token)
+        table.submit(Order(member, prompt_id, move, pb.MADE_BY_PLAYER, answer.set_result))
 
     async def reasons(self):
         return [error and error.reason for error in await asyncio.gather(*self._answers)]
@@ -88,3 +87,13 @@ async def test_a_move_whose_place_went_while_it_waited_is_refused(rig, gone):
     reason = pb.REASON_UNKNOWN_TOKEN if gone == "seat" else pb.REASON_TABLE_DROPPED
     assert await moment.reasons() == [reason]
     assert not table.state.game.moves
+
+
+async def test_a_move_that_has_arrived_goes_before_the_clocks(rig):
+    ann, *_ = players = await rig.game(move_seconds=5)
+    moment = Moment(rig)
+    moment.submit(ann, 1, predict(1, 1, 1))
+    rig.clock.advance(5)
+    assert await moment.reasons() == [None]
+    assert await predictions(rig, players) == [[1, 1, 1], [3, 3, 3], [3, 3, 3]]
+    assert rig.registry.named("t").state.game.moves[1].made_by == pb.MADE_BY_CLOCK

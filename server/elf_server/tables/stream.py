@@ -6,13 +6,14 @@ from collections.abc import Awaitable, Callable
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
-from elf_rules.redact.tables import Clocks, table_view
-from elf_server.table_state import Member, TableState
+from elf_rules.redact.tables import Clocks
+from elf_server.tables.member import Member
+from elf_server.tables.table_state import TableState
 
 _MORE = pb.WatchResponse(more=True).SerializeToString()
 
 
-class Turnstile:
+class WriteSpacing:
     """Spaces out the writes to one table's spectators, so that a crowd cannot slow other tables.
 
     Each of 200 spectators gets a view at least twice a second, and all the events.
@@ -38,14 +39,14 @@ class Stream:
         member: Member,
         request: pb.WatchRequest,
         clocks: Callable[[], Clocks | None],
-        turnstile: Turnstile,
+        spacing: WriteSpacing,
     ) -> None:
         self.member = member
         self.only_prompts = request.only_prompts
         self.has_ended = False
         self._table = table
         self._clocks = clocks
-        self._turnstile = turnstile if member.seat is None else None
+        self._spacing = spacing if member.seat is None else None
         self._cursor = request.after_event
         self._shown_prompt = 0
         self._due = True
@@ -74,21 +75,21 @@ class Stream:
             while True:
                 if self._end is not None:
                     raise self._end
-                events, self._cursor = table.story.page(self._cursor, member.id)
-                if self._cursor < len(table.story):
+                events, self._cursor = table.events.page(self._cursor, member.id)
+                if self._cursor < len(table.events):
                     await write(events + _MORE)
                     continue
                 self._due = False
                 self._shown_prompt = self._prompt()
                 is_last = table.is_finished
-                await write(events + table_view(table, self._clocks(), member.seat))
+                await write(events + table.views.encode(table, member.seat, self._clocks()))
                 if is_last:
                     return
                 if not self._due:
                     self._wake = new_future()
                     await self._wake
-                if self._turnstile is not None and self._end is None:
-                    await self._turnstile.wait()
+                if self._spacing is not None and self._end is None:
+                    await self._spacing.wait()
         finally:  # An error's traceback leads back here, and the cycle would keep the table alive.
             self.has_ended, self._end = True, None
 

@@ -6,14 +6,15 @@ from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.settings import MAX_PLAYERS
 from elf_server import limits
-from elf_server.changes import Said
-from elf_server.table_state import Member, TableState
-from elf_server.text import chat_line
-from elf_server.tokens import request_key
+from elf_server.storage.changes import Said
+from elf_server.tables.member import Member
+from elf_server.tables.table_state import TableState
+from elf_server.tables.text import chat_line
+from elf_server.tables.tokens import request_key
 
 
 def check_line(
-    table: TableState, member: Member, text: str, to: Sequence[str], request_id: str
+    table: TableState, member: Member, text: str, to: Sequence[str], request_id: str, now: float
 ) -> Said | None:
     """The change that says the line, or None if this is a resend."""
     request = request_key(request_id)
@@ -31,7 +32,7 @@ def check_line(
     if table.lines >= (most := limits.LINES_PER_TABLE):
         message = f"This table has had its {most} chat lines. Talk again in the next game."
         raise Refusal(pb.REASON_CHAT_FULL, message, limit=most)
-    if member.chat_allowance.is_spent():
+    if member.chat_allowance.is_spent(now):
         burst, per_second = limits.CHAT_RATE
         message = f"Chat is limited to {burst} lines at once, then {per_second:g} a second. Wait."
         raise Refusal(pb.REASON_CHAT_TOO_FAST, message, limit=burst)

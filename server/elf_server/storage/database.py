@@ -1,51 +1,20 @@
 """Opens the data folder's SQLite file, or refuses it untouched."""
 
 import os
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from elf_server.startup_error import StartupError
+from elf_server.storage.migrations import APPLICATION_ID, SCRIPTS, migrate
 
 FILE_NAME = "elf-steine.sqlite3"
-FORMAT = 1  # SQLite's user_version. To raise it, add a migration and keep the old test file.
-_APPLICATION = int.from_bytes(b"ElfS")
 # A larger file is not read whole at start-up, which would then grow with the finished games.
 _CHECK_WHOLE_BYTES = 16 * 2**20
-
-_SCHEMA = """
--- The key from which tokens are derived.
-CREATE TABLE server (key BLOB NOT NULL);
--- Open tables, and finished ones for as long as their tokens answer.
-CREATE TABLE tables (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game_id TEXT NOT NULL UNIQUE,
-    name TEXT NOT NULL,
-    settings BLOB NOT NULL,
-    quick_match INTEGER NOT NULL,
-    finished_at REAL
-);
-CREATE INDEX tables_by_end ON tables (finished_at);
--- What happened at each, in order. See changes.py.
-CREATE TABLE changes (
-    table_id INTEGER NOT NULL,
-    number INTEGER NOT NULL,
-    kind TEXT NOT NULL,
-    data BLOB NOT NULL,
-    PRIMARY KEY (table_id, number)
-) WITHOUT ROWID;
--- Finished games, for good: a GameSummary and a GameRecord.
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
-    game_id TEXT NOT NULL UNIQUE,
-    summary BLOB NOT NULL,
-    record BLOB NOT NULL
-);
-"""
 
 
 @contextmanager
@@ -71,7 +40,8 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
 
 def _connect(file: Path) -> sqlite3.Connection:
     try:
-        is_new = not file.exists() or _inspect(file)
+        if file.exists():
+            _inspect(file)
         os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))
         for part in file.parent.glob(f"{file.name}*"):  # A restored backup may be readable by all.
             part.chmod(0o600)
@@ -83,39 +53,35 @@ def _connect(file: Path) -> sqlite3.Connection:
         database.execute("PRAGMA journal_mode = WAL")
         # A commit reaches the operating system, which outlives this process, but is not flushed.
         database.execute("PRAGMA synchronous = NORMAL")
-        if is_new:
-            database.executescript(
-                f"BEGIN; {_SCHEMA} INSERT INTO server VALUES (x'{secrets.token_hex(32)}');"
-                f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
-            )
+        migrate(database)
     except (OSError, sqlite3.Error) as error:
         raise _unusable(file, error) from None
     return database
 
 
-def _inspect(file: Path) -> bool:
-    """Looks without writing. Says whether the file is still blank, or refuses it."""
+def _inspect(file: Path) -> None:
+    """Looks without writing, and refuses a file that is not ours, too new or damaged."""
     has_log = file.with_name(f"{file.name}-wal").exists()
     uri = f"{file.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
     file.open("rb").close()  # SQLite would not say why it cannot.
     try:
         with closing(sqlite3.connect(uri, uri=True)) as database:
 
-            def ask(query: str) -> object:
+            def ask(query: str) -> Any:
                 return (database.execute(query).fetchone() or [None])[0]
 
             version, application = ask("PRAGMA user_version"), ask("PRAGMA application_id")
             if version == 0 and ask("SELECT count(*) FROM sqlite_master") == 0:
-                return True
-            if application != _APPLICATION:
+                return
+            if application != APPLICATION_ID:
                 raise _refused(file, "is not a database of Elf Steine")
-            if isinstance(version, int) and version > FORMAT:
+            if version > (latest := len(SCRIPTS)):
                 raise StartupError(
                     f"{file} has format {version}, from a newer Elf Steine; this one reads up to "
-                    f"{FORMAT}. It was left untouched. Upgrade, or choose another --data folder."
+                    f"{latest}. It was left untouched. Upgrade, or choose another --data folder."
                 )
             small = file.stat().st_size <= _CHECK_WHOLE_BYTES
-            if version != FORMAT or (small and ask("PRAGMA quick_check(1)") != "ok"):
+            if version < 1 or (small and ask("PRAGMA quick_check(1)") != "ok"):
                 raise _refused(file, "is damaged")
             if ask("SELECT length(key) FROM server") != 32:
                 raise _refused(file, "is damaged (its key is missing)")
@@ -123,7 +89,6 @@ def _inspect(file: Path) -> bool:
             ask("SELECT 1 FROM changes, games LIMIT 1")
     except (sqlite3.Error, UnicodeError) as error:
         raise _refused(file, f"is damaged ({error})") from None
-    return False
 
 
 def _refused(file: Path, problem: str) -> StartupError:

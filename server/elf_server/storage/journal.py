@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_server.changes import Change, decode, encode
+from elf_server.storage.changes import Change, decode, encode
 
 log = logging.getLogger(__name__)
 

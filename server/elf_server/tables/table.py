@@ -12,14 +12,19 @@ from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
 from elf_rules.settings import most_players
 from elf_rules.state import MadeMove
-from elf_server import changes, chat, limits
-from elf_server.journal import Journal
-from elf_server.log import log_change
-from elf_server.referee import Referee
-from elf_server.stream import Stream, Turnstile, seat_freed
-from elf_server.table_state import Member, TableState
-from elf_server.text import name_key
-from elf_server.tokens import unknown_token
+from elf_server import limits
+from elf_server.clock import Clock
+from elf_server.storage import changes
+from elf_server.storage.journal import Journal
+from elf_server.tables import chat
+from elf_server.tables.change_log import log_change
+from elf_server.tables.member import Member
+from elf_server.tables.move_queue import MoveQueue, Order
+from elf_server.tables.stream import Stream, WriteSpacing, seat_freed
+from elf_server.tables.table_state import TableState
+from elf_server.tables.text import name_key
+from elf_server.tables.timekeeper import Timekeeper
+from elf_server.tables.tokens import unknown_token
 
 log = logging.getLogger(__name__)
 
@@ -29,33 +34,39 @@ class Table:
         self,
         state: TableState,
         journal: Journal,
-        policy: limits.Policy,
-        on_move: Callable[[], None],
+        moves: MoveQueue,
+        options: limits.HostOptions,
+        clock: Clock,
         on_end: Callable[["Table"], None],
     ) -> None:
         """`on_end` is called when the game has finished or the table was dropped."""
         self.state = state
         self.streams: list[Stream] = []
         self._journal = journal
-        self._on_move = on_move
+        self._moves = moves
+        self._clock = clock
         self._on_end = on_end
-        self._turnstile = Turnstile()
+        self._spacing = WriteSpacing()
         self._closed: Refusal | None = None
-        self.referee = Referee(state, policy, self._commit, self._drop)
+        self.timekeeper = Timekeeper(state, options, clock, self.submit, self._commit, self._drop)
 
     # Requests
 
-    def check_move(self, member: Member, prompt: int, move: pb.Move) -> MadeMove | None:
-        """The move as a change, or None if this is a resend. The intake stores and applies it."""
+    def submit(self, order: Order) -> None:
+        self._moves.submit(self, order)
+
+    def check_move(self, order: Order) -> MadeMove | None:
+        """The move as a change, or None if this is a resend. The queue stores and applies it."""
+        member, prompt, move, made_by, _ = order
         if self._closed is not None:
             raise self._closed
-        if member.id not in self.state.members:  # The seat was freed since the request came.
+        game, seat = self.state.game, member.seat
+        if seat is None or member.id not in self.state.members:  # Freed since the request came.
             raise unknown_token()
-        game, seat = self.state.game, _seat_of(member, "move")
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
             legal.check(game, seat, action)
-            return MadeMove(seat, action, pb.MADE_BY_PLAYER)
+            return MadeMove(seat, action, made_by)
         earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
         if earlier is None:
             message = f"You have no prompt {prompt}. Answer the prompt in your latest view."
@@ -65,11 +76,14 @@ class Table:
             raise Refusal(pb.REASON_ALREADY_DECIDED, message)
         return None
 
-    def apply_move(self, step: MadeMove) -> None:
+    def apply_move(self, move: MadeMove) -> None:
         """Takes a move that is checked and stored."""
-        self._apply_step(step)
+        self.state.apply(move)
+        if self.state.is_finished:
+            self.timekeeper.retire()
+            self._on_end(self)
         self._notify()
-        self.referee.after_move()
+        self.timekeeper.after_move()
 
     def join(
         self,
@@ -88,14 +102,12 @@ class Table:
         return self.state.members[joined.member]
 
     def set_ready(self, member: Member, ready: bool) -> None:
-        _seat_of(member, "get ready")
         if self.state.game is None and ready != member.ready:
             self._change_own(member, member.presence(ready=ready, hurried=False))
         elif member.stand_in and not self.state.is_finished:
             self._change(member.presence(stand_in=False, has_left=False))
 
     def hurry(self, member: Member) -> None:
-        _seat_of(member, "hurry others")
         players, game = self.state.players, self.state.game
         if game is None:
             slow = [player for player in players if not player.ready]
@@ -119,21 +131,21 @@ class Table:
             self._change(changes.Awaiting(self.state.earlier_game, names))
 
     def say(self, member: Member, text: str, to: Sequence[str], request_id: str) -> None:
-        if said := chat.check_line(self.state, member, text, to, request_id):
+        if said := chat.check_line(self.state, member, text, to, request_id, self._clock.now()):
             self._change(said)
-            member.chat_allowance.spend()
+            member.chat_allowance.spend(self._clock.now())
 
     # Streams
 
     def open_stream(self, member: Member, request: pb.WatchRequest) -> Stream:
-        last, most = len(self.state.story), limits.STREAMS_PER_TOKEN
+        last, most = len(self.state.events), limits.STREAMS_PER_TOKEN
         if not 0 <= request.after_event <= last:
             message = f"after_event is {request.after_event}. It must be from 0 to {last}."
             raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
         if sum(stream.member is member for stream in self.streams) >= most:
             message = f"This token already has {most} streams open. Close one first."
             raise Refusal(pb.REASON_TOO_MANY_STREAMS, message, limit=most)
-        stream = Stream(self.state, member, request, self.referee.clocks, self._turnstile)
+        stream = Stream(self.state, member, request, self.timekeeper.clocks, self._spacing)
         self.streams.append(stream)
         member.wants_seat_back = member.stand_in
         self._update_link(member)
@@ -147,7 +159,7 @@ class Table:
     def close(self, why: Refusal) -> None:
         """Ends all streams and clocks, and stores nothing."""
         self._closed = Refusal(why.reason, why.message)  # `why` will hold the streams' frames.
-        self.referee.retire()
+        self.timekeeper.retire()
         self._end_streams(why)
 
     def _update_link(self, member: Member) -> None:
@@ -156,8 +168,9 @@ class Table:
         member.connected = any(stream.member is member for stream in self.streams)
         if member.seat is not None and member.connected != was_connected:
             member.link_untold = member.connected != member.told_connected
+            self.state.views.forget()
             self._notify()
-        self.referee.review()
+        self.timekeeper.review()
 
     def _end_streams(self, why: Refusal, only: int | None = None) -> None:
         for stream in [each for each in self.streams if only in (None, each.member.id)]:
@@ -165,7 +178,6 @@ class Table:
             stream.end(why)
 
     def _notify(self) -> None:
-        self.state.common_view = b""
         turn = self.state.game.turn if self.state.game else None
         for stream in self.streams:  # While one seat has the turn, no other has a prompt.
             if turn is None or not stream.only_prompts or stream.member.seat == turn:
@@ -178,34 +190,24 @@ class Table:
         state = self.state
         self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
         for change in batch:
-            if isinstance(change, MadeMove):
-                self._apply_step(change)
-                continue
             log_change(state, change)
             state.apply(change)
             if isinstance(change, changes.Left):
                 self._end_streams(seat_freed(change.timed_out), only=change.member)
         self._notify()
 
-    def _apply_step(self, step: MadeMove) -> None:
-        self.state.apply(step)
-        self._on_move()
-        if self.state.is_finished:
-            self.referee.retire()
-            self._on_end(self)
-
     def _change(self, *batch: changes.Change) -> None:
         if batch:
             self._commit(*batch)
-            self.referee.review()
+            self.timekeeper.review()
 
     def _change_own(self, member: Member, presence: changes.Presence) -> None:
-        if member.change_allowance.is_spent():
+        if member.change_allowance.is_spent(self._clock.now()):
             burst, per_second = limits.CHANGE_RATE
             message = f"More than {burst} changes at once, or {per_second:g} a second. Slow down."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=burst)
         self._change(presence)
-        member.change_allowance.spend()
+        member.change_allowance.spend(self._clock.now())
 
     def _drop(self, why: str) -> None:
         self._journal.remove_table(self.state.id)
@@ -231,9 +233,3 @@ class Table:
         if state.joins >= (most := limits.JOINS_PER_TABLE):
             message = f"The table has been joined {most} times. Join another."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)
-
-
-def _seat_of(member: Member, deed: str) -> int:
-    if member.seat is None:
-        raise Refusal(pb.REASON_PLAYERS_ONLY, f"A spectator cannot {deed}. Join as a player.")
-    return member.seat

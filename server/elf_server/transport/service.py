@@ -5,69 +5,79 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from google.protobuf.message import Message
+
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server import limits
-from elf_server.intake import Intake
-from elf_server.lobby import Lobby
+from elf_server.clock import Clock
+from elf_server.lobby.lobby import Lobby
+from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
-from elf_server.registry import Registry
-from elf_server.stream import Stream
-from elf_server.table import Table
+from elf_server.tables.member import Member
+from elf_server.tables.move_queue import Order
+from elf_server.tables.stream import Stream
+from elf_server.tables.table import Table
+from elf_server.transport.access import check_member
 
 Read: TypeAlias = Callable[[], Awaitable[pb.PlayRequest | None]]
 Write: TypeAlias = Callable[[bytes], Awaitable[None]]
 
 
 class GameService:
-    def __init__(self, registry: Registry, intake: Intake, metrics: Metrics) -> None:
+    def __init__(self, registry: Registry, lobby: Lobby, clock: Clock, metrics: Metrics) -> None:
         self._registry = registry
-        self._intake = intake
-        self._lobby = Lobby(registry)
+        self._lobby = lobby
+        self._clock = clock
         self._metrics = metrics
         self._readers: set[asyncio.Task[None]] = set()
+
+    def find(self, call: str, token: str) -> tuple[Table, Member]:
+        """Whose token it is, if they may make that call."""
+        table, member = self._registry.find(token)
+        check_member(call, member)
+        return table, member
 
     def ListTables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
         return self._lobby.list_tables(request.page_size, request.page_token)
 
     def CreateTable(self, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
-        table = self._lobby.create_table(request.table, request.settings)
-        return pb.CreateTableResponse(table=table.state.name)
+        table, reserved = self._lobby.create_table(request)
+        tokens = [self._registry.token(table, player) for player in reserved]
+        return pb.CreateTableResponse(table=table.state.name, tokens=tokens)
 
     def JoinTable(self, request: pb.JoinTableRequest) -> pb.JoinTableResponse:
         table, member = self._lobby.join(request)
         token = self._registry.token(table, member)
         return pb.JoinTableResponse(token=token, table=table.state.name)
 
-    def Rematch(self, request: pb.RematchRequest) -> pb.RematchResponse:
-        table, member = self._lobby.rematch(request.token, request.ready)
-        return pb.RematchResponse(token=self._registry.token(table, member), table=table.state.name)
+    def Rematch(self, request: pb.RematchRequest, table: Table, who: Member) -> Message:
+        table, who = self._lobby.rematch(table, who, request)
+        return pb.RematchResponse(token=self._registry.token(table, who), table=table.state.name)
 
-    def SetReady(self, request: pb.SetReadyRequest) -> pb.SetReadyResponse:
-        table, member = self._registry.find(request.token)
-        table.set_ready(member, request.ready)
+    def SetReady(self, request: pb.SetReadyRequest, table: Table, who: Member) -> Message:
+        table.set_ready(who, request.ready)
         return pb.SetReadyResponse()
 
-    def Hurry(self, request: pb.HurryRequest) -> pb.HurryResponse:
-        table, member = self._registry.find(request.token)
-        table.hurry(member)
+    def Hurry(self, _: pb.HurryRequest, table: Table, who: Member) -> Message:
+        table.hurry(who)
         return pb.HurryResponse()
 
-    def LeaveTable(self, request: pb.LeaveTableRequest) -> pb.LeaveTableResponse:
-        self._lobby.leave(request.token)
+    def LeaveTable(self, _: pb.LeaveTableRequest, table: Table, who: Member) -> Message:
+        self._lobby.leave(table, who)
         return pb.LeaveTableResponse()
 
-    async def Act(self, request: pb.ActRequest) -> pb.ActResponse:
+    def Say(self, request: pb.SayRequest, table: Table, who: Member) -> Message:
+        table.say(who, request.text, request.to, request.request_id)
+        return pb.SayResponse()
+
+    async def Act(self, act: pb.ActRequest) -> pb.ActResponse:
+        table, who = self.find("Act", act.token)
         answer: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
-        self._intake.submit(*self._registry.find(request.token), request, answer.set_result)
+        table.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer.set_result))
         if error := await asyncio.shield(answer):  # A cancelled future would take no result.
             raise error
         return pb.ActResponse()
-
-    def Say(self, request: pb.SayRequest) -> pb.SayResponse:
-        table, member = self._registry.find(request.token)
-        table.say(member, request.text, request.to, request.request_id)
-        return pb.SayResponse()
 
     def ListGames(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
         return self._registry.archive.list_games(request.page_size, request.page_token)
@@ -76,18 +86,23 @@ class GameService:
         return pb.GetGameResponse(record=self._registry.archive.get_game(request.game_id))
 
     async def Watch(self, request: pb.WatchRequest, write: Write) -> None:
-        with self._open_stream(request) as (_, stream):
+        with self._open_stream("Watch", request) as (_, stream):
             await stream.run(write)
 
     async def Play(self, read: Read, write: Write) -> None:
         try:
-            async with asyncio.timeout(limits.FIRST_MESSAGE_SECONDS):
+            async with asyncio.timeout(None) as wait:
+                timer = self._clock.call_later(
+                    limits.FIRST_MESSAGE_SECONDS, lambda: wait.reschedule(0)
+                )
                 first = await read()
         except TimeoutError:
             first = None
+        finally:
+            timer.cancel()
         if first is None or not first.HasField("watch"):
             raise _out_of_order()
-        with self._open_stream(first.watch) as (table, stream):
+        with self._open_stream("Play", first.watch) as (table, stream):
             # It ends with the call. Cancelling it would leak memory in gRPC, for each stream.
             reader = asyncio.create_task(self._read_acts(read, table, stream))
             self._readers.add(reader)
@@ -105,14 +120,15 @@ class GameService:
                 if not request.HasField("act"):
                     raise _out_of_order()
                 act = request.act
-                place = self._registry.find(act.token) if act.token else (table, stream.member)
-                self._intake.submit(*place, act, answer)
+                at, who = self._registry.find(act.token) if act.token else (table, stream.member)
+                check_member("Act", who)
+                at.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer))
         except Exception as error:
             stream.end(error)
 
     @contextmanager
-    def _open_stream(self, request: pb.WatchRequest) -> Iterator[tuple[Table, Stream]]:
-        table, member = self._registry.find(request.token)
+    def _open_stream(self, call: str, request: pb.WatchRequest) -> Iterator[tuple[Table, Stream]]:
+        table, member = self.find(call, request.token)
         stream = table.open_stream(member, request)
         self._metrics.streams += 1
         try:

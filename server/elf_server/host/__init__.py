@@ -1,0 +1,1 @@
+"""What the server needs of the machine that it runs on."""

@@ -1,0 +1,53 @@
+"""The formats of the database. Each script leads to one, the first from an empty file.
+
+A released script never changes. For a new format, add one, and keep a sample file in the tests.
+"""
+
+import secrets
+import sqlite3
+
+APPLICATION_ID = int.from_bytes(b"ElfS")
+
+_TO_FORMAT_1 = """
+-- The key from which tokens are derived.
+CREATE TABLE server (key BLOB NOT NULL);
+INSERT INTO server VALUES (new_key());
+-- Open tables, and finished ones for as long as their tokens answer.
+CREATE TABLE tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game_id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    settings BLOB NOT NULL,
+    quick_match INTEGER NOT NULL,
+    finished_at REAL
+);
+CREATE INDEX tables_by_end ON tables (finished_at);
+-- What happened at each, in order. See changes.py.
+CREATE TABLE changes (
+    table_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (table_id, number)
+) WITHOUT ROWID;
+-- Finished games, for good: a GameSummary and a GameRecord.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    game_id TEXT NOT NULL UNIQUE,
+    summary BLOB NOT NULL,
+    record BLOB NOT NULL
+);
+"""
+SCRIPTS = [_TO_FORMAT_1]
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Brings the file to the latest format, which is SQLite's user_version, or not at all."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version < len(SCRIPTS):
+        database.create_function("new_key", 0, lambda: secrets.token_bytes(32))
+        with database:  # Commits, or rolls back.
+            database.executescript(
+                f"BEGIN; {''.join(SCRIPTS[version:])} PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {len(SCRIPTS)};"
+            )

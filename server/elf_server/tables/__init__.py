@@ -1,0 +1,1 @@
+"""One table: its members, its game, its clocks and its streams."""

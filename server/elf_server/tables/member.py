@@ -1,0 +1,38 @@
+"""A player, or a spectator, who has no seat."""
+
+from dataclasses import dataclass, field
+
+from elf_server import limits
+from elf_server.limits import Allowance
+from elf_server.storage import changes
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    id: int
+    name: str
+    key: str
+    seat: int | None
+    bot: bool
+    ready: bool
+    request: str
+    stand_in: bool = False
+    hurried: bool = False
+    has_left: bool = False
+    told_connected: bool = False  # What the last event said.
+    said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
+
+    # The rest is not stored, and begins anew after a restart.
+    connected: bool = False
+    link_untold: bool = False
+    wants_seat_back: bool = False
+    chat_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHAT_RATE))
+    change_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHANGE_RATE))
+    link_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.LINK_RATE))
+
+    def presence(self, **changed: bool) -> changes.Presence:
+        """The change that gives this member these values."""
+        now = changes.Presence(
+            self.id, self.ready, self.connected, self.stand_in, self.hurried, self.has_left
+        )
+        return now._replace(**changed)

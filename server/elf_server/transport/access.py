@@ -1,0 +1,35 @@
+"""Who may make which call. The server does not start with a call that is not listed here."""
+
+from enum import Enum, auto
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_server.tables.member import Member
+
+
+class Caller(Enum):
+    VISITOR = auto()  # Whoever has the server's password, if there is one.
+    MEMBER = auto()  # Whoever has a player's or a spectator's token.
+    PLAYER = auto()  # Whoever has a player's token.
+
+
+WHO_MAY_CALL = {
+    "ListTables": Caller.VISITOR,
+    "CreateTable": Caller.VISITOR,
+    "JoinTable": Caller.VISITOR,
+    "ListGames": Caller.VISITOR,
+    "GetGame": Caller.VISITOR,
+    "Watch": Caller.MEMBER,
+    "Play": Caller.MEMBER,  # Each move on it counts as a call of Act.
+    "Say": Caller.MEMBER,
+    "LeaveTable": Caller.MEMBER,
+    "Rematch": Caller.MEMBER,
+    "SetReady": Caller.PLAYER,
+    "Hurry": Caller.PLAYER,
+    "Act": Caller.PLAYER,
+}
+
+
+def check_member(call: str, member: Member) -> None:
+    if member.seat is None and WHO_MAY_CALL[call] is Caller.PLAYER:
+        raise Refusal(pb.REASON_PLAYERS_ONLY, f"A spectator cannot call {call}. Join as a player.")
