@@ -13,8 +13,8 @@ from subprocess import DEVNULL
 
 import pyte
 
+from elf_process.server import ChildServer
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 from tests.client.screens import ENTER, LEFT, in_terminal
 
 PICTURE = Path(__file__).parent.parent / "docs" / "game.svg"

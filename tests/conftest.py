@@ -3,7 +3,7 @@ import sysconfig
 
 import pytest
 
-from elf_sdk.child_server import ChildServer
+from elf_process.server import ChildServer
 from tests.lan import two_machines
 
 

@@ -7,9 +7,8 @@ import os
 import secrets
 import signal
 import sys
-import threading
 from collections.abc import Callable
-from contextlib import AsyncExitStack, redirect_stdout, suppress
+from contextlib import AsyncExitStack, redirect_stdout
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote
@@ -27,6 +26,7 @@ from elf_bots.command_line import (
 from elf_bots.fault import StrategyFault
 from elf_bots.party import Party
 from elf_bots.strategy import Strategy
+from elf_process.stopping import until_stopped
 from elf_rules import dump_record
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
@@ -49,7 +49,8 @@ def main() -> None:
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
             kind = _load(options.strategy)
             with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-                status = runner.run(_until_stopped(options, kind, results))
+                playing = _play(options, kind, results)
+                status = runner.run(until_stopped(playing, options.until_stdin_closes))
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     except StrategyFault as fault:
@@ -144,33 +145,6 @@ def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     except ImportError:
         return asyncio.new_event_loop
     return uvloop.new_event_loop
-
-
-async def _until_stopped(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> int:
-    """Plays until the games are done, a signal comes or the parent goes. Gives the exit status."""
-    loop = asyncio.get_running_loop()
-    playing = asyncio.create_task(_play(options, kind, results))
-    status = 0
-
-    def stop(with_status: int) -> None:
-        nonlocal status
-        status = with_status
-        with suppress(RuntimeError):  # The loop has ended already.
-            loop.call_soon_threadsafe(playing.cancel)
-
-    def wait_for_parent() -> None:
-        with suppress(OSError):
-            while os.read(0, 4096):
-                pass
-        stop(0)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _: stop(128 + number))
-    if options.until_stdin_closes:
-        threading.Thread(target=wait_for_parent, daemon=True).start()
-    with suppress(asyncio.CancelledError):
-        await playing
-    return status
 
 
 async def _play(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> None:

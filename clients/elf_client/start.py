@@ -125,7 +125,7 @@ class Start:
         from elf_client.network.hosting import start_failure
         from elf_client.network.visit import Visit
         from elf_client.pages.tables import Place
-        from elf_sdk.child_server import ChildServer
+        from elf_process.server import ChildServer
 
         with ExitStack() as stack:
             try:

@@ -9,9 +9,9 @@ import pytest
 import trustme
 
 from elf import v1 as pb
+from elf_process.server import ChildServer
 from elf_rules import parse_record, verify_record
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 from tests.bots.commands import finish, run, specimen, started, wait_until
 
 

@@ -8,8 +8,8 @@ from elf_bots import Strategy
 from elf_bots.fault import StrategyFault
 from elf_bots.party import together
 from elf_bots.seated import play_seat
+from elf_process.server import ChildServer
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 from tests.bots import specimens
 
 

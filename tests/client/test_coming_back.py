@@ -9,8 +9,8 @@ from elf import v1 as pb
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import saved_records
 from elf_client.ui.page import Failure
+from elf_process.server import ChildServer
 from elf_sdk import link
-from elf_sdk.child_server import ChildServer
 from tests.client.games import friends
 from tests.client.screens import CTRL_C, ENTER, client
 from tests.client.test_full_screen import RESULT, joining, start_and_predict

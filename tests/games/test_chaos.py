@@ -16,9 +16,9 @@ import pytest
 from elf import v1 as pb
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
+from elf_process.server import ChildServer
 from elf_rules import verify_record
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 from tests.games.proxy import Proxy
 
 KILLS = int(os.environ.get("ELF_CHAOS_KILLS", 8))

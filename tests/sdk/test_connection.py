@@ -5,8 +5,8 @@ import pytest
 import trustme
 
 from elf import v1 as pb
+from elf_process.server import ChildServer
 from elf_sdk import Connection, Refused, Unreachable, link
-from elf_sdk.child_server import ChildServer
 
 
 @pytest.fixture

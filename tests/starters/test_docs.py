@@ -16,7 +16,7 @@ import elf_bots
 import elf_rules
 import elf_sdk
 from elf_bots.check.scenarios import SCENARIOS
-from elf_sdk.child_server import ChildServer
+from elf_process.server import ChildServer
 
 DOCS = Path(__file__).parents[2] / "docs"
 BOTS = (DOCS / "bots.md").read_text("utf-8")

@@ -14,9 +14,9 @@ import pytest
 from elf import v1 as pb
 from elf_bots import Strategy
 from elf_bots.seated import play_seat
+from elf_process.server import ChildServer
 from elf_rules import verify_record
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 

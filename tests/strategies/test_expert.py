@@ -18,9 +18,9 @@ from elf_bots.strategies.pool.held_out import HELD_OUT
 from elf_bots.strategies.pool.tuning import TUNING, Fighter, Passive, Planner
 from elf_bots.strategies.steady import Steady
 from elf_bots.strategy import new_strategy
+from elf_process.server import ChildServer
 from elf_rules.shuffle import fixed_seed
 from elf_sdk import Connection
-from elf_sdk.child_server import ChildServer
 from tests.strategies.tables import (
     ODD_TABLES,
     QuickExpert,

@@ -24,6 +24,7 @@ from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.catalog import BUILT_IN, load_strategy
 from elf_bots.command_line import explain_os_error, make_folder, new_parser, whole_number
 from elf_bots.extras import need_extra
+from elf_process.stopping import on_stop
 from elf_rules import Refusal
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS, check_settings
 
@@ -37,7 +38,7 @@ examples:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # It stops as Ctrl-C does.
+    on_stop(lambda _: signal.default_int_handler(signal.SIGINT, None))  # Each stops as Ctrl-C does.
     try:
         options = _read_options()
         if options.scheduler:

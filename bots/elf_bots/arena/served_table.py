@@ -22,7 +22,7 @@ from elf_bots.arena.pulse import Pulse
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.fault import StrategyFault
 from elf_bots.names import seat_name
-from elf_sdk.child_server import ChildServer
+from elf_process.server import ChildServer
 
 START_TIMEOUTS = 3  # To start and join, a command gets this many times its time for a decision.
 EXIT_SECONDS = 2.0

@@ -12,6 +12,7 @@ from contextlib import aclosing
 from elf_bots.check.scenarios import SCENARIOS
 from elf_bots.check.verdicts import Verdict, check
 from elf_bots.command_line import explain_os_error, new_parser, whole_number
+from elf_process.stopping import until_stopped
 from elf_sdk import Refused, Unreachable
 
 DESCRIPTION = """\
@@ -31,7 +32,7 @@ def main() -> None:
     options = _read_options()
     try:
         try:
-            status = asyncio.run(_until_stopped(options))
+            status = asyncio.run(until_stopped(_report(options)))
         except ExceptionGroup as group:
             raise _first(group) from None
     except KeyboardInterrupt:
@@ -70,26 +71,8 @@ def _read_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-async def _until_stopped(options: argparse.Namespace) -> int:
-    """A signal unwinds the run, so that no bot is left behind. Gives the exit status."""
-    loop, run = asyncio.get_running_loop(), asyncio.create_task(_report(options))
-    signals: list[int] = []
-
-    def stop(number: int, _: object) -> None:
-        if not signals:  # A second one would break off the clearing up.
-            loop.call_soon_threadsafe(run.cancel)
-        signals.append(number)
-
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, stop)
-    try:
-        return 0 if await run else 1
-    except asyncio.CancelledError:
-        return 128 + signals[0]
-
-
-async def _report(options: argparse.Namespace) -> bool:
+async def _report(options: argparse.Namespace) -> int:
+    """Gives the exit status."""
     chosen = [s for s in SCENARIOS if not options.scenario or s.name in options.scenario]
     # On Windows, only a shell would find npm.cmd by the name npm.
     command = [shutil.which(options.command[0]) or options.command[0], *options.command[1:]]
@@ -106,7 +89,7 @@ async def _report(options: argparse.Namespace) -> bool:
         print(json.dumps({"passed": not failed, "scenarios": [_as_json(v) for v in verdicts]}))
     else:
         print(f"{len(verdicts) - failed} passed, {failed} failed")
-    return not failed
+    return 1 if failed else 0
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:

@@ -15,8 +15,8 @@ from elf_bots.check.proxy import Proxy
 from elf_bots.check.scenarios import Setup
 from elf_bots.check.wire import Wire
 from elf_bots.check.witness import NAME, Fault, Witness
+from elf_process.server import ChildServer
 from elf_sdk import Connection, Refused
-from elf_sdk.child_server import ChildServer
 from elf_sdk.link import CHANNEL_OPTIONS
 
 TICK_SECONDS = 0.2

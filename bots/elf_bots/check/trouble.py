@@ -11,7 +11,7 @@ from elf.v1.service_pb2_grpc import GameServiceStub
 from elf_bots.check.opponents import Opponents
 from elf_bots.check.wire import Wire
 from elf_bots.check.witness import Witness
-from elf_sdk.child_server import ChildServer
+from elf_process.server import ChildServer
 
 DOWN_SECONDS = 1.0
 # Field 1000 with the bytes of a message, and field 1001 with a number.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from elf_bots.check.scenarios import PLAIN, Scenario, Setup
 from elf_bots.check.trial import Outcome, Trial
-from elf_sdk.child_server import ChildServer
+from elf_process.server import ChildServer
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ async def check(
 ) -> AsyncGenerator[Verdict, None]:
     password = secrets.token_hex(8)
     # The same deals every time, and no stand-in that would cover for the bot.
-    flags = ["--seed", "1", "--away-seconds", "86400", f"--password={password}"]
+    flags = ["--seed", "1", "--away-seconds", "86400"]
     outcomes: dict[Setup, Outcome] = {}
     with (
         tempfile.TemporaryDirectory(prefix="elf-check-") as folder,
-        ChildServer(Path(folder), *flags) as server,
+        ChildServer(Path(folder), *flags, password=password) as server,
     ):
         for scenario in scenarios:
             setup = scenario.setup

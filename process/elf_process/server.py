@@ -1,0 +1,83 @@
+"""Starts `elf-server` as a process: for solo and hosted games, checks, tournaments and tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Self
+
+
+class ServerProcess:
+    """The server as `elf-server FLAGS` starts it. Unless it is stopped, it outlives its parent."""
+
+    _creation_flags: int = getattr(subprocess, "DETACHED_PROCESS", 0)  # From Windows's console.
+
+    def __init__(self, log: Path, *flags: str, port: int = 0, password: str = "") -> None:
+        self.port = port
+        self.invitation = ""  # The command that joins it.
+        self.process: subprocess.Popen[bytes] | None = None
+        self._log = log
+        self._flags = flags
+        self._password = password
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.1:{self.port}"
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        """Blocks until it listens. Raises RuntimeError with the server's last words if it fails.
+
+        After a stop it starts again on the same port, and goes on with the same log.
+        """
+        self._log.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with self._log.open("ab" if self.invitation else "wb") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "elf_server", f"--port={self.port}", *self._flags],
+                env=os.environ | {"ELF_PASSWORD": self._password},  # Other users can read flags.
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C is for the parent.
+                creationflags=self._creation_flags,
+            )
+        output = self.process.stdout
+        if not output or not (line := output.readline()).startswith(b"listening on "):
+            self.stop()
+            lines = self._log.read_text("utf-8", "replace").splitlines()
+            raise RuntimeError(lines[-1] if lines else "The server did not start.")
+        self.port = int(line.rpartition(b":")[2])
+        self.invitation = output.readline().decode("utf-8", "replace").partition(": ")[2].strip()
+
+    def stop(self) -> None:
+        if self.process is not None:
+            if "--until-stdin-closes" not in self._flags:
+                self.process.terminate()
+            try:
+                self.process.communicate(timeout=5)  # This closes its standard input.
+                self.process = None
+            except subprocess.TimeoutExpired:
+                self.kill()
+
+    def kill(self) -> None:
+        """Ends it with no warning, as a crash would."""
+        if self.process is not None:
+            with self.process:
+                self.process.kill()
+            self.process = None
+
+
+class ChildServer(ServerProcess):
+    """Listens on loopback, and ends when its parent does, however that ends."""
+
+    _creation_flags = 0
+
+    def __init__(self, data: Path, *flags: str, port: int = 0, password: str = "") -> None:
+        private = "--until-stdin-closes", "--bind=127.0.0.1", f"--data={data}"
+        super().__init__(data / "server.log", *private, *flags, port=port, password=password)

@@ -1,0 +1,50 @@
+"""Ctrl-C, `kill`, a closed window and a parent that has gone all stop a command in good order."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+
+def on_stop(stop: Callable[[int], object], watch_stdin: bool = False) -> None:
+    """Calls `stop` with the usual exit status for each signal.
+
+    With `watch_stdin`, a thread also calls it, with 0, when standard input closes.
+    """
+
+    def wait_for_end_of_input() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):
+                pass
+        stop(0)
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, lambda number, _: stop(128 + number))
+    if watch_stdin:
+        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
+
+
+async def until_stopped(work: Awaitable[int | None], watch_stdin: bool = False) -> int:
+    """A stop cancels the work. Gives the exit status: the work's own, or that of the stop."""
+    loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
+    statuses: list[int] = []
+
+    def stop(status: int) -> None:
+        statuses.append(status)
+        if len(statuses) == 1:  # A second cancel would break off the clearing up.
+            with suppress(RuntimeError):  # The loop has closed already.
+                loop.call_soon_threadsafe(task.cancel)
+
+    on_stop(stop, watch_stdin)
+    try:
+        return await task or 0
+    except asyncio.CancelledError:
+        if not statuses:
+            raise
+        return statuses[0]
