@@ -39,7 +39,15 @@ class Duel:
         return None
 
     def count(self, tie: pb.Tie.ValueType) -> DuelEnded:
-        lead = self.total_for - self.total_against
-        if self.defender is None or lead > 0 or (lead == 0 and tie == pb.TIE_CHALLENGER):
+        if self.defender is None or self._lead(tie) > 0:
             return DuelEnded(self.challenger, pb.SIDE_FOR, self.total_for, self.total_against)
         return DuelEnded(self.defender, pb.SIDE_AGAINST, self.total_for, self.total_against)
+
+    def needed(self, tie: pb.Tie.ValueType) -> int:
+        """What the side that is behind must add to take the lead."""
+        lead = self._lead(tie)
+        return lead if lead > 0 else 1 - lead
+
+    def _lead(self, tie: pb.Tie.ValueType) -> int:
+        """Above zero if the challenger is ahead. To win ties is worth one point."""
+        return self.total_for + (tie == pb.TIE_CHALLENGER) - self.total_against

@@ -1,5 +1,6 @@
 """Who must decide, and what they may do. Nothing here changes the state."""
 
+from collections.abc import Sequence, Sized
 from functools import cache
 
 from elf import v1 as pb
@@ -52,11 +53,21 @@ def default_action(state: State, seat: int) -> Action:
         case pb.PHASE_PREDICT:
             return Action("predict", (state.n // state.players,) * state.players)
         case pb.PHASE_DEAL:
-            return Action("deal", tuple([(seat + i) % state.players for i in range(state.n)]))
+            return Action("deal", even_deal(seat, state.players, state.n))
         case pb.PHASE_CHALLENGE:
             return CHALLENGE_MIDDLE
         case _:
             return Action("award", (seat,))
+
+
+def even_deal(dealer: int, players: int, cards: int) -> tuple[int, ...]:
+    """The receivers, if each gets one card in turn."""
+    return tuple([(dealer + card) % players for card in range(cards)])
+
+
+def dealer_can_open(hand: Sized, dealer: int, receivers: Sequence[int]) -> bool:
+    """Whether the deal leaves the dealer a card, old or new, to open the duel with."""
+    return len(hand) > 0 or dealer in receivers
 
 
 def choices(state: State, seat: int) -> list[Action]:
@@ -109,7 +120,7 @@ def _check_deal(state: State, seat: int, receivers: tuple[int, ...]) -> None:
     if len(receivers) != state.n:
         raise illegal(f"Name {state.n} receivers, one for each card, not {len(receivers)}.")
     _check_seats(state, receivers)
-    if not state.hands[seat] and seat not in receivers:
+    if not dealer_can_open(state.hands[seat], seat, receivers):
         raise illegal("You need a card to open the duel. Deal yourself at least one.")
 
 

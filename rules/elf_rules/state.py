@@ -120,19 +120,10 @@ class State:
         self.deck += shuffle([play.card for play in duel.plays], self.seed, self.round)
         self.duel = None
         awarded = facts.Awarded(seat, receiver, duel.from_seat)
-        if reason := self._end_reason():
-            return [awarded, self._finish(reason)]
-        self._begin_round((duel.challenger + 1) % self.players)
+        if reasons := end_reasons(self.settings, self.round, self.middle, len(self.deck)):
+            return [awarded, self._finish(reasons[0])]
+        self._begin_round(next_challenger(duel.challenger, self.players))
         return [awarded]
-
-    def _end_reason(self) -> pb.EndReason.ValueType | None:
-        if self.middle == 0:
-            return pb.END_REASON_MIDDLE_EMPTY
-        if len(self.deck) < self.n:
-            return pb.END_REASON_DECK_SHORT
-        if self.round >= self.settings.round_limit:
-            return pb.END_REASON_ROUND_LIMIT
-        return None
 
     def _finish(self, reason: pb.EndReason.ValueType) -> Fact:
         scoring = self.settings.scoring
@@ -148,3 +139,19 @@ class State:
             seed=self.seed,
         )
         return facts.Finished(self.result)
+
+
+def next_challenger(challenger: int, players: int) -> int:
+    return (challenger + 1) % players
+
+
+def end_reasons(
+    settings: pb.Settings, round: int, middle: int, deck_size: int
+) -> list[pb.EndReason.ValueType]:
+    """Why the game ends if an award leaves things so. The result names the first reason."""
+    holds = {
+        pb.END_REASON_MIDDLE_EMPTY: middle == 0,
+        pb.END_REASON_DECK_SHORT: deck_size < settings.stones,
+        pb.END_REASON_ROUND_LIMIT: round >= settings.round_limit,
+    }
+    return [reason for reason in holds if holds[reason]]

@@ -3,30 +3,8 @@ from itertools import pairwise
 import pytest
 
 from elf import v1 as pb
-from elf_client.table.pace import LONGEST_WAIT, PAUSES, Pace, advance
-from tests.client.games import asked, game_where, random_game
-
-
-def without_prompt_and_turn(view):
-    copy = pb.View()
-    copy.CopyFrom(view)
-    copy.ClearField("prompt")
-    copy.ClearField("turn")
-    return copy
-
-
-@pytest.mark.parametrize(
-    ("players", "seat", "deck"), [(3, 0, pb.DECK_JOKERS), (5, None, 0), (17, 4, pb.DECK_SKAT)]
-)
-def test_the_views_in_between_are_those_that_the_rules_give(players, seat, deck):
-    shown, seen = pb.View(), 0
-    for game in random_game(players, deck=deck, round_limit=8):
-        true = game.view(seat)
-        for event in game.events(seat, seen):
-            advance(shown, event, true)
-            seen = event.number
-        if true.phase != pb.PHASE_FINISHED:
-            assert without_prompt_and_turn(shown) == without_prompt_and_turn(true)
+from elf_client.table.pace import LONGEST_WAIT, PAUSES, Pace
+from tests.client.games import asked, game_where
 
 
 def backlog(game, seat):

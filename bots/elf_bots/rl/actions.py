@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from elf import v1 as pb
+from elf_rules.legal import dealer_can_open
 
 VALUES = range(2, 11)
 
@@ -44,7 +45,7 @@ class Draft:
             return self._actions.predict
         if view.phase == pb.PHASE_DEAL:
             last_card = len(self.parts) == view.settings.stones - 1
-            needs_a_card = last_card and not view.hand and 0 not in self.parts
+            needs_a_card = last_card and not dealer_can_open(view.hand, 0, self.parts)
             return self._actions.deal[:1] if needs_a_card else self._actions.deal
         return self._choices
 

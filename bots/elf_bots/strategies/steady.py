@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
+from elf_rules import outlook
 
 _MOST_STONES = 14  # A stone takes a round, so it predicts as if a large table had only these.
 _PATIENCE = 12  # After this round it lets the game end, however the stones lie.
@@ -30,11 +31,11 @@ class Steady(ByPhase):
         return None
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        if _wants_more_rounds(view) and _deck_runs_out(view):
+        if _wants_more_rounds(view) and outlook.cards_missing(view, deals=2):
             return tactics.overtake(view) or tactics.oppose(view, view.hand[0])
-        short, leader = tactics.shortfalls(view), tactics.leader(view)
+        short, leader = tactics.shortfalls(view), outlook.leader(view)
         # Players tend to take stones for themselves, so a leader who should have one is left be.
-        if short[leader] >= max(short) or not tactics.could_award(view):
+        if short[leader] >= max(short) or not outlook.could_award(view):
             return None
         return tactics.overtake(view)
 
@@ -45,8 +46,3 @@ class Steady(ByPhase):
 def _wants_more_rounds(view: pb.View) -> bool:
     """Whether it expects more stones to come out than this round can bring."""
     return view.round <= _PATIENCE and sum(tactics.shortfalls(view)) > 1
-
-
-def _deck_runs_out(view: pb.View) -> bool:
-    """Whether the deck, with the cards on the table, is too small for two more deals."""
-    return view.deck_size + len(view.duel.plays) < 2 * view.settings.stones

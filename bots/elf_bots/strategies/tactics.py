@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from elf import v1 as pb
+from elf_rules.outlook import leader, needed, stones_after
 
 
 def spread(total: int, order: Sequence[int]) -> list[int]:
@@ -35,13 +36,8 @@ def keep(view: pb.View, share: float, others: Sequence[int] = ()) -> list[int]:
 
 def shortfalls(view: pb.View) -> list[int]:
     """By seat: the stones missing from the viewer's prediction. A contested stone is nobody's."""
-    short = [
-        predicted - player.stones
-        for predicted, player in zip(view.prediction, view.players, strict=True)
-    ]
-    if view.duel.HasField("from_seat"):
-        short[view.duel.from_seat] += 1
-    return short
+    held = stones_after(view, None)
+    return [predicted - stones for predicted, stones in zip(view.prediction, held, strict=True)]
 
 
 def neediest(view: pb.View, order: Sequence[int]) -> int:
@@ -60,35 +56,11 @@ def most_overfull(view: pb.View) -> int | None:
     return short.index(min(short)) if min(short) < 0 else None
 
 
-def leader(view: pb.View) -> int:
-    """Who would award the stone if the duel ended now."""
-    duel = view.duel
-    ahead = duel.total_for + (view.settings.tie == pb.TIE_CHALLENGER) > duel.total_against
-    return view.challenger if ahead else duel.defender
-
-
-def could_award(view: pb.View) -> bool:
-    """Whether the viewer is the challenger or the defender, or may still become the defender."""
-    duel = view.duel
-    return (
-        view.seat == view.challenger or not duel.HasField("defender") or duel.defender == view.seat
-    )
-
-
-def needed(view: pb.View) -> int:
-    """What the side that is behind must add to take the lead."""
-    gap = abs(view.duel.total_for - view.duel.total_against)
-    loses_ties = (leader(view) == view.challenger) == (view.settings.tie == pb.TIE_CHALLENGER)
-    return gap + loses_ties
-
-
 def oppose(view: pb.View, card: pb.Card) -> pb.Play | None:
     """Plays the card for the side that is behind, unless the viewer leads."""
-    if leader(view) == view.seat:
+    if (ahead := leader(view)) == view.seat:
         return None
-    return pb.Play(
-        card=card, side=pb.SIDE_AGAINST if leader(view) == view.challenger else pb.SIDE_FOR
-    )
+    return pb.Play(card=card, side=pb.SIDE_AGAINST if ahead == view.challenger else pb.SIDE_FOR)
 
 
 def overtake(view: pb.View, cards: int = 1) -> pb.Play | None:

@@ -10,6 +10,7 @@ from elf_client.questions.question import Question
 from elf_client.questions.typed import read_numbers
 from elf_client.ui.page import KeyHint, Mistake
 from elf_client.ui.text import Line, Span, Text, line, option, unstyled
+from elf_rules.legal import dealer_can_open, even_deal
 
 
 def keep_all(view: pb.View) -> pb.Move:
@@ -17,7 +18,7 @@ def keep_all(view: pb.View) -> pb.Move:
 
 
 def share_evenly(view: pb.View) -> pb.Move:
-    seats = [(view.seat + card) % len(view.players) for card in range(view.settings.stones)]
+    seats = even_deal(view.seat, len(view.players), view.settings.stones)
     return pb.Move(deal=pb.Deal(seats=seats))
 
 
@@ -143,6 +144,6 @@ class SightedDeal(Question):
 
 
 def _deal(view: pb.View, seats: Sequence[int]) -> pb.Move:
-    if not view.hand and view.seat not in seats:
+    if not dealer_can_open(view.hand, view.seat, seats):
         raise Mistake(_("You need a card to open the duel. Deal yourself at least one."))
     return pb.Move(deal=pb.Deal(seats=seats))

@@ -8,6 +8,7 @@ from elf_client.language import _
 from elf_client.questions.question import Question
 from elf_client.ui.page import KeyHint, Mistake
 from elf_client.ui.text import Line, Span, Text, fill, line, option
+from elf_rules.outlook import duel_after
 
 PASS = pb.Move(pass_turn=pb.PassTurn())
 
@@ -21,8 +22,8 @@ class Duel(Question):
 
     def __init__(self, view: pb.View) -> None:
         super().__init__(view)
-        self.may_pass = bool(view.duel.plays)
-        self._may_oppose = view.seat != view.challenger
+        self.may_pass = PASS in view.prompt.choices
+        self._may_oppose = pb.SIDE_AGAINST in duel_after(view).sides(view.seat)
         self._hand = list(view.hand)
         self._cursor = 0  # One past the last card is the pass.
         own_sides = [play.side for play in view.duel.plays if play.seat == view.seat]
@@ -55,16 +56,9 @@ class Duel(Question):
         return text.format(name=self.names[self.view.challenger])
 
     def outlook(self) -> Text:
-        duel, card = self.view.duel, self._card()
-        total_for, total_against = duel.total_for, duel.total_against
-        defender = duel.defender if duel.HasField("defender") else self.view.seat
-        if card and self._side == pb.SIDE_FOR:
-            total_for += card.value
-        elif card:
-            total_against += card.value
-        lead = total_for - total_against
-        challenger_leads = lead > 0 or (lead == 0 and self.view.settings.tie == pb.TIE_CHALLENGER)
-        winner = self.view.challenger if challenger_leads else defender
+        view, card = self.view, self._card()
+        duel = duel_after(view, view.seat, self.move().play if card else None)
+        winner, _side, total_for, total_against = duel.count(view.settings.tie)
         if winner == self.view.seat:
             then = line(_("you would decide who gets the stone"))
         else:

@@ -8,7 +8,7 @@ from elf_client.questions.question import Question
 from elf_client.questions.typed import read_seat
 from elf_client.ui.page import KeyHint, Mistake
 from elf_client.ui.text import Line, line, option
-from elf_rules import prediction_error
+from elf_rules.outlook import own_error, stones_after
 
 
 class _SeatChoice(Question):
@@ -91,10 +91,7 @@ class Award(_SeatChoice):
 
     def outlook(self) -> str:
         view, receiver = self.view, self.move().award.seat
-        stones = [player.stones for player in view.players]
-        stones[receiver] += 1
-        if view.duel.HasField("from_seat"):
-            stones[view.duel.from_seat] -= 1
+        stones = stones_after(view, receiver)
         return ngettext(
             "{name} would hold {count} stone, and your error would be {error}.",
             "{name} would hold {count} stones, and your error would be {error}.",
@@ -102,7 +99,7 @@ class Award(_SeatChoice):
         ).format(
             name=self.summary(),
             count=stones[receiver],
-            error=prediction_error(view.prediction, stones, view.settings.scoring),
+            error=own_error(view, stones),
         )
 
     def key_hints(self) -> list[KeyHint]:

@@ -108,7 +108,7 @@ class GamePage(Page[Outcome]):
         view, question = self.scene.view, self.scene.question
         if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
             del actions["back"]
-        if question and view.phase == pb.PHASE_DUEL and view.duel.plays:
+        if question and PASS in view.prompt.choices:
             actions["pass"] = lambda _argument: self._make(question, PASS)
         if question and view.phase == pb.PHASE_DEAL:
             actions["keep"] = lambda _argument: self._suggest(question, keep_all(view))

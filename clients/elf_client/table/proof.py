@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from elf import v1 as pb
 from elf_client.language import _
 from elf_rules import RecordError, replay
+from elf_rules.outlook import own_seat
 
 
 def check_shuffle(record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event]) -> str:
@@ -14,7 +15,7 @@ def check_shuffle(record: pb.GameRecord, view: pb.View, events: Iterable[pb.Even
     except RecordError:
         fair = False
     else:
-        replayed = game.events(view.seat if view.HasField("seat") else None)
+        replayed = game.events(own_seat(view))
         fair = _cards_seen(replayed) == _cards_seen(events) and record.result == view.result
     if fair:
         return _("The shuffle checked out: the deck was fixed before the first move.")

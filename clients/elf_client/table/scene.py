@@ -10,6 +10,7 @@ from google.protobuf.duration_pb2 import Duration
 from elf import v1 as pb
 from elf_client.questions import Question
 from elf_client.ui.text import Line
+from elf_rules.outlook import own_seat
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Scene:
 
     @property
     def seat(self) -> int | None:
-        return self.view.seat if self.view.HasField("seat") else None
+        return own_seat(self.view)
 
     @property
     def focus(self) -> int:

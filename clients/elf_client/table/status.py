@@ -4,7 +4,7 @@ from elf import v1 as pb
 from elf_client.language import _, listing, ngettext
 from elf_client.table.scene import Scene
 from elf_client.ui.text import Line, Span, clip, fill, unstyled
-from elf_rules import prediction_error
+from elf_rules.outlook import cards_missing, own_error, sure_endings
 from elf_rules.settings import fewest_players
 
 
@@ -67,8 +67,7 @@ def duel_score(view: pb.View) -> Line:
 def error_now(view: pb.View) -> str:
     if not view.prediction:
         return ""
-    stones = [player.stones for player in view.players]
-    error = prediction_error(view.prediction, stones, view.settings.scoring)
+    error = own_error(view, [player.stones for player in view.players])
     return _("your error if the game ended now: {error}").format(error=error)
 
 
@@ -76,14 +75,12 @@ def end_warning(view: pb.View) -> str:
     """Says so if this round may be the last."""
     if not view.round:
         return ""
-    if view.round >= view.settings.round_limit:
+    endings, missing = sure_endings(view), cards_missing(view)
+    if pb.END_REASON_ROUND_LIMIT in endings:
         return _("This is the last round.")
-    for_the_last_stone = view.middle == 1 and not view.duel.HasField("from_seat")
-    if for_the_last_stone and view.HasField("duel"):
+    if pb.END_REASON_MIDDLE_EMPTY in endings:
         return _("This is the last stone from the middle. The game ends with this round.")
-    to_deal = view.settings.stones * (2 if view.phase == pb.PHASE_DEAL else 1)
-    missing = to_deal - view.deck_size - len(view.duel.plays)
-    if missing > 0 and view.phase == pb.PHASE_AWARD:
+    if pb.END_REASON_DECK_SHORT in endings:
         return _("The deck is too short for another deal. The game ends with this round.")
     if missing > (0 if view.duel.plays else 1):  # The opening card is sure to come.
         return ngettext(
@@ -91,7 +88,8 @@ def end_warning(view: pb.View) -> str:
             "The deck is short. The game ends unless {count} more cards are played this round.",
             missing,
         ).format(count=missing)
-    return _("When the last stone leaves the middle, the game ends.") if for_the_last_stone else ""
+    one_left = view.middle == 1 and not view.HasField("duel")
+    return _("When the last stone leaves the middle, the game ends.") if one_left else ""
 
 
 def verdict(view: pb.View) -> str:

@@ -6,6 +6,7 @@ from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategy import Strategy
+from elf_rules import outlook
 
 _PATIENCE = 15  # After this round nobody here draws the game out by challenging held stones.
 
@@ -59,7 +60,7 @@ class Duellist(_Sensible):
         return view.hand[-1]
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view, 4) if tactics.could_award(view) else None
+        return tactics.overtake(view, 4) if outlook.could_award(view) else None
 
 
 class Mercenary(_Sensible):
@@ -69,9 +70,9 @@ class Mercenary(_Sensible):
         return self._scatter(view, _short_game(view) + 2)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        if tactics.could_award(view):
+        if outlook.could_award(view):
             return tactics.overtake(view, 2) if _worth_a_fight(view) else None
-        short, leader = tactics.shortfalls(view), tactics.leader(view)
+        short, leader = tactics.shortfalls(view), outlook.leader(view)
         trailer = view.duel.defender if leader == view.challenger else view.challenger
         return tactics.overtake(view, 2) if short[trailer] > short[leader] else None
 
@@ -163,7 +164,7 @@ class Homebody(_Sensible):
 
     def answer(self, view: pb.View) -> pb.Play | None:
         robbed = view.duel.HasField("from_seat") and view.duel.from_seat == view.seat
-        if robbed and tactics.shortfalls(view)[view.seat] > 0 and tactics.could_award(view):
+        if robbed and tactics.shortfalls(view)[view.seat] > 0 and outlook.could_award(view):
             return tactics.overtake(view)
         return None
 
@@ -182,7 +183,7 @@ def _misplaced(view: pb.View) -> int | None:
 def _worth_a_fight(view: pb.View) -> bool:
     """Whether the leader has stones enough, while the viewer could give this one a better home."""
     short = tactics.shortfalls(view)
-    return tactics.could_award(view) and short[tactics.leader(view)] <= 0 < max(short)
+    return outlook.could_award(view) and short[outlook.leader(view)] <= 0 < max(short)
 
 
 HELD_OUT: tuple[type[Strategy], ...] = (

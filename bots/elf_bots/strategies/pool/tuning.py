@@ -9,7 +9,7 @@ from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategies.steady import Steady
 from elf_bots.strategy import Strategy
-from elf_rules import prediction_error
+from elf_rules import outlook, prediction_error
 
 
 class Passive(ByPhase):
@@ -66,9 +66,9 @@ class Planner(ByPhase):
     def answer(self, view: pb.View) -> pb.Play | None:
         short = tactics.shortfalls(view)
         content = max(short) <= 0 and not self._trait["never content"]
-        trusting = short[tactics.leader(view)] > 0 and self._trait["trusts"]
-        meddling = tactics.leader(view) == view.challenger and self._trait["meddles"]
-        if content or trusting or not (meddling or tactics.could_award(view)):
+        trusting = short[outlook.leader(view)] > 0 and self._trait["trusts"]
+        meddling = outlook.leader(view) == view.challenger and self._trait["meddles"]
+        if content or trusting or not (meddling or outlook.could_award(view)):
             return None
         play = tactics.overtake(view, cards=4 if self._trait["persists"] else 1)
         return tactics.oppose(view, view.hand[-1]) if play and self._trait["plays high"] else play
@@ -173,7 +173,7 @@ class Accountant(ByPhase):
     def answer(self, view: pb.View) -> pb.Play | None:
         errors = _errors(view, _holder(view))
         pays = min(errors) < sum(errors) / len(errors)
-        return tactics.overtake(view, cards=2) if pays and tactics.could_award(view) else None
+        return tactics.overtake(view, cards=2) if pays and outlook.could_award(view) else None
 
     def award(self, view: pb.View) -> int:
         errors = _errors(view, _holder(view))
@@ -235,7 +235,7 @@ class Brawler(ByPhase):
         return view.hand[-1]
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        if view.seat != view.challenger and tactics.leader(view) != view.challenger:
+        if view.seat != view.challenger and outlook.leader(view) != view.challenger:
             return None
         return tactics.oppose(view, self.random.choice(view.hand))
 
@@ -253,7 +253,7 @@ class Patron(Accountant):
 
     def answer(self, view: pb.View) -> pb.Play | None:
         friend = tactics.clockwise(view)[1]
-        if tactics.leader(view) == friend:
+        if outlook.leader(view) == friend:
             return None
         return tactics.overtake(view) if friend == view.challenger else super().answer(view)
 
@@ -275,7 +275,7 @@ class Avenger(Accountant):
         return tactics.spread(round(0.55 * view.settings.stones), tactics.clockwise(view))
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        grudge = (tactics.leader(view), view.seat) in self._attacks
+        grudge = (outlook.leader(view), view.seat) in self._attacks
         return tactics.overtake(view, cards=3) if grudge else None
 
 
