@@ -1,83 +1,78 @@
-"""Change only what a viewer may not know, and that viewer's views and events stay the same."""
+"""Every viewer gets all that an independent model says they may know, and nothing else."""
 
-import copy
-import itertools
 import random
 
 import pytest
 
 from elf import v1 as pb
-from elf_rules.cards import read_card
-from tests.rules.positions import predict, random_game, seed
+from elf_rules import Game, Refusal
+from tests.secrecy.judge import Role, fields_of, judge
+from tests.secrecy.model import Model, Person
+
+SENT = pb.WatchResponse, pb.PlayResponse, pb.Table, pb.GameRecord, pb.GameSummary
+TABLES = [
+    (3, {}),
+    (3, {"sighted_deal": True, "stones": 4}),
+    (4, {"deck": pb.DECK_SKAT, "tie": pb.TIE_CHALLENGER, "first_challenger": 6, "round_limit": 5}),
+    (4, {"sighted_deal": True, "deck": pb.DECK_JOKERS, "round_limit": 5}),
+    (5, {"stones": 6, "scoring": pb.SCORING_SQUARED, "round_limit": 6}),
+    (13, {"sighted_deal": True, "scoring": pb.SCORING_EXACT, "round_limit": 2}),
+]
 
 
-def cards_seen(game, viewer):
-    for event in game.events(viewer):
-        played = [event.played.card] if event.HasField("played") else []
-        yield from map(read_card, [*event.dealt.cards, *event.dealt.drawn, *played])
-    yield from map(read_card, game.view(viewer).prompt.drawn)
+def fields_under(descriptor):
+    for field in descriptor.fields:
+        yield descriptor.name, field.name
+        if field.message_type:
+            yield from fields_under(field.message_type)
 
 
-@pytest.mark.parametrize("viewer", [None, 0, 2])
-@pytest.mark.parametrize("number", range(15))
-def test_other_unseen_cards_and_other_predictions_give_the_same_history(number, viewer):
-    game, steps = random_game(number)
-    moves, views = [], []
-    for move in itertools.islice(steps, game._state.players + 25):
-        if not game.waiting_for():
-            break  # The end reveals everything.
-        moves.append(move)
-        views.append(game.view(viewer))
-    twin, _ = random_game(number)
-    unseen = sorted(set(twin._state.deck) - set(cards_seen(game, viewer)))
-    swap = dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
-    twin._state.deck = [swap.get(card, card) for card in twin._state.deck]
-
-    for (seat, move), view in zip(moves, views, strict=True):
-        if move.HasField("predict") and seat != viewer:
-            move = predict(*((stones + 1) % 4 for stones in move.predict.stones))
-        twin.apply(seat, move)
-        assert twin.view(viewer) == view
-    events = list(twin.events(viewer))
-    assert events == game.events(viewer)[: len(events)]
-    assert twin.view(1).prediction != game.view(1).prediction
+def test_someone_has_decided_who_sees_each_field():
+    in_schema = {field for kind in SENT for field in fields_under(kind.DESCRIPTOR)}
+    assert in_schema == set().union(*map(fields_of, Role)), "See WHO_SEES in the judge."
 
 
-@pytest.mark.parametrize("viewer", [None, 0, 2])
-@pytest.mark.parametrize("number", range(6))
-def test_other_hands_another_deck_order_and_another_seed_give_the_same_view(number, viewer):
-    game, steps = random_game(number)
+def any_move(model, seat, rng):
+    stones = model.settings.stones
+    if model.phase == pb.PHASE_PREDICT:
+        return pb.Move(predict={"stones": rng.choices(range(stones + 1), k=len(model.seats))})
+    if model.phase == pb.PHASE_DEAL:
+        receivers = rng.sample(model.seats, rng.randint(1, len(model.seats)))
+        seats = rng.choices(receivers, k=stones)
+        if not model.hands[seat]:
+            seats[rng.randrange(stones)] = seat
+        return pb.Move(deal={"seats": seats})
+    prompt = model.prompt(seat)
+    return prompt.default_move if rng.random() < 0.4 else rng.choice(prompt.choices)
+
+
+def judge_all_viewers(game, model, after):
+    for seat, viewer in [(None, None), *enumerate(model.players)]:
+        judge(game.view(seat), *model.view(viewer))
+        for got, truth in zip(game.events(seat, after), model.events(viewer, after), strict=True):
+            judge(got, *truth)
+
+
+@pytest.mark.parametrize("number", range(2 * len(TABLES)))
+def test_each_role_gets_just_what_it_may_know(number):
     rng = random.Random(number)
-    for _ in itertools.islice(steps, 40):
-        if not game.waiting_for():
-            break
-        twin = copy.deepcopy(game)
-        state = twin._state
-        state.seed = seed("other")
-        drawn = len(game.view(viewer).prompt.drawn)
-        others = [seat for seat in range(state.players) if seat != viewer]
-        hidden = state.deck[drawn:] + [card for seat in others for card in state.hands[seat]]
-        rng.shuffle(hidden)
-        state.hands = [
-            sorted(hidden.pop() for _ in hand) if seat in others else hand
-            for seat, hand in enumerate(state.hands)
-        ]
-        state.deck = state.deck[:drawn] + hidden
-        assert twin.view(viewer) == game.view(viewer)
-
-
-def test_the_order_of_a_deal_is_the_challengers_secret():
-    def first_deal(seats):
-        game, _ = random_game(1)
-        while game.view().phase == pb.PHASE_PREDICT:
-            seat = game.waiting_for()[0]
-            game.apply(seat, game.view(seat).prompt.default_move)
-        move = game.view(game.view().turn).prompt.default_move
-        game.apply(game.view().turn, pb.Move(deal={"seats": seats(move.deal.seats)}))
-        return game
-
-    one, other = first_deal(list), first_deal(sorted)
-    assert one.events() == other.events()
-    assert (
-        one.events(one.view().turn)[-1].dealt.seats != other.events(one.view().turn)[-1].dealt.seats
-    )
+    players, settings = TABLES[number % len(TABLES)]
+    names, seed = [f"p{seat}" for seat in range(players)], rng.randbytes(32)
+    game, model = Game(pb.Settings(**settings), names, seed), Model(pb.Settings(**settings), seed)
+    model.players = [Person(name) for name in names]
+    model.start()
+    told = 0
+    while waiting := model.waiting_for():
+        judge_all_viewers(game, model, told)
+        with pytest.raises(Refusal):
+            game.record()
+        told = len(model.events(None))
+        if model.phase == pb.PHASE_DEAL:  # What was secret then must still be so now.
+            judge_all_viewers(game, model, rng.randrange(told))
+        seat = rng.choice(waiting)
+        move = any_move(model, seat, rng)
+        made_by = rng.choice([pb.MADE_BY_PLAYER, pb.MADE_BY_CLOCK, pb.MADE_BY_STAND_IN])
+        game.apply(seat, move, made_by)
+        model.move(seat, move, made_by)
+    judge_all_viewers(game, model, 0)
+    judge(game.record(), *model.record())

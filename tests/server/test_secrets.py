@@ -1,9 +1,145 @@
+import asyncio
 import logging
+import random
 import stat
+from contextlib import suppress
+
+import grpc
+import pytest
 
 from elf import v1 as pb
-from tests.rules.positions import deal, predict
-from tests.server.rig import play_out, refused
+from tests.rules.positions import deal, predict, random_move
+from tests.secrecy.judge import judge, judge_bytes
+from tests.secrecy.model import Model, Person
+from tests.server.rig import eventually, play_out, refused
+
+
+class Evening:
+    """Does things at a real table, and notes each for the model, which needs the seed."""
+
+    def __init__(self, rig):
+        self.rig = rig
+        self.members, self.streams, self.steps, self.listings = {}, [], [], []
+
+    async def did(self, step):
+        self.steps.append(step)
+        self.listings.append((await self.rig.listed()).get("t"))
+
+    async def join(self, name, spectator=False):
+        person = Person(name, ready=False, connected=False)
+        self.members[person] = await self.rig.join(name, spectator=spectator)
+        await self.did(lambda model: model.join(person, spectator))
+        await self.open(person, "Watch")
+        await self.members[person].watch()
+        if not spectator:
+            await self.did(lambda model: model.change(person, connected=True))
+        return person
+
+    async def open(self, person, rpc, **fields):
+        """Keeps the stream's bytes as they come."""
+        request = pb.WatchRequest(token=self.members[person].token, **fields)
+        path, channel, received = f"/elf.v1.GameService/{rpc}", self.rig.channel, []
+        if rpc == "Watch":
+            call = channel.unary_stream(path)(request.SerializeToString())
+        else:
+            call = channel.stream_stream(path)()
+            await call.write(pb.PlayRequest(watch=request).SerializeToString())
+
+        async def read():
+            with suppress(grpc.aio.AioRpcError):  # Its seat was freed.
+                async for data in call:
+                    received.append(data)
+
+        self.streams.append((person, request.after_event, received, asyncio.create_task(read())))
+        await eventually(lambda: received)
+
+    async def say(self, person, text, *to):
+        await self.members[person].call("Say", text=text, to=to)
+        await self.did(lambda model: model.say(person, text, to))
+
+    async def leave(self, person):
+        await self.members[person].call("LeaveTable")
+        await self.did(lambda model: model.leave(person))
+
+    async def get_ready(self, person, last):
+        await self.members[person].call("SetReady", ready=True)
+        await self.did(lambda model: (model.change(person, ready=True), last and model.start()))
+
+    async def move(self, players, rng):
+        """One move by whoever is due. It is False after the last."""
+        for seat, person in enumerate(players):
+            view = (await self.members[person].look()).view
+            if view.HasField("prompt"):
+                move = random_move(view, rng)
+                await self.members[person].call("Act", prompt_id=view.prompt.id, move=move)
+                await self.did(lambda model, seat=seat, move=move: model.move(seat, move))
+                return True
+        return False
+
+
+def without_clocks(message):
+    """No model knows the time. So a clock is only held to its range and to whole milliseconds."""
+    prompt = [message.prompt] if isinstance(message, pb.View) and message.prompt.id else []
+    for part in (message, *message.players, *prompt):
+        if not isinstance(part, pb.Table) and part.HasField("time_left"):
+            assert part.time_left.ToNanoseconds() in range(0, 3600 * 10**9 + 1, 10**6)
+            part.ClearField("time_left")
+    return message
+
+
+@pytest.mark.parametrize("rules", [{}, {"sighted_deal": True, "move_seconds": 3600}])
+async def test_streams_lists_and_records_give_each_role_just_what_it_may_know(rig, rules):
+    settings, rng = pb.Settings(seats=3, round_limit=2, **rules), random.Random(1)
+    await rig.call("CreateTable", table="t", settings=settings)
+    evening = Evening(rig)
+    first_ben, ann, cem = [await evening.join(name) for name in ("ben", "ann", "cem")]
+    sam = await evening.join("sam", spectator=True)
+    await evening.say(ann, "for the first ben", "ben")
+    await evening.say(first_ben, "from the first ben", "cem")
+    await evening.leave(first_ben)  # His seat passes to Ann, and his name to another.
+    players = ann, cem, ben = [ann, cem, await evening.join("ben")]
+    for person in players:
+        await evening.open(person, "Play", only_prompts=person is not ann)
+        await evening.get_ready(person, last=person is ben)
+    for _ in range(6):
+        await evening.move(players, rng)
+    await evening.say(sam, "to all")
+    await evening.say(cem, "to two", "ann", "ben")
+    await evening.say(ben, "to one", "ann")
+    late = await evening.join("tom", spectator=True)
+    for person in (*players, sam):
+        await evening.open(person, "Watch", after_event=rng.randrange(20))
+    while await evening.move(players, rng):
+        pass
+    for person in (*players, late):  # The end opens the result, but no whisper.
+        await evening.open(person, "Watch")
+    await asyncio.gather(*(reading for *_, reading in evening.streams))
+
+    [summary] = (await rig.call("ListGames")).games
+    record = (await rig.call("GetGame", game_id=summary.game_id)).record
+    seed = record.result.seed  # The model holds it to the commitment, and to every card.
+    assert not any(seed[at : at + 4].hex() in record.game_id for at in range(29))
+    model, views = Model(settings, seed, "t", record.game_id), {}
+    for step, listing in zip(evening.steps, evening.listings, strict=True):
+        step(model)
+        views[len(model.events(None))] = {person: model.view(person) for person in evening.members}
+        if model.result is None:
+            judge(without_clocks(listing), *model.listing())
+    record.ClearField("finished_at")
+    judge(record, *model.record())
+    for person, told, received, _ in evening.streams:
+        events = model.events(person)
+        for data in received:
+            judge_bytes(data, pb.WatchResponse.DESCRIPTOR)
+            response = pb.WatchResponse.FromString(data)
+            for event in response.events:
+                judge(event, *events[told])
+                told += 1
+            if response.view.HasField("result"):  # The streams are closing, with no event.
+                for player in response.view.players:
+                    player.connected = True
+            judge(without_clocks(response.view), *views[told][person])
+        assert told == len(events) or person is first_ben
 
 
 async def all_that_others_get(rig, prediction, whisper):
