@@ -3,11 +3,13 @@
 import argparse
 
 from benchmarks import cost, scale, start_up
+from benchmarks.figures import Length
 
 BENCHMARKS = {
     benchmark.__name__.replace("_", "-"): benchmark
     for benchmark in (
         cost.per_move,
+        cost.against_release,
         cost.late_rounds,
         cost.in_process,
         scale.many_tables,
@@ -20,11 +22,17 @@ BENCHMARKS = {
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
 parser.add_argument("--turns", type=int, default=3, help="how often to measure (default: 3)")
+parser.add_argument(
+    "--laps",
+    type=int,
+    default=20,
+    help="in per-move and against-release, the laps that count in each turn (default: 20)",
+)
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):
     parser.error(f"there is no benchmark {unknown.pop()!r}")
-if options.turns < 1:
-    parser.error("--turns must be 1 or more")
+if min(options.turns, options.laps) < 1:
+    parser.error("--turns and --laps must be 1 or more")
 for name in options.names or BENCHMARKS:
     print(f"{name}: {BENCHMARKS[name].__doc__}", flush=True)
-    BENCHMARKS[name](options.turns)
+    BENCHMARKS[name](Length(options.turns, options.laps))

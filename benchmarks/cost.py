@@ -1,79 +1,110 @@
 """What a move costs."""
 
 import os
-from collections.abc import Callable, Iterator
+import statistics
+import tempfile
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
 from typing import TypeAlias
 
 from benchmarks import processes
-from benchmarks.figures import judge, measure, measure_for, show
+from benchmarks.figures import Length, judge, measure, measure_for, show
 from elf import v1 as pb
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import Tournament
+from tests.release.install import RELEASE, install_release
 
 StartServer: TypeAlias = Callable[[], AbstractContextManager[processes.Server]]
 StartPlayers: TypeAlias = Callable[[processes.Server, int], processes.Child]
+Contenders: TypeAlias = dict[str, tuple[StartServer, StartPlayers]]
 
 TABLES = 20
-WARM_UP_LAPS, LAPS, LAP_SECONDS = 10, 20, 0.3
-CONTENDERS: dict[str, tuple[StartServer, StartPlayers]] = {
-    "Elf Steine, fast path": (processes.elf_server, processes.players),
-    "Elf Steine, all four seats see every move": (
-        processes.elf_server,
-        lambda server, tables: processes.players(server, tables, "--every-move"),
-    ),
-    "boardgame.io": (processes.boardgame_io_server, processes.boardgame_io_players),
-    "bare grpc.aio": (processes.floor_server, processes.players),
-    "bare grpc.aio, scheduled as our server is": (
-        lambda: processes.floor_server("--calm-scheduler"),
-        processes.players,
-    ),
+LAP_SECONDS = 0.3
+PATHS: dict[str, StartPlayers] = {
+    "fast path": processes.players,
+    "every move": lambda server, tables: processes.players(server, tables, "--every-move"),
+    "Watch and Act": lambda server, tables: processes.players(server, tables, "--watch-and-act"),
 }
 
 
-def per_move(turns: int) -> None:
+def per_move(length: Length) -> None:
     """Server CPU per move, beside boardgame.io and bare grpc.aio."""
+    contenders: Contenders = {
+        **{f"Elf Steine, {path}": (processes.elf_server, bots) for path, bots in PATHS.items()},
+        "boardgame.io": (processes.boardgame_io_server, processes.boardgame_io_players),
+        "bare grpc.aio": (processes.floor_server, processes.players),
+        "bare grpc.aio, scheduled as our server is": (
+            lambda: processes.floor_server("--calm-scheduler"),
+            processes.players,
+        ),
+    }
     for title, server_cores, player_cores in (
         ("the server on a core of its own", processes.SERVER_CORE, processes.OTHER_CORES),
         ("server and players on the same cores", processes.CORES, processes.CORES),
     ):
         print(f" with {title}")
-        costs: dict[str, list[float]] = {name: [] for name in CONTENDERS}
-        for _ in range(turns):
-            for name, cost in _take_turns(server_cores, player_cores):
-                costs[name].append(cost)
-        fast, every, rival, floor, _ = (show(name, costs[name], "µs") for name in CONTENDERS)
+        costs = _costs(contenders, length, server_cores, player_cores)
+        fast, every, unary, rival, floor, _ = (show(name, costs[name], "µs") for name in costs)
         judge("fast path / boardgame.io", fast / rival, at_most=0.5)
         judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
         judge("every move / boardgame.io", every / rival, at_most=1.0)
+        show("Watch and Act / boardgame.io", [unary / rival], "")
 
 
-def _take_turns(server_cores: list[int], player_cores: list[int]) -> Iterator[tuple[str, float]]:
+def against_release(length: Length) -> None:
+    """Server CPU per move on a core of its own, against the released server with the same bots."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            python = str(install_release(Path(folder)) / "python")
+        except RuntimeError as error:
+            raise SystemExit(error) from None
+        for path, bots in PATHS.items():
+            contenders: Contenders = {
+                f"{path}, today": (processes.elf_server, bots),
+                f"{path}, {RELEASE}": (lambda: processes.elf_server(python), bots),
+            }
+            costs = _costs(contenders, length, processes.SERVER_CORE, processes.OTHER_CORES)
+            for name, laps in costs.items():
+                show(name, laps, "µs")
+            ratios = [today / released for today, released in zip(*costs.values(), strict=True)]
+            judge(f"{path}, today / {RELEASE}", statistics.median(ratios), at_most=1.1)
+
+
+def _costs(
+    contenders: Contenders, length: Length, server_cores: list[int], player_cores: list[int]
+) -> dict[str, list[float]]:
     """A machine's speed drifts. So all contenders stay up, and each plays for a moment in turn."""
-    with ExitStack() as stack:
-        pairs = {}
-        for name, (start_server, start_players) in CONTENDERS.items():
-            server = stack.enter_context(start_server())
-            players = stack.enter_context(start_players(server, TABLES))
-            players.ask()
-            players.process.suspend()
-            server.run_on(server_cores)
-            players.run_on(player_cores)
-            pairs[name] = server, players
-        for lap in range(WARM_UP_LAPS + LAPS):
-            for name, (server, players) in pairs.items():
-                players.process.resume()
-                stretch = measure_for(server, players, 0.05, LAP_SECONDS)
+    costs: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(length.turns):
+        with ExitStack() as stack:
+            # All start before any is suspended: after five silent seconds a server hangs up.
+            servers = [stack.enter_context(start()) for start, _ in contenders.values()]
+            pairs = {
+                name: (server, stack.enter_context(contenders[name][1](server, TABLES)))
+                for name, server in zip(contenders, servers, strict=True)
+            }
+            for _server, players in pairs.values():
+                players.ask()
+            for server, players in pairs.values():
                 players.process.suspend()
-                if lap >= WARM_UP_LAPS:
-                    yield name, stretch.microseconds_per_move
+                server.run_on(server_cores)
+                players.run_on(player_cores)
+            for lap in range(-length.laps // 2, length.laps):  # Those below zero warm up.
+                for name, (server, players) in pairs.items():
+                    players.process.resume()
+                    stretch = measure_for(server, players, 0.05, LAP_SECONDS)
+                    players.process.suspend()
+                    if lap >= 0:
+                        costs[name].append(stretch.microseconds_per_move)
+    return costs
 
 
-def late_rounds(turns: int) -> None:
+def late_rounds(length: Length) -> None:
     """Server CPU per move late in a game, against early."""
     early, late = [], []
     flags = "--endless", "--gated", "--round-limit", 200
-    for _ in range(turns):
+    for _ in range(length.turns):
         with processes.elf_server() as server, processes.players(server, 40, *flags) as players:
             players.ask(round=5)
             early.append(measure(server, players, lambda: players.ask(round=15)))
@@ -84,10 +115,10 @@ def late_rounds(turns: int) -> None:
     judge("round 100 / round 5", last / first, at_most=1.3)
 
 
-def in_process(turns: int) -> None:
+def in_process(length: Length) -> None:
     """Games of `random` bots per CPU second: in the arena, against through the server."""
     arena, served, games = [], [], 300
-    for turn in range(turns):
+    for turn in range(length.turns):
         tournament = Tournament(("random",) * 4, pb.Settings(seats=4), turn)
         began = sum(os.times()[:4])  # With the worker's, once it has ended.
         moves = sum(sum(o.decisions) for o, _ in play_here(tournament, range(games), workers=1))

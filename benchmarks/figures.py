@@ -5,7 +5,12 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from benchmarks.processes import Child
+from benchmarks.processes import Child, Server
+
+
+class Length(NamedTuple):
+    turns: int  # Fresh starts.
+    laps: int  # For each start, where contenders play in turn.
 
 
 class Stretch(NamedTuple):
@@ -24,7 +29,7 @@ class Stretch(NamedTuple):
         return statistics.quantiles(self.latencies, n=100)[percent - 1] * 1000
 
 
-def measure(server: Child, players: Child, play: Callable[[], object]) -> Stretch:
+def measure(server: Server, players: Child, play: Callable[[], object]) -> Stretch:
     before, server_cpu, player_cpu = players.ask(), server.cpu_seconds(), players.cpu_seconds()
     play()
     after = players.ask()
@@ -37,7 +42,7 @@ def measure(server: Child, players: Child, play: Callable[[], object]) -> Stretc
     )
 
 
-def measure_for(server: Child, players: Child, warm_up: float, seconds: float) -> Stretch:
+def measure_for(server: Server, players: Child, warm_up: float, seconds: float) -> Stretch:
     players.ask()
     time.sleep(warm_up)
     return measure(server, players, lambda: time.sleep(seconds))

@@ -12,6 +12,7 @@ import math
 import random
 import sys
 import time
+from collections.abc import AsyncIterable
 from dataclasses import dataclass, field
 
 import uvloop
@@ -34,6 +35,21 @@ class Endless(Strategy):
         if not choices:
             return view.prompt.default_move
         return choices[-1] if view.phase == pb.PHASE_CHALLENGE else choices[0]
+
+
+class WatchAndAct:
+    """In place of the SDK's `Play` stream, the calls that the starters make."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._stub = seat._link.stub
+        self._token = seat.token
+
+    def follow(self, only_prompts: bool, on_link: object) -> AsyncIterable[pb.WatchResponse]:
+        return self._stub.Watch(pb.WatchRequest(token=self._token, only_prompts=only_prompts))
+
+    async def act(self, prompt_id: int, move: pb.Move) -> None:
+        request = pb.ActRequest(token=self._token, prompt_id=prompt_id, move=move)
+        await self._stub.Act(request, timeout=20)
 
 
 @dataclass
@@ -88,11 +104,12 @@ class BusyTable:
             )
         load.totals.seated += 1
         while True:
-            await self._play(seat, new_strategy(kind))
+            player = WatchAndAct(seat) if options.watch_and_act else seat
+            await self._play(player, new_strategy(kind))
             load.totals.games += number == 0
             seat = await seat.rematch(ready=True)
 
-    async def _play(self, seat: Seat, strategy: Strategy) -> None:
+    async def _play(self, seat: Seat | WatchAndAct, strategy: Strategy) -> None:
         load, pace = self._load, self._load.options.pace
         only_prompts = not load.options.every_move
         async for response in seat.follow(only_prompts=only_prompts, on_link=self._on_link):
@@ -142,6 +159,7 @@ if __name__ == "__main__":
     parser.add_argument("tables", type=int)
     parser.add_argument("--pace", type=float, default=0, help="seconds between a table's moves")
     parser.add_argument("--every-move", action="store_true", help="without only_prompts")
+    parser.add_argument("--watch-and-act", action="store_true", help="as the starters play")
     parser.add_argument("--endless", action="store_true", help="play up to the round limit")
     parser.add_argument("--gated", action="store_true", help="play only up to an ordered round")
     parser.add_argument("--round-limit", type=int, default=0)

@@ -7,11 +7,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
+from unittest.mock import patch
 
 import psutil
+
+from elf_process.server import ChildServer
 
 ROOT = Path(__file__).resolve().parent.parent
 BOARDGAME_IO = ROOT / "benchmarks" / "boardgame_io"
@@ -19,18 +22,37 @@ CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, OTHER_CORES = CORES[:1], CORES[1:] or CORES
 
 
-class Child:
-    def __init__(self, *command: object, quiet: bool = False) -> None:
+class Measured:
+    def __init__(self, pid: int) -> None:
+        self.process = psutil.Process(pid)
+
+    def cpu_seconds(self) -> float:
+        """User and system time of all its threads, exactly. psutil counts in steps of 10 ms."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)  # As clock_getcpuclockid does.
+
+    def run_on(self, cores: Sequence[int]) -> None:
+        """Threads that it starts later inherit this."""
+        for thread in self.process.threads():
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(thread.id, cores)
+
+    def megabytes(self) -> float:
+        return float(self.process.memory_info().rss / 2**20)
+
+
+class Child(Measured):
+    def __init__(self, *command: object, is_server: bool = False) -> None:
         self._popen = subprocess.Popen(
             [str(word) for word in command],
             cwd=ROOT,
             env=os.environ | {"NODE_ENV": "production", "GRPC_VERBOSITY": "NONE"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL if quiet else None,
+            stderr=subprocess.DEVNULL if is_server else None,
             text=True,
+            start_new_session=is_server,  # As ours is. Linux may share the cores out by session.
         )
-        self.process = psutil.Process(self._popen.pid)
+        super().__init__(self._popen.pid)
 
     def __enter__(self) -> Self:
         return self
@@ -51,38 +73,31 @@ class Child:
         answer: dict[str, Any] = json.loads(self.read_line())
         return answer
 
-    def cpu_seconds(self) -> float:
-        """User and system time of all its threads, exactly. psutil counts in steps of 10 ms."""
-        return time.clock_gettime(~self.process.pid << 3 | 2)  # As clock_getcpuclockid does.
 
-    def run_on(self, cores: Sequence[int]) -> None:
-        """Threads that it starts later inherit this."""
-        for thread in self.process.threads():
-            with suppress(ProcessLookupError):
-                os.sched_setaffinity(thread.id, cores)
-
-    def megabytes(self) -> float:
-        return float(self.process.memory_info().rss / 2**20)
-
-
-class Server(Child):
-    def __init__(self, *command: object) -> None:
-        super().__init__(*command, quiet=True)
-        self.address = self.read_line().split()[-1]
+class Server(Measured):
+    def __init__(self, pid: int, address: str) -> None:
+        super().__init__(pid)
+        self.address = address
 
 
 @contextmanager
-def elf_server() -> Iterator[Server]:
-    flags = "--bind", "127.0.0.1", "--port", 0, "--password=", "--until-stdin-closes"
-    with (
-        tempfile.TemporaryDirectory() as data,
-        Server(sys.executable, "-m", "elf_server", *flags, "--data", data) as server,
-    ):
-        yield server
+def elf_server(python: str = sys.executable) -> Iterator[Server]:
+    """The server that is installed for that Python."""
+    with tempfile.TemporaryDirectory() as data, ExitStack() as stack:
+        with patch.object(sys, "executable", python):
+            child = stack.enter_context(ChildServer(Path(data)))
+        assert child.process
+        yield Server(child.process.pid, child.address)
 
 
-def floor_server(*flags: str) -> Server:
-    return Server(sys.executable, "-m", "benchmarks.floor", *flags)
+@contextmanager
+def _other_server(*command: object) -> Iterator[Server]:
+    with Child(*command, is_server=True) as child:
+        yield Server(child.process.pid, child.read_line().split()[-1])
+
+
+def floor_server(*flags: str) -> AbstractContextManager[Server]:
+    return _other_server(sys.executable, "-m", "benchmarks.floor", *flags)
 
 
 def players(server: Server, tables: int, *flags: object) -> Child:
@@ -93,11 +108,11 @@ def crowd(server: Server) -> Child:
     return Child(sys.executable, "-m", "benchmarks.crowd", server.address)
 
 
-def boardgame_io_server() -> Server:
+def boardgame_io_server() -> AbstractContextManager[Server]:
     if not (BOARDGAME_IO / "node_modules").exists():
         install = ["npm", "ci", "--no-audit", "--no-fund", "--silent"]
         subprocess.run(install, cwd=BOARDGAME_IO, check=True)
-    return Server("node", BOARDGAME_IO / "server.js")
+    return _other_server("node", BOARDGAME_IO / "server.js")
 
 
 def boardgame_io_players(server: Server, tables: int) -> Child:

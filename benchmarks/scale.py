@@ -3,14 +3,14 @@
 from contextlib import ExitStack
 
 from benchmarks import processes
-from benchmarks.figures import Stretch, judge, measure_for, show
+from benchmarks.figures import Length, Stretch, judge, measure_for, show
 
 
-def many_tables(turns: int) -> None:
+def many_tables(length: Length) -> None:
     """2,000 tables with a move every 2 s each, on one core, against 200."""
     stretches: dict[int, list[Stretch]] = {200: [], 2000: []}
     memory = []
-    for _ in range(turns):
+    for _ in range(length.turns):
         for tables, found in stretches.items():
             with processes.elf_server() as server:
                 server.run_on(processes.SERVER_CORE)
@@ -33,7 +33,7 @@ def many_tables(turns: int) -> None:
     judge("most memory, MiB", max(memory), at_most=1024)
 
 
-def many_games(turns: int) -> None:
+def many_games(length: Length) -> None:
     """Memory after 20,000 finished games of one round, against 2,000. It runs once."""
     with (
         processes.elf_server() as server,
@@ -46,11 +46,11 @@ def many_games(turns: int) -> None:
     judge("20,000 / 2,000 games", late / early, at_most=1.2)
 
 
-def spectators(turns: int) -> None:
+def spectators(length: Length) -> None:
     """Latency at 20 tables with 20 moves a second each, when one has 200 spectators."""
     stretches: dict[bool, list[Stretch]] = {False: [], True: []}
     flags = "--pace", 0.05, "--endless", "--round-limit", 1000
-    for _ in range(turns):
+    for _ in range(length.turns):
         for crowded, found in stretches.items():
             with ExitStack() as stack:
                 server = stack.enter_context(processes.elf_server())

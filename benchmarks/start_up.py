@@ -11,14 +11,14 @@ import termios
 import time
 from pathlib import Path
 
-from benchmarks.figures import judge, show
+from benchmarks.figures import Length, judge, show
 from benchmarks.processes import elf_server
 
 CLIENT = str(Path(sysconfig.get_path("scripts")) / "elf-client")
 BARE = [sys.executable, "-c", "import grpc, prompt_toolkit; print('done')"]
 
 
-def first_screen(turns: int) -> None:
+def first_screen(length: Length) -> None:
     """From start to the first screen, against importing grpc and prompt_toolkit."""
     with elf_server() as server:
         commands = {  # Each with a word of its first screen.
@@ -27,7 +27,7 @@ def first_screen(turns: int) -> None:
             "elf-client --host": ([CLIENT, "--host", server.address], b"Connecting"),
         }
         times: dict[str, list[float]] = {name: [] for name in commands}
-        for _ in range(5 * turns + 1):
+        for _ in range(5 * length.turns + 1):
             for name, (command, word) in commands.items():
                 times[name].append(_milliseconds_until(word, command))
     bare, *clients = (show(name, times[name][1:], "ms") for name in commands)
