@@ -4,11 +4,11 @@ import asyncio
 import gc
 import logging
 import os
-import signal
 import sys
-import threading
 from collections.abc import Coroutine
 from contextlib import suppress
+
+from elf_process.stopping import on_stop
 
 log = logging.getLogger(__name__)
 
@@ -25,23 +25,14 @@ def run(main: Coroutine[None, None, None]) -> None:
 
 
 def stop_requested(watch_stdin: bool) -> asyncio.Event:
-    """Is set by SIGTERM or Ctrl-C, and if asked when standard input closes."""
+    """Is set by a signal, and if asked when standard input closes."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def request_stop(*_: object) -> None:
         with suppress(RuntimeError):  # The loop has closed already.
             loop.call_soon_threadsafe(stop.set)
 
-    def wait_for_end_of_input() -> None:
-        with suppress(OSError):
-            while os.read(0, 4096):
-                pass
-        request_stop()
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, request_stop)
-    if watch_stdin:
-        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
+    on_stop(request_stop, watch_stdin)
     return stop
 
 

@@ -159,7 +159,8 @@ class Timekeeper:
 
     def _wanted_in_game(self, game: State) -> Wanted:
         players = self._table.players
-        if all(player.has_left for player in players):
+        # In the arena, the stand-ins finish a game whose bots have all failed.
+        if all(player.has_left for player in players) and not self._options.reservations:
             yield (Wait.DESERTED, 0), 0, True
         if self._paused:
             yield (Wait.PAUSE, 0), PAUSE_SECONDS, True
