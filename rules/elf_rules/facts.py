@@ -1,10 +1,9 @@
 """What a move brought about, secrets and all. Only `redact` turns a fact into an event."""
 
-from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
-from elf_rules.cards import Card, card_message
+from elf_rules.cards import Card
 
 
 class Predicted(NamedTuple):
@@ -30,11 +29,6 @@ class Played(NamedTuple):
     seat: int
     card: Card
     side: pb.Side.ValueType
-
-    @cache  # noqa: B019  There are a few thousand at most.
-    def message(self) -> pb.DuelPlay:
-        """It is shared: copy it, and never change it."""
-        return pb.DuelPlay(seat=self.seat, card=card_message(self.card), side=self.side)
 
 
 class Passed(NamedTuple):

@@ -1,7 +1,6 @@
 """What a viewer may know of what has happened."""
 
-from collections.abc import Iterable, Sequence
-from copy import deepcopy
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from elf import v1 as pb
@@ -32,11 +31,23 @@ def started(state: State, people: Sequence[Person]) -> pb.Event:
 
 
 def of_fact(state: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> Versions:
-    public = what_everyone_learns(fact, made_by)
-    versions = Versions(public, {})
-    for seat, secret in _what_single_seats_learn(state, fact):
-        event = versions.by_seat.setdefault(seat, deepcopy(public))
-        event.MergeFrom(secret)
+    versions = Versions(what_everyone_learns(fact, made_by), {})
+
+    def only_for(seat: int) -> pb.Event:
+        if seat not in versions.by_seat:
+            versions.by_seat[seat] = pb.Event()
+            versions.by_seat[seat].CopyFrom(versions.public)
+        return versions.by_seat[seat]
+
+    match fact:
+        case facts.Predicted(seat, stones):
+            only_for(seat).predicted.stones.extend(stones)
+        case facts.Dealt(dealer, _, cards, receivers):
+            for card, receiver in sorted(zip(cards, receivers, strict=True)):
+                only_for(receiver).dealt.cards.append(card_message(card))
+            only_for(dealer).dealt.seats.extend(receivers)
+            if state.settings.sighted_deal:
+                only_for(dealer).dealt.drawn.extend(map(card_message, cards))
     return versions
 
 
@@ -66,19 +77,6 @@ def what_everyone_learns(fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> pb.E
             return pb.Event(made_by=made_by, awarded=awarded)
         case facts.Finished(result):
             return pb.Event(finished=pb.Finished(result=result))
-
-
-def _what_single_seats_learn(state: State, fact: facts.Fact) -> Iterable[tuple[int, pb.Event]]:
-    match fact:
-        case facts.Predicted(seat, stones):
-            yield seat, pb.Event(predicted=pb.Predicted(stones=stones))
-        case facts.Dealt(dealer, _, cards, receivers):
-            for seat in set(receivers):
-                share = sorted(c for c, to in zip(cards, receivers, strict=True) if to == seat)
-                yield seat, pb.Event(dealt=pb.Dealt(cards=map(card_message, share)))
-            yield dealer, pb.Event(dealt=pb.Dealt(seats=receivers))
-            if state.settings.sighted_deal:
-                yield dealer, pb.Event(dealt=pb.Dealt(drawn=map(card_message, cards)))
 
 
 # At a table

@@ -26,6 +26,7 @@ def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.Vi
     """That seat's view. A spectator has no seat."""
     view = pb.View()
     add_game(view, state)
+    add_turn(view, state)
     for number, person in enumerate(people):
         add_player(view, state, number, person)
     if seat is not None:
@@ -40,22 +41,20 @@ def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.Vi
 def add_game(view: pb.View, state: State) -> None:
     view.settings.CopyFrom(state.settings)
     view.commitment = state.commitment
-    view.phase, view.round = state.phase, state.round
-    view.middle, view.deck_size = state.middle, len(state.deck)
+    view.round, view.middle, view.deck_size = state.round, state.middle, len(state.deck)
     if state.challenger is not None:  # The lot is not drawn until all have predicted.
         view.challenger = state.challenger
-    if state.turn is not None:
-        view.turn = state.turn
-    if duel := state.duel:
-        shown = view.duel
-        shown.total_for, shown.total_against = duel.total_for, duel.total_against
-        if duel.from_seat is not None:
-            shown.from_seat = duel.from_seat
-        if duel.defender is not None:
-            shown.defender = duel.defender
-        shown.plays.extend([play.message() for play in duel.plays])
     if state.result is not None:  # It holds the predictions and the seed.
         view.result.CopyFrom(state.result)
+
+
+def add_turn(view: pb.View, state: State) -> None:
+    view.MergeFrom(pb.View(phase=state.phase, turn=state.turn))
+    if duel := state.duel:
+        view.duel.CopyFrom(pb.Duel(from_seat=duel.from_seat, defender=duel.defender))
+        view.duel.total_for, view.duel.total_against = duel.total_for, duel.total_against
+        for seat, card, side in duel.plays:
+            view.duel.plays.add(seat=seat, card=card_message(card), side=side)
 
 
 def add_person(view: pb.View, person: Person) -> pb.Player:

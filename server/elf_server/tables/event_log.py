@@ -47,7 +47,7 @@ class EventLog:
             own[number - 1] = numbered(event.SerializeToString(), number)
 
     def add_fact(self, game: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> None:
-        if isinstance(fact, (facts.Played, facts.Passed)):  # The frequent ones have no secret.
-            self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))
-        else:
+        if isinstance(fact, (facts.Predicted, facts.Dealt, facts.Finished)):
             self.add_versions(of_fact(game, fact, made_by))
+        else:  # It has no secret, and many tables have the same.
+            self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))

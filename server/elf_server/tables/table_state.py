@@ -74,7 +74,7 @@ class TableState:
             raise ValueError("a move came before the start")
         for fact in self.game.perform(move):
             self.events.add_fact(self.game, fact, move.made_by)
-            self.views.forget_after(fact)
+            self.views.after(fact, self, self.game)
         if (mover := self.players[move.seat]).hurried:
             mover.hurried = False
             self.views.forget()
