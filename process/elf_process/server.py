@@ -79,5 +79,6 @@ class ChildServer(ServerProcess):
     _creation_flags = 0
 
     def __init__(self, data: Path, *flags: str, port: int = 0, password: str = "") -> None:
+        self.data = data
         private = "--until-stdin-closes", "--bind=127.0.0.1", f"--data={data}"
         super().__init__(data / "server.log", *private, *flags, port=port, password=password)

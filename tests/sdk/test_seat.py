@@ -102,7 +102,8 @@ async def test_a_server_that_lost_its_last_moves_is_followed_from_where_it_is(co
         await ann.act((await anext(responses)).view.prompt.id, predict(1, 2, 3))
         assert (await anext(responses)).view.prediction == [1, 2, 3]
         server.kill()
-        server.data = backup
+        shutil.rmtree(server.data)
+        backup.rename(server.data)
         await asyncio.to_thread(server.start)
         assert (await anext(responses)).view.HasField("prompt")
 
