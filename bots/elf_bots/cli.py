@@ -1,13 +1,10 @@
 """`elf-bot`: seats one or more bots at a server's table."""
 
 import argparse
-import asyncio
 import json
 import os
 import secrets
-import signal
 import sys
-from collections.abc import Callable
 from contextlib import AsyncExitStack, redirect_stdout
 from pathlib import Path
 from typing import TextIO
@@ -17,20 +14,25 @@ from elf import v1 as pb
 from elf_bots import turn
 from elf_bots.catalog import BUILT_IN, STRONGEST, load_strategy
 from elf_bots.command_line import (
-    explain_os_error,
     make_folder,
     new_parser,
     whole_number,
+    without_traceback,
     write_whole,
 )
 from elf_bots.fault import StrategyFault
-from elf_bots.party import Party
+from elf_bots.group import BotGroup
 from elf_bots.strategy import Strategy
 from elf_process.stopping import until_stopped
 from elf_rules import dump_record
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
 from elf_sdk.address import DEFAULT_PORT, parse_address
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
 
 EXAMPLES = """\
 examples:
@@ -41,25 +43,19 @@ examples:
 ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD and ELF_SEED stand in for missing flags."""
 
 
+@without_traceback("elf-bot")
 def main() -> None:
     options = _read_options()
     results = sys.stdout
     try:
         # What a strategy prints must not get between the JSON lines.
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
-            kind = _load(options.strategy)
-            with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-                playing = _play(options, kind, results)
-                status = runner.run(until_stopped(playing, options.until_stdin_closes))
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
+            playing = _play(options, _load(options.strategy), results)
+            sys.exit(run(until_stopped(playing, options.until_stdin_closes)))
     except StrategyFault as fault:
         sys.exit(f"elf-bot: The strategy {options.strategy} {fault}")
     except (Refused, Unreachable, ValueError) as error:
         sys.exit(f"elf-bot: {error}")
-    except OSError as error:
-        sys.exit(f"elf-bot: {explain_os_error(error)}")
-    sys.exit(status)
 
 
 def _read_options() -> argparse.Namespace:
@@ -139,14 +135,6 @@ def _load(strategy: str) -> type[Strategy]:
         sys.exit(2)
 
 
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop
-    return uvloop.new_event_loop
-
-
 async def _play(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> None:
     if options.records:
         make_folder(options.records)
@@ -162,17 +150,17 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
             )
             for _ in range(options.count)
         ]
-        party = Party(connections, options.name, pb.Settings(seats=options.seats))
-        stack.push_async_callback(party.leave)
+        bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats))
+        stack.push_async_callback(bots.leave)
         for game in range(options.games):
             strategies = [turn.make(kind, options.seed, game, bot) for bot in range(options.count)]
             if game:
-                await party.rematch()
+                await bots.rematch()
             else:
-                await party.sit_down(options.table or _own_table(options.seats))
+                await bots.sit_down(options.table or _own_table(options.seats))
                 if not options.json:
-                    print(f"Seated at the table {party.table} on {options.address}.", file=results)
-            view = await party.play(strategies)
+                    print(f"Seated at the table {bots.table} on {options.address}.", file=results)
+            view = await bots.play(strategies)
             if options.records:
                 record = await connections[0].get_game(view.game_id)
                 name = quote(view.game_id, safe="")  # The server's word must not become a path.

@@ -1,13 +1,16 @@
-"""What `elf-bot` and `elf-arena` share as commands."""
+"""What `elf-bot`, `elf-arena` and `elf-check` share as commands."""
 
 import argparse
 import io
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+
+INTERRUPTED = 130  # The exit status after Ctrl-C.
 
 
 def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentParser:
@@ -59,11 +62,18 @@ def write_whole(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def explain_os_error(error: OSError) -> str:
-    if isinstance(error, BrokenPipeError):
+@contextmanager
+def without_traceback(name: str) -> Iterator[None]:
+    """Ends the command on Ctrl-C, or with a sentence on trouble with a file."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
         # Python flushes once more at exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return "Nobody reads the output any more."
-    if isinstance(error, FileExistsError):
-        return f"{error.filename} is a file, not a folder."
-    return f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}."
+        sys.exit(f"{name}: Nobody reads the output any more.")
+    except FileExistsError as error:
+        sys.exit(f"{name}: {error.filename} is a file, not a folder.")
+    except OSError as error:
+        sys.exit(f"{name}: Cannot use {error.filename or 'the disk'}: {error.strerror or error}.")

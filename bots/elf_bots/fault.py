@@ -15,14 +15,6 @@ class StrategyFault(Exception):
     """A strategy raised or broke the rules. The text completes "The strategy ..."."""
 
 
-def raised(error: BaseException) -> StrategyFault:
-    return StrategyFault(f"raised {describe_error(error)}")
-
-
-def not_a_move(answer: object) -> StrategyFault:
-    return StrategyFault(f"returned {type(answer).__name__} from decide, not an elf.v1.Move.")
-
-
 def illegal_move(move: pb.Move, refusal: str) -> StrategyFault:
     shown = text_format.MessageToString(move, as_one_line=True, use_short_repeated_primitives=True)
     return StrategyFault(f"made the illegal move {{{shown[:200]}}}. {refusal}")

@@ -1,6 +1,7 @@
 """Strategies play one game in this process, on the server's rules and redaction."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from elf import v1 as pb
 from elf_bots import turn
@@ -14,10 +15,15 @@ def new_game(settings: pb.Settings, seats: int, seed: bytes) -> Game:
     return Game(settings, players, seed)
 
 
-class LocalSeat:
-    """Gives a strategy what its seat may know of a game in this process."""
+class Viewable(Protocol):
+    def view(self, seat: int) -> pb.View: ...
+    def events(self, seat: int, after: int) -> Sequence[pb.Event]: ...
 
-    def __init__(self, game: Game, seat: int, strategy: Strategy) -> None:
+
+class LocalSeat:
+    """Gives a strategy in this process what its seat may know of a game."""
+
+    def __init__(self, game: Viewable, seat: int, strategy: Strategy) -> None:
         self._game = game
         self._seat = seat
         self._strategy = strategy

@@ -32,8 +32,32 @@ def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
     assert standings["players"][0]["name"] == players[3]
     assert standings["players"][0]["wins"] == 1
     (record,) = records(tmp_path)
-    makers = [step.made_by for step in record.moves if step.seat == faults[crashes]["seat"]]
+    makers = [made.made_by for made in record.moves if made.seat == faults[crashes]["seat"]]
     assert (makers[0], makers[-1]) == (pb.MADE_BY_PLAYER, pb.MADE_BY_STAND_IN)
+
+
+def test_a_bot_that_ignores_its_name_and_table_gets_its_own_seat(tmp_path):
+    """The first command is gone by then, and its seat must not pass to the next."""
+    flags = "--seed", 3, "--games", 1, "--settings", '{"round_limit": 2}'
+    careless = elf_bot("steady --name mine --table elsewhere")
+    arena(specimen("CannotBeMade"), "steady", "steady", *flags, "--out", tmp_path / "in")
+    standings = arena("cmd:exit 3", careless, careless, *flags, "--out", tmp_path / "out")
+    [fault] = standings["faults"]
+    assert (fault["player"], fault["seat"]) == ("cmd:exit 3", 0)
+    [inside], [outside] = records(tmp_path / "in"), records(tmp_path / "out")
+    assert inside.moves == outside.moves
+
+
+def test_strategies_see_and_fail_the_same_beside_a_command(tmp_path):
+    flags = "--seed", 1, "--games", 1, "--settings", '{"round_limit": 2}'
+    players = [specimen(name) for name in ("CountsEvents", "Cheats", "Dies")]
+    alone = arena(*players, "steady", *flags, "--out", tmp_path / "in")
+    beside = arena(*players, elf_bot("steady"), *flags, "--out", tmp_path / "out")
+    assert len(alone["faults"]) == 2
+    assert alone["faults"] == beside["faults"]
+    [inside], [outside] = records(tmp_path / "in"), records(tmp_path / "out")
+    assert inside.moves == outside.moves
+    assert not outside.HasField("finished_at")
 
 
 def test_a_command_that_does_not_exist_stops_the_tournament():

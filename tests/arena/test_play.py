@@ -38,9 +38,9 @@ def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
     for fault in standings["faults"]:
         assert fault["problem"].startswith(problems[fault["player"].partition(":")[2]])
         assert (fault["move"] == 0) == fault["player"].endswith("CannotBeMade")
-        for number, step in enumerate(played[fault["game"] - 1].moves):
-            if step.seat == fault["seat"]:
-                assert (step.made_by == pb.MADE_BY_STAND_IN) == (number >= fault["move"])
+        for number, made in enumerate(played[fault["game"] - 1].moves):
+            if made.seat == fault["seat"]:
+                assert (made.made_by == pb.MADE_BY_STAND_IN) == (number >= fault["move"])
 
 
 def test_house_rules_apply_and_people_get_a_table_and_a_picture(tmp_path):
@@ -53,13 +53,13 @@ def test_house_rules_apply_and_people_get_a_table_and_a_picture(tmp_path):
 
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs signals and setsid")
 def test_nothing_outlives_the_arena(end, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    command = "cmd:sleep 600 & sleep 600"
+    command = "cmd:sleep 600 & setsid sleep 600 & sleep 600"
     with started("elf-arena", command, "steady", "steady", "--workers", 1) as process:
         family = psutil.Process(process.pid)
-        wait_until(lambda: [child.name() for child in family.children(True)].count("sleep") == 2)
+        wait_until(lambda: [child.name() for child in family.children(True)].count("sleep") == 3)
         children = family.children(True)
         getattr(process, end)()
         finish(process, 130 if end == "terminate" else -9)

@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 from elf import v1 as pb
 from elf_bots import Strategy
@@ -28,6 +29,19 @@ class Forgetful(Passive):
     def observe(self, event):
         assert event.number == self.last_event + 1
         self.last_event = event.number
+
+
+class CountsEvents(Forgetful):
+    """Its moves depend on every event that it has heard, and on their order."""
+
+    heard = ""
+
+    def observe(self, event):
+        super().observe(event)
+        self.heard += str(event)
+
+    def decide(self, view):
+        return Random(self.heard).choice([view.prompt.default_move, *view.prompt.choices])
 
 
 class _FailsInRoundTwo(Passive):

@@ -6,7 +6,7 @@ import pytest
 from elf import v1 as pb
 from elf_bots import Strategy
 from elf_bots.fault import StrategyFault
-from elf_bots.party import together
+from elf_bots.group import task_group
 from elf_bots.seated import play_seat
 from elf_process.server import ChildServer
 from elf_sdk import Connection
@@ -42,7 +42,9 @@ async def test_a_strategys_faults_are_told_in_its_authors_words(server):
         for kind, sentence in sentences.items():
             seats = await sit(connection, kind.__name__)
             with pytest.raises(StrategyFault, match=sentence):
-                await together(map(play_seat, seats, [kind(), Strategy(), Strategy()]))
+                async with task_group() as group:
+                    for game in map(play_seat, seats, [kind(), Strategy(), Strategy()]):
+                        group.create_task(game)
 
 
 async def test_a_slow_bot_blocks_nobody_and_takes_its_seat_back_from_the_stand_in(tmp_path):

@@ -22,7 +22,13 @@ from elf_bots.arena.standings import Document, add_up
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.catalog import BUILT_IN, load_strategy
-from elf_bots.command_line import explain_os_error, make_folder, new_parser, whole_number
+from elf_bots.command_line import (
+    INTERRUPTED,
+    make_folder,
+    new_parser,
+    whole_number,
+    without_traceback,
+)
 from elf_bots.extras import need_extra
 from elf_process.stopping import on_stop
 from elf_rules import Refusal
@@ -37,6 +43,7 @@ examples:
   elf-arena "cmd:./my-bot" steady --out results      a program in any language"""
 
 
+@without_traceback("elf-arena")
 def main() -> None:
     on_stop(lambda _: signal.default_int_handler(signal.SIGINT, None))  # Each stops as Ctrl-C does.
     try:
@@ -46,14 +53,9 @@ def main() -> None:
         if options.plot:
             need_extra("plot", "--plot")
         with Folder(options.out) if options.out else nullcontext() as folder:
-            complete = _run(options, folder)
-    except KeyboardInterrupt:
-        complete = False
+            sys.exit(0 if _run(options, folder) else INTERRUPTED)
     except (ArenaError, ImportError) as error:
         sys.exit(f"elf-arena: {printable(str(error))}")
-    except OSError as error:
-        sys.exit(f"elf-arena: {explain_os_error(error)}")
-    sys.exit(0 if complete else 128 + signal.SIGINT)
 
 
 def _read_options() -> argparse.Namespace:

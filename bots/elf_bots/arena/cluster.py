@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 import distributed
@@ -84,7 +84,8 @@ def _play_for_a_while(
     """Gives the games played and those left. It works in the user's folder, if that is here too."""
     until = time.monotonic() + TASK_SECONDS
     played = []
-    with Supervisor(tournament, records, cwd=cwd if os.path.isdir(cwd) else None) as supervisor:
+    supervisor = Supervisor(tournament, records, cwd=cwd if os.path.isdir(cwd) else None)
+    with closing(supervisor):
         for game in games:
             played.append(supervisor.play(game))
             if time.monotonic() > until:

@@ -1,49 +1,60 @@
-"""The process of one outside command, for one game."""
+"""An outside command at one seat of one game, and what it has done wrong."""
 
-import os
-import subprocess
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
 
-from elf_bots.arena.pulse import Pulse
+from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
+from elf_bots.names import seat_name
+from elf_bots.outside_bot import OutsideBot
 
-_TAIL_BYTES = 4096
+START_TIMEOUTS = 3  # To start and join, a command gets this many times its time for a decision.
+EXIT_SECONDS = 2.0
+TICK_SECONDS = 0.02
 NOT_RUNNABLE = (126, 127, 9009)  # What sh and cmd.exe exit with when they cannot start a program.
 
 
 class Command:
     def __init__(
-        self, line: str, variables: dict[str, str], seat: int, folder: Path, pulse: Pulse
+        self, address: str, tournament: Tournament, game: int, seat: int, player: str
     ) -> None:
-        self.line = line
-        self._seat = seat
-        self._pulse = pulse
-        self._log = folder / f"seat-{seat}.log"
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                line,
-                shell=True,  # The user typed it, and expects what their shell would do.
-                env={**os.environ, **variables},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        pulse.command_started(seat, self._process.pid)
+        self.problem = ""  # Once it is set, the command is dead.
+        self._line = player.removeprefix(COMMAND_PREFIX)
+        self._timeout = tournament.timeout
+        self.bot = OutsideBot(
+            self._line,
+            ELF_ADDRESS=address,
+            ELF_TABLE=tournament.table(game),
+            ELF_NAME=seat_name(seat),
+            ELF_PASSWORD="",
+            ELF_SEED=str(tournament.bot_seed(game, seat)),
+        )
 
-    def status(self, wait: float = 0) -> int | None:
-        """Its exit status, or None if it still runs after `wait` seconds."""
-        with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(wait)
-        return None
+    def wait_for_join(self, has_joined: Callable[[], bool]) -> None:
+        def look() -> bool:
+            self.bot.status(TICK_SECONDS)
+            return has_joined()
 
-    def kill(self) -> None:
-        self._pulse.kill_command(self._seat)
-        self._process.wait()
+        self._wait(look, START_TIMEOUTS * self._timeout, "join")
+        if self.problem and self.bot.status() in NOT_RUNNABLE:
+            raise ArenaError(f"The command {self._line!r} cannot be run.{self._last_words()}")
 
-    def last_words(self) -> str:
-        """The last line that it wrote, to follow a sentence."""
-        with self._log.open("rb") as log:
-            log.seek(max(self._log.stat().st_size - _TAIL_BYTES, 0))
-            lines = log.read().decode("utf-8", "replace").strip().splitlines()
-        return f" Its last line: {lines[-1][:300]}" if lines else ""
+    def wait_for_move(self, look: Callable[[], bool]) -> None:
+        """`look` says whether it has moved, and takes a tick to say no."""
+        self._wait(look, self._timeout, "decide")
+
+    def fail(self, problem: str, grace: float = 0) -> None:
+        if not self.problem:
+            if (status := self.bot.status(grace)) is not None:
+                problem = f"exited with status {status} before the game was over."
+            self.bot.kill()
+            self.problem = problem + self._last_words()
+
+    def _wait(self, look: Callable[[], bool], limit: float, deed: str) -> None:
+        """It counts ticks and not the clock, so that a laptop's sleep is nobody's fault."""
+        ticks = 0
+        while not self.problem and not look():
+            ticks += 1
+            if ticks * TICK_SECONDS >= limit or self.bot.status() is not None:
+                self.fail(f"did not {deed} within {limit:g} s.")
+
+    def _last_words(self) -> str:
+        return "".join(f" Its last line: {line}" for line in self.bot.last_output()[-1:])

@@ -7,15 +7,16 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import IO, cast
 
+from elf_bots.arena.activity import Activity
 from elf_bots.arena.outcome import Fault, Played
-from elf_bots.arena.pulse import Pulse, kill_tree
 from elf_bots.arena.tournament import ArenaError, Tournament
+from elf_process.family import Family, new_mark
 
 TICK_SECONDS = 0.1
 # There is a worker for each core already, so numerical libraries must not start a thread for each.
@@ -33,7 +34,7 @@ def play_here(
 
     def supervise() -> None:
         try:
-            with Supervisor(tournament, records, stop) as supervisor, suppress(IndexError):
+            with closing(Supervisor(tournament, records, stop)) as supervisor, suppress(IndexError):
                 while True:
                     ended.put(supervisor.play(waiting.popleft()))
         except Exception as error:
@@ -72,12 +73,6 @@ class Supervisor:
         self._cwd = cwd
         self._worker: _WorkerProcess | None = None
 
-    def __enter__(self) -> "Supervisor":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._dismiss()
-
     def play(self, game: int) -> Played:
         """A lost game is played again from its seed, with the stand-in from the fatal move on."""
         faults: dict[int, Fault] = {}
@@ -89,10 +84,10 @@ class Supervisor:
             if isinstance(answer, Played):
                 return answer
             faults[answer.seat] = answer
-            self._dismiss()
+            self.close()
         raise ArenaError("The tournament was stopped.")
 
-    def _dismiss(self) -> None:
+    def close(self) -> None:
         if self._worker is not None:
             self._worker.close()
             self._worker = None
@@ -102,17 +97,19 @@ class _WorkerProcess:
     def __init__(self, timeout: float, stop: threading.Event, cwd: str | None) -> None:
         self._timeout = timeout
         self._folder = TemporaryDirectory(prefix="elf-arena-", ignore_cleanup_errors=True)
-        self._pulse = Pulse(Path(self._folder.name))
-        self._pulse.leave()
+        self._activity = Activity(Path(self._folder.name))
+        self._activity.leave()
+        mark = new_mark()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "elf_bots.arena.worker", self._folder.name],
+            [sys.executable, "-P", "-m", "elf_bots.arena.worker", self._folder.name, mark],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=cwd,
             # With one hash seed, a set of strings has the same order in every worker.
-            env={**_ONE_THREAD, "PYTHONHASHSEED": "0", **os.environ},
+            env={**_ONE_THREAD, "PYTHONHASHSEED": "0", **os.environ, mark: "1"},
             start_new_session=True,  # Ctrl-C is for the arena.
         )
+        self._family = Family(self._process.pid, mark)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._answers = cast(IO[bytes], self._process.stdout)
         self._hung: tuple[int, int, int] | None = None
@@ -127,7 +124,7 @@ class _WorkerProcess:
 
     def play(self, game: int, faults: list[Fault]) -> Played | Fault:
         """The game, or the fault that ended the process."""
-        self._pulse.new_game()
+        self._activity.new_game()
         self.send((game, faults))
         try:
             answer: Played | ArenaError = pickle.load(self._answers)
@@ -140,15 +137,14 @@ class _WorkerProcess:
     def close(self) -> None:
         self._closed.set()
         self._watchdog.join()
-        kill_tree(self._process.pid)
         with suppress(OSError), self._process:
-            self._pulse.kill_commands()
-        self._pulse.close()
+            self._family.kill()
+        self._activity.close()
         self._folder.cleanup()
 
     def _cause_of_death(self) -> Fault:
         status = self._process.wait()
-        running = self._hung or self._pulse.running()
+        running = self._hung or self._activity.running()
         if running is None:
             raise ArenaError(f"A worker process ended with status {status}, through no bot's move.")
         _, move, seat = running
@@ -160,11 +156,11 @@ class _WorkerProcess:
         """It counts ticks and not the clock, so that a laptop's sleep is nobody's fault."""
         last, ticks = None, 0
         while not self._closed.wait(TICK_SECONDS):
-            running = self._pulse.running()
+            running = self._activity.running()
             ticks = ticks + 1 if running and running == last else 0
             last = running
             if ticks * TICK_SECONDS >= self._timeout:
                 self._hung = running
             if self._hung or stop.is_set():
-                kill_tree(self._process.pid)
+                self._family.kill()
                 return

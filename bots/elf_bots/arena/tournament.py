@@ -59,9 +59,9 @@ class Tournament:
         """
         deal, rotation = divmod(game, self.seats)
         count = len(self.players)
-        block, step = divmod(deal, count // math.gcd(count, self.seats))
+        block, within = divmod(deal, count // math.gcd(count, self.seats))
         queue = shuffle(range(count), self._hash("queue", block), 0)
-        drawn = [queue[(step * self.seats + seat) % count] for seat in range(self.seats)]
+        drawn = [queue[(within * self.seats + seat) % count] for seat in range(self.seats)]
         order = shuffle(drawn, self._hash("order", deal), 0)
         return [order[seat - rotation] for seat in range(self.seats)]
 

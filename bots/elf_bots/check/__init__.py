@@ -1,6 +1,6 @@
 """`elf-check`: plays games with an outside bot, and tells its author what it gets wrong.
 
-    bot (process.py) → wire.py → proxy.py → a real server ← opponents.py
+    outside bot → relay.py → proxy.py → a real server ← opponents.py
 
-`trial.py` plays one such game. In it, `trouble.py` makes things go wrong, and `witness.py` judges.
+`trial.py` plays one such game. In it, `trouble.py` makes things go wrong, and `monitor.py` judges.
 """

@@ -4,14 +4,13 @@ import argparse
 import asyncio
 import json
 import shutil
-import signal
 import sys
 import textwrap
 from contextlib import aclosing
 
 from elf_bots.check.scenarios import SCENARIOS
 from elf_bots.check.verdicts import Verdict, check
-from elf_bots.command_line import explain_os_error, new_parser, whole_number
+from elf_bots.command_line import new_parser, whole_number, without_traceback
 from elf_process.stopping import until_stopped
 from elf_sdk import Refused, Unreachable
 
@@ -28,24 +27,13 @@ scenarios:
 """ + "\n".join(f"  {scenario.name:16}{scenario.about}" for scenario in SCENARIOS)
 
 
+@without_traceback("elf-check")
 def main() -> None:
     options = _read_options()
     try:
-        try:
-            status = asyncio.run(until_stopped(_report(options)))
-        except ExceptionGroup as group:
-            raise _first(group) from None
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
-    except OSError as error:
-        sys.exit(f"elf-check: {explain_os_error(error)}")
+        sys.exit(asyncio.run(until_stopped(_report(options))))
     except (RuntimeError, Refused, Unreachable) as error:
         sys.exit(f"elf-check: The private server failed, through no fault of the bot. {error}")
-    sys.exit(status)
-
-
-def _first(error: Exception) -> Exception:
-    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
 def _read_options() -> argparse.Namespace:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from elf import v1 as pb
+from elf_bots.group import task_group
 from elf_bots.seated import play_seat
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
@@ -30,7 +31,7 @@ class Opponents:
         self._seats.append(await self._connection.join(name, self._table, ready=True, bot=True))
 
     async def play(self) -> None:
-        async with asyncio.TaskGroup() as players:
+        async with task_group() as players:
             for seed, seat in enumerate(self._seats):
                 players.create_task(play_seat(seat, new_strategy(Opponent, seed)))
 

@@ -1,4 +1,4 @@
-"""Passes the bot's calls on to the real server, past the witness and the trouble."""
+"""Passes the bot's calls on to the real server, past the monitor and the trouble."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,8 +12,8 @@ from google.protobuf.message import DecodeError
 
 from elf import v1 as pb
 from elf.v1 import service_pb2
+from elf_bots.check.monitor import Monitor
 from elf_bots.check.trouble import Lost, Trouble
-from elf_bots.check.witness import Witness
 from elf_sdk.errors import read_refusal
 
 _SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
@@ -31,9 +31,9 @@ class _Call:
 
 
 class Proxy(grpc.GenericRpcHandler):
-    def __init__(self, channel: grpc.aio.Channel, witness: Witness, trouble: Trouble) -> None:
+    def __init__(self, channel: grpc.aio.Channel, monitor: Monitor, trouble: Trouble) -> None:
         self._channel: Any = channel  # Its types do not foresee calls without a serializer.
-        self._witness = witness
+        self._monitor = monitor
         self._trouble = trouble
 
     @asynccontextmanager
@@ -62,7 +62,7 @@ class Proxy(grpc.GenericRpcHandler):
             request = await self._inspect(call, request)
             response = await self._channel.unary_unary(path)(request, wait_for_ready=True)
             if call.method == "JoinTable":
-                self._witness.saw_join(
+                self._monitor.saw_join(
                     pb.JoinTableRequest.FromString(request),
                     pb.JoinTableResponse.FromString(response),
                 )
@@ -93,7 +93,7 @@ class Proxy(grpc.GenericRpcHandler):
     async def _inspect(self, call: _Call, request: bytes) -> bytes:
         """The request as the server shall get it."""
         if call.method == "LeaveTable":
-            self._witness.saw_leave()
+            self._monitor.saw_leave()
         with suppress(DecodeError):  # The server will say so.
             if call.method == "Act":
                 act = pb.ActRequest.FromString(request)
@@ -108,11 +108,11 @@ class Proxy(grpc.GenericRpcHandler):
 
     async def _on_move(self, call: _Call, act: pb.ActRequest) -> None:
         call.act = act
-        self._witness.saw_move(act)
+        self._monitor.saw_move(act)
         await self._trouble.on_move(act)
 
     async def _pass_back(self, call: _Call, upstream: Upstream, context: Context) -> None:
-        self._witness.streams += bool(call.method)
+        self._monitor.streams += bool(call.method)
         try:
             while isinstance(data := await upstream.read(), bytes):
                 if not call.method:
@@ -120,10 +120,10 @@ class Proxy(grpc.GenericRpcHandler):
                     continue
                 # A WatchResponse has the same fields.
                 for response in self._trouble.on_response(pb.PlayResponse.FromString(data)):
-                    self._witness.saw_view(response.view)
+                    self._monitor.saw_view(response.view)
                     await context.write(response.SerializeToString())
         finally:
-            self._witness.streams -= bool(call.method)
+            self._monitor.streams -= bool(call.method)
             upstream.cancel()
 
     @asynccontextmanager
@@ -131,7 +131,7 @@ class Proxy(grpc.GenericRpcHandler):
         try:
             yield
         except grpc.aio.AioRpcError as error:
-            self._witness.saw_refusal(call.method, read_refusal(error), call.act)
+            self._monitor.saw_refusal(call.method, read_refusal(error), call.act)
             await context.abort(
                 error.code(), error.details() or "", tuple(error.trailing_metadata())
             )

@@ -36,7 +36,7 @@ class Scenario:
     setup: Setup
 
 
-# One game decides all the scenarios that are named after its steps.
+# One game decides all the scenarios that are named after its stages.
 PLAIN = Setup(rounds=12)
 _HOUSE_RULES = pb.Settings(
     stones=7,

@@ -1,4 +1,4 @@
-"""What goes wrong on purpose. Each trouble is tied to a step of the game, never to a time."""
+"""What goes wrong on purpose. Each trouble is tied to a moment of the game, never to a time."""
 
 import asyncio
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from google.protobuf.message import Message
 
 from elf import v1 as pb
 from elf.v1.service_pb2_grpc import GameServiceStub
+from elf_bots.check.monitor import Monitor
 from elf_bots.check.opponents import Opponents
-from elf_bots.check.wire import Wire
-from elf_bots.check.witness import Witness
+from elf_bots.check.relay import Relay
 from elf_process.server import ChildServer
 
 DOWN_SECONDS = 1.0
@@ -28,9 +28,9 @@ class Trouble:
 
     server: ChildServer
     channel: grpc.aio.Channel  # To the server.
-    wire: Wire
+    relay: Relay
     opponents: Opponents
-    witness: Witness
+    monitor: Monitor
 
     async def before_start(self) -> None:
         """The bot has yet to join."""
@@ -53,7 +53,7 @@ class Trouble:
         """Leaves the server fit for the next game."""
 
     def _first_deal(self, act: pb.ActRequest) -> bool:
-        return act.move.HasField("deal") and not self.witness.trouble
+        return act.move.HasField("deal") and not self.monitor.trouble
 
 
 class CutConnection(Trouble):
@@ -72,11 +72,11 @@ class CutConnection(Trouble):
         return [response]
 
     def _cut(self, what: str) -> None:
-        self.witness.trouble = (
+        self.monitor.trouble = (
             what,
             "Open a new stream with the same token, and answer the prompt if it is still shown.",
         )
-        self.wire.cut()
+        self.relay.cut()
         raise Lost
 
 
@@ -84,18 +84,18 @@ class LostAnswer(Trouble):
     async def on_move(self, act: pb.ActRequest) -> None:
         if not self._first_deal(act):
             return
-        self.witness.trouble = (
+        self.monitor.trouble = (
             "its move was applied but the connection broke before the answer",
             "Send the same move again, or open a new stream and go by its view.",
         )
-        self.wire.mute()
+        self.relay.mute()
         try:
             request = pb.ActRequest(
-                token=act.token or self.witness.token, prompt_id=act.prompt_id, move=act.move
+                token=act.token or self.monitor.token, prompt_id=act.prompt_id, move=act.move
             )
             await GameServiceStub(self.channel).Act(request)
         finally:
-            self.wire.cut()
+            self.relay.cut()
         raise Lost
 
 
@@ -106,11 +106,11 @@ class Restart(Trouble):
 
     async def on_move(self, act: pb.ActRequest) -> None:
         if self._first_deal(act):
-            self.witness.trouble = (
+            self.monitor.trouble = (
                 "the server crashed and came back a few seconds later",
                 "Keep trying while the status is UNAVAILABLE. The token stays valid.",
             )
-            self.wire.mute()
+            self.relay.mute()
             self._restart = asyncio.create_task(self._crash())  # It outlives the bot's call.
             raise Lost
 
@@ -122,11 +122,11 @@ class Restart(Trouble):
             await self._restart
 
     async def _crash(self) -> None:
-        await self.wire.unplug()
+        await self.relay.close()
         self.server.kill()
         await asyncio.gather(asyncio.to_thread(self.server.start), asyncio.sleep(DOWN_SECONDS))
-        await self.wire.plug_in()
-        self.witness.progress += 1
+        await self.relay.open()
+        self.monitor.progress += 1
 
 
 class ExpiredPrompt(Trouble):
@@ -135,17 +135,17 @@ class ExpiredPrompt(Trouble):
     _default: pb.Move | None = None
 
     async def before_start(self) -> None:
-        self.witness.may_be_late = True
+        self.monitor.may_be_late = True
 
     async def on_move(self, act: pb.ActRequest) -> None:
         if stones := act.move.predict.stones:
-            self.witness.trouble = (
+            self.monitor.trouble = (
                 "its move was delayed until the clock had decided",
                 "Ignore ALREADY_DECIDED, whose status is FAILED_PRECONDITION, and play on.",
             )
             if act.move == self._default:  # The server would take it for a resend of the clock's.
                 stones[0] += 1
-            seat = self.witness.shown.seat
+            seat = self.monitor.shown.seat
             await self.opponents.wait_until(
                 lambda view: view.phase > pb.PHASE_WAITING and view.players[seat].has_predicted
             )
@@ -156,8 +156,8 @@ class ExpiredPrompt(Trouble):
         return [response]
 
     def at_end(self) -> None:
-        if len(self.witness.answered) < 2:
-            self.witness.blame("It answered no further prompt.", "Play on.")
+        if len(self.monitor.answered) < 2:
+            self.monitor.blame("It answered no further prompt.", "Play on.")
 
 
 class LaterVersion(Trouble):
@@ -167,7 +167,7 @@ class LaterVersion(Trouble):
         await self.opponents.say("This line becomes an event of a new kind.")
 
     def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
-        self.witness.trouble = (
+        self.monitor.trouble = (
             "it got fields and an event that are not in its schema",
             "Ignore unknown fields. Skip an event of an unknown kind, but count it.",
         )
@@ -183,7 +183,7 @@ class Backlog(Trouble):
     def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
         if len(response.events) < 2:
             return [response]
-        self.witness.trouble = (
+        self.monitor.trouble = (
             "it got a response with `more` set and no view",
             "Keep its events, and read on: the view follows.",
         )

@@ -6,8 +6,9 @@ from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from elf_bots.check.monitor import Monitor
 from elf_bots.check.scenarios import PLAIN, Scenario, Setup
-from elf_bots.check.trial import Outcome, Trial
+from elf_bots.check.trial import Trial
 from elf_process.server import ChildServer
 
 
@@ -27,33 +28,33 @@ async def check(
     password = secrets.token_hex(8)
     # The same deals every time, and no stand-in that would cover for the bot.
     flags = ["--seed", "1", "--away-seconds", "86400"]
-    outcomes: dict[Setup, Outcome] = {}
+    played: dict[Setup, Monitor] = {}
     with (
         tempfile.TemporaryDirectory(prefix="elf-check-") as folder,
         ChildServer(Path(folder), *flags, password=password) as server,
     ):
         for scenario in scenarios:
             setup = scenario.setup
-            plain = outcomes.get(PLAIN)
-            if setup is not PLAIN and plain and plain.fault:
-                yield _not_tried(scenario, plain.fault.step)  # It would only fail the same way.
+            plain = played.get(PLAIN)
+            if setup is not PLAIN and plain and plain.mistake:
+                yield _not_tried(scenario, plain.mistake.stage)  # It would only fail the same way.
                 continue
-            if setup not in outcomes:
+            if setup not in played:
                 table = "plain" if setup is PLAIN else scenario.name
-                outcomes[setup] = await Trial(server, password, table, setup, timeout).run(command)
-            yield _verdict(scenario, outcomes[setup], {other.name for other in scenarios})
+                played[setup] = await Trial(server, password, table, setup, timeout).run(command)
+            yield _verdict(scenario, played[setup], {other.name for other in scenarios})
 
 
-def _verdict(scenario: Scenario, outcome: Outcome, chosen: set[str]) -> Verdict:
-    fault = outcome.fault
-    if fault is None:
+def _verdict(scenario: Scenario, seen: Monitor, chosen: set[str]) -> Verdict:
+    mistake = seen.mistake
+    if mistake is None:
         return Verdict(scenario, passed=True)
-    if scenario.setup is PLAIN and fault.step != scenario.name:
-        if scenario.name in outcome.steps_done:
+    if scenario.setup is PLAIN and mistake.stage != scenario.name:
+        if scenario.name in seen.stages_done:
             return Verdict(scenario, passed=True)
-        if fault.step in chosen:
-            return _not_tried(scenario, fault.step)
-    return Verdict(scenario, False, did=fault.did, expected=fault.expected, output=outcome.output)
+        if mistake.stage in chosen:
+            return _not_tried(scenario, mistake.stage)
+    return Verdict(scenario, False, did=mistake.did, expected=mistake.expected, output=seen.output)
 
 
 def _not_tried(scenario: Scenario, failed: str) -> Verdict:

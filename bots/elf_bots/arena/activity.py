@@ -5,23 +5,18 @@ and a move costs the worker only two writes to memory.
 """
 
 import mmap
-import os
-import signal
-import subprocess
-import sys
-from contextlib import suppress
 from pathlib import Path
 
 from elf_rules.settings import MAX_PLAYERS
 
 _NOBODY = -1
-_DECISION, _GAMES, _COMMANDS = range(3)  # Then one process id for each seat.
-_SIZE = 8 * (_COMMANDS + MAX_PLAYERS)
+_DECISION, _GAMES = range(2)
+_SIZE = 2 * 8
 
 
-class Pulse:
+class Activity:
     def __init__(self, folder: Path) -> None:
-        with (folder / "pulse").open("a+b") as file:
+        with (folder / "activity").open("a+b") as file:
             if not file.tell():
                 file.write(bytes(_SIZE))
                 file.flush()
@@ -49,24 +44,3 @@ class Pulse:
         if decision == _NOBODY:
             return None
         return self._slots[_GAMES], *divmod(decision, MAX_PLAYERS)
-
-    def command_started(self, seat: int, process_id: int) -> None:
-        self._slots[_COMMANDS + seat] = process_id
-
-    def kill_command(self, seat: int) -> None:
-        if process_id := self._slots[_COMMANDS + seat]:
-            kill_tree(process_id)
-            self._slots[_COMMANDS + seat] = 0
-
-    def kill_commands(self) -> None:
-        for seat in range(MAX_PLAYERS):
-            self.kill_command(seat)
-
-
-def kill_tree(process_id: int) -> None:
-    """Ends a process that was started in a session of its own, and all that it has started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process_id)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):  # macOS says the second of a zombie.
-            os.killpg(process_id, signal.SIGKILL)

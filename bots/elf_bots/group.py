@@ -2,9 +2,8 @@
 
 import asyncio
 import itertools
-from collections.abc import Coroutine, Iterable, Sequence
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 
 from elf import v1 as pb
 from elf_bots.names import numbered
@@ -12,12 +11,10 @@ from elf_bots.seated import play_seat
 from elf_bots.strategy import Strategy
 from elf_sdk import Connection, Refused, Seat
 
-T = TypeVar("T")
-
 LEAVE_SECONDS = 3
 
 
-class Party:
+class BotGroup:
     """One bot for each connection. A `name` is used as it is for one bot, and numbered for more."""
 
     def __init__(self, connections: Sequence[Connection], name: str, settings: pb.Settings) -> None:
@@ -39,9 +36,12 @@ class Party:
         """Gets ready, plays one game, and gives the view with the result."""
         seats = self._seats.values()
         if not self._alone:
-            await together(seat.set_ready() for seat in seats)
-        views = await together(map(play_seat, seats, strategies))
-        return views[0]
+            async with task_group() as group:
+                for seat in seats:
+                    group.create_task(seat.set_ready())
+        async with task_group() as group:
+            games = [group.create_task(game) for game in map(play_seat, seats, strategies)]
+        return games[0].result()
 
     async def rematch(self) -> None:
         for bot in range(len(self._connections)):  # In turn, so that they keep their order.
@@ -78,11 +78,11 @@ class Party:
             await self._join(bot)
 
 
-async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """Runs them all at once. The first failure cancels the rest, and is raised as it is."""
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """The first failure cancels the other tasks, and is raised as it is."""
     try:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job) for job in jobs]
+            yield group
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
-    return [task.result() for task in tasks]

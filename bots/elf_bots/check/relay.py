@@ -4,17 +4,17 @@ import asyncio
 from contextlib import suppress
 
 
-class Wire:
+class Relay:
     def __init__(self) -> None:
         self.port = 0
         self.used = False
         self._target = 0
         self._listener: asyncio.Server | None = None
         self._ends: set[asyncio.StreamWriter] = set()
-        self._relays: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._muted = False
 
-    async def plug_in(self, target: int = 0) -> None:
+    async def open(self, target: int = 0) -> None:
         """Relays to that port of loopback. Without one: to the same as before."""
         self._target = target or self._target
         self._listener = await asyncio.start_server(self._accept, "127.0.0.1", self.port)
@@ -30,23 +30,23 @@ class Wire:
             end.transport.abort()
         self._muted = False
 
-    async def unplug(self) -> None:
+    async def close(self) -> None:
         """Breaks the open connections, and refuses new ones."""
         if self._listener is not None:
             self._listener.close()
         self.cut()
-        for relay in self._relays:
-            relay.cancel()
-        await asyncio.gather(*self._relays, return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.used = True
         self._ends.add(writer)
-        relay = asyncio.create_task(self._relay(reader, writer))
-        self._relays.add(relay)
-        relay.add_done_callback(self._relays.discard)
+        task = asyncio.create_task(self._pass_on(reader, writer))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
-    async def _relay(self, from_bot: asyncio.StreamReader, to_bot: asyncio.StreamWriter) -> None:
+    async def _pass_on(self, from_bot: asyncio.StreamReader, to_bot: asyncio.StreamWriter) -> None:
         try:
             from_proxy, to_proxy = await asyncio.open_connection("127.0.0.1", self._target)
             await asyncio.gather(self._copy(from_bot, to_proxy), self._copy(from_proxy, to_bot))

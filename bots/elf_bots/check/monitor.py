@@ -33,16 +33,17 @@ _EXPECTED_INSTEAD = {
 
 
 @dataclass(frozen=True)
-class Fault:
-    step: str  # join, a phase from predict to award, or exit.
+class Mistake:
+    stage: str  # join, a phase from predict to award, or exit.
     did: str
     expected: str
 
 
-class Witness:
+class Monitor:
     def __init__(self, table: str, seat: int) -> None:
-        self.fault: Fault | None = None  # The first; the rest may only follow from it.
-        self.steps_done: set[str] = set()
+        self.mistake: Mistake | None = None  # The first; the rest may only follow from it.
+        self.stages_done: set[str] = set()
+        self.output: list[str] = []  # Its last lines, once the game is over.
         self.progress = 0  # Rises whenever the game moves on.
         self.trouble: tuple[str, str] | None = None  # The last that came, and the right reaction.
         self.may_be_late = False
@@ -56,7 +57,7 @@ class Witness:
         self._seat = seat
 
     @property
-    def step(self) -> str:
+    def stage(self) -> str:
         if self.shown.phase == pb.PHASE_FINISHED:
             return "exit"
         if self.shown.phase <= pb.PHASE_WAITING:
@@ -66,7 +67,7 @@ class Witness:
     def blame(self, did: str, expected: str) -> None:
         if self.trouble:
             did = f"After {self.trouble[0]}, {did[0].lower()}{did[1:]}"
-        self.fault = self.fault or Fault(self.step, did, expected)
+        self.mistake = self.mistake or Mistake(self.stage, did, expected)
 
     def saw_join(self, request: pb.JoinTableRequest, response: pb.JoinTableResponse) -> None:
         if request.spectator:
@@ -91,7 +92,7 @@ class Witness:
             self.shown = view
             self.watching.set()
             if view.phase > pb.PHASE_WAITING:
-                self.steps_done.add("join")
+                self.stages_done.add("join")
 
     def saw_move(self, act: pb.ActRequest) -> None:
         self.progress += act.prompt_id not in self.answered
@@ -103,14 +104,14 @@ class Witness:
         if kind in _MOVES:
             self.progress += 1
             if getattr(event, kind).seat == self._seat:
-                self.steps_done.add(_MOVES[kind])
+                self.stages_done.add(_MOVES[kind])
                 if event.made_by == pb.MADE_BY_CLOCK and not self.may_be_late:
                     did = f"It let the clock run out on a prompt to {_MOVES[kind]}."
                     self.blame(did, "Answer within prompt.time_left.")
 
     def saw_leave(self) -> None:
         if self.token and not self.shown.HasField("result"):
-            self.blame("It left the table before the result.", self._hope("Play to the end."))
+            self.blame("It left the table before the result.", self._expected("Play to the end."))
 
     def saw_refusal(self, method: str, refused: Refused, act: pb.ActRequest | None) -> None:
         if method not in ("JoinTable", "Watch", "Act", "Play") or refused.reason in (
@@ -135,9 +136,9 @@ class Witness:
         if not connected:
             self.blame(f"{how} before it connected.", "Connect to ELF_ADDRESS, without TLS.")
         elif self.shown.HasField("prompt") and self.shown.prompt.id not in self.answered:
-            self.blame(f"{how} at {self._prompt()}.", self._hope("Answer it, and play on."))
+            self.blame(f"{how} at {self._prompt()}.", self._expected("Answer it, and play on."))
         elif not self.shown.HasField("result"):
-            self.blame(f"{how} before the result.", self._hope("Play to the end."))
+            self.blame(f"{how} before the result.", self._expected("Play to the end."))
         elif status:
             self.blame(f"{how} after the result.", "Exit with status 0, whoever won.")
 
@@ -153,16 +154,16 @@ class Witness:
         elif self.shown.HasField("result"):
             did, expected = "did not exit after the result", "Exit with status 0 after one game."
         elif not self.streams:
-            did, expected = "opened no stream", self._hope("Call Watch or Play with the token.")
-        elif self.step == "join":
+            did, expected = "opened no stream", self._expected("Call Watch or Play with the token.")
+        elif self.stage == "join":
             did, expected = "did not get ready", "Set ready in JoinTable."
         else:
             did = f"did not answer {self._prompt()}"
-            expected = self._hope("Answer each prompt. One that is still shown is still open.")
+            expected = self._expected("Answer each prompt. One that is still shown is still open.")
         self.blame(f"It {did} within {seconds:.0f} s, and was stopped.", expected)
 
     def _prompt(self) -> str:
-        return f"prompt {self.shown.prompt.id} ({self.step}, round {self.shown.round})"
+        return f"prompt {self.shown.prompt.id} ({self.stage}, round {self.shown.round})"
 
-    def _hope(self, without_trouble: str) -> str:
+    def _expected(self, without_trouble: str) -> str:
         return self.trouble[1] if self.trouble else without_trouble

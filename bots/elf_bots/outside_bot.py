@@ -1,0 +1,74 @@
+"""Runs a bot that is a program of its own, for one game of the arena or the checker."""
+
+import os
+import re
+import subprocess
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from io import BufferedReader
+
+import psutil
+
+from elf_process.family import Family, new_mark
+
+TAIL_BYTES = 8192
+TAIL_LINES = 12
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+class OutsideBot:
+    def __init__(self, command: str | Sequence[str], **variables: str) -> None:
+        """A string goes to the shell. Raises OSError if a list of words cannot be run."""
+        mark = new_mark()
+        self._process = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            # Unbuffered, or the last words of a Python bot that hangs would be lost.
+            env={**os.environ, **variables, mark: "1", "PYTHONUNBUFFERED": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        self._family = Family(self._process.pid, mark)
+        self._killed = False
+        self._tail = b""
+        self._sample = (time.monotonic(), 0.0)
+        self._reader = threading.Thread(target=self._read, args=[self._process.stdout], daemon=True)
+        self._reader.start()
+
+    def status(self, wait: float = 0) -> int | None:
+        """The exit status, or minus the signal that ended it. None if it runs on after `wait`."""
+        with suppress(subprocess.TimeoutExpired):
+            return self._process.wait(wait)
+        return None
+
+    def last_output(self) -> list[str]:
+        lines = _COLOUR.sub("", self._tail.decode("utf-8", "replace")).expandtabs().splitlines()
+        shown = [line.rstrip()[:300] for line in lines if line.strip()][-TAIL_LINES:]
+        return ["".join(c if c.isprintable() else "?" for c in line) for line in shown]
+
+    def is_busy(self) -> bool:
+        """Whether it wants a processor now, or has made real use of one since the last call."""
+        used, running = 0.0, False
+        for process in self._family.descendants():
+            with suppress(psutil.Error):
+                used += sum(process.cpu_times()[:4])  # Its own, and its finished children's.
+                running |= os.name != "nt" and process.status() == psutil.STATUS_RUNNING
+        (then, before), self._sample = self._sample, (time.monotonic(), used)
+        return running or used - before > 0.05 * (time.monotonic() - then)
+
+    def kill(self) -> None:
+        """Ends it, with all that it has started."""
+        if not self._killed:  # By a second time, its process id may be another's.
+            self._killed = True
+            self._family.kill()
+            self._process.wait()
+            self._reader.join(5)  # For the rest of its output.
+
+    def _read(self, output: BufferedReader) -> None:
+        with output:
+            while data := output.read1():
+                self._tail = (self._tail + data)[-TAIL_BYTES:]
