@@ -1,4 +1,4 @@
-"""Brings the terminal client's catalogues up to date with its source, and compiles them.
+"""Brings the catalogues up to date with the source of all clients, and compiles them.
 
 Run it, translate the empty entries in the .po file, and run it again. Both files are committed, so
 that installing needs no tools.
@@ -6,13 +6,17 @@ that installing needs no tools.
 
 from babel.messages import Catalog, extract, mofile, pofile
 
-from elf_client.language import CATALOGUES, DOMAIN, LANGUAGES
+from elf_sdk.errors import _ADVICE
+from elf_words.language import CATALOGUES, DOMAIN, LANGUAGES
 
 
 def texts_in_source() -> Catalog:
     template = Catalog()
-    for _file, _line, text, _comments, context in extract.extract_from_dir(CATALOGUES.parent):
+    clients = CATALOGUES.parent.parent
+    for _file, _line, text, _comments, context in extract.extract_from_dir(clients):
         template.add(text, context=context)
+    for advice in _ADVICE.values():  # The SDK says these in English, and the clients translate.
+        template.add(advice)
     return template
 
 

@@ -8,12 +8,13 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from elf_client.language import _, listing
+from elf_client.errors import Failure
 from elf_client.options import read_options
 from elf_client.ui.charset import printable, terminal_encoding, use_charset
-from elf_client.ui.page import Failure
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled
+from elf_process.stopping import until_stopped
+from elf_words.language import _, listing
 
 
 def main() -> None:
@@ -77,18 +78,8 @@ def _run(plain: bool, flow: Callable[[Terminal], Awaitable[None]]) -> None:
 
         terminal = FullScreen()
     try:
-        asyncio.run(_until_signal(terminal.run(flow(terminal))))
+        asyncio.run(until_stopped(terminal.run(flow(terminal))))
     finally:
         with suppress(OSError):  # The terminal may be gone.
-            for text in dict.fromkeys(terminal.farewell):
+            for text in dict.fromkeys(terminal.exit_messages):
                 print(printable(text), flush=True)
-
-
-async def _until_signal(work: Awaitable[None]) -> None:
-    """Ctrl-C, `kill` and a closed window all end the program in good order."""
-    task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if number := getattr(signal, name, None):
-            signal.signal(number, lambda _number, _frame: loop.call_soon_threadsafe(task.cancel))
-    with suppress(asyncio.CancelledError):
-        await task

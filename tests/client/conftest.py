@@ -1,7 +1,7 @@
 import pytest
 
-from elf_client.language import use_language
 from elf_client.ui.charset import use_charset
+from elf_words.language import use_language
 
 
 @pytest.fixture(autouse=True)

@@ -86,9 +86,9 @@ async def client(*arguments, columns=80, rows=24, flow=None):
     screen = InProcess(columns, rows)
     with create_pipe_input() as screen.keyboard:
         output = Vt100_Output(screen, screen.size, term="xterm", enable_cpr=False)
-        options = read_options(list(arguments))
 
         async def run():
+            options = read_options(list(arguments))  # It sets the language, for this task.
             with create_app_session(screen.keyboard, output):
                 terminal = screen.terminal = FullScreen(screen.keyboard, output)
                 await terminal.run(flow(terminal) if flow else Start(terminal, options).run())

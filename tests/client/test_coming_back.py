@@ -6,9 +6,9 @@ import pytest
 import trustme
 
 from elf import v1 as pb
+from elf_client.errors import Failure
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import saved_records
-from elf_client.ui.page import Failure
 from elf_process.server import ChildServer
 from elf_sdk import link
 from tests.client.games import friends
@@ -50,7 +50,7 @@ async def test_after_a_quit_the_same_host_and_name_return_to_the_game(server):
             await ann.answer("Quit this game", "uestion")
             await ann.answer("Deal 11 cards", CTRL_C)
             await ann.task
-            assert "Your seat is kept" in ann.terminal.farewell[0]
+            assert "Your seat is kept" in ann.terminal.exit_messages[0]
         await ann.until(lambda: bob.view.paused)
         async with client("--host", server.address, "--name", "ann") as ann:
             await ann.see("Deal 11 cards")

@@ -7,13 +7,12 @@ import pytest
 from babel.messages import mofile, pofile
 
 from elf import v1 as pb
-from elf_client.language import CATALOGUES, DOMAIN, system_language, use_language
-from elf_client.network.errors import ADVICE, REFUSALS
 from elf_client.options import read_options
-from elf_client.storage.records import FAULTS
 from elf_client.ui.commands import COMMANDS, read_command
-from elf_rules.replay import Fault
-from elf_sdk.errors import Cause
+from elf_rules.replay import RecordProblem
+from elf_sdk.errors import _ADVICE, Cause
+from elf_words.language import CATALOGUES, DOMAIN, system_language, use_language
+from elf_words.refusals import RECORD_PROBLEMS, REFUSALS
 
 SOURCE = CATALOGUES / "de" / "LC_MESSAGES" / f"{DOMAIN}.po"
 
@@ -26,7 +25,8 @@ def german():
 
 def texts_in_source():
     """Found apart from the tool that fills the catalogue, which overlooks some places."""
-    for path in CATALOGUES.parent.rglob("*.py"):
+    yield from ((advice, None) for advice in _ADVICE.values())
+    for path in CATALOGUES.parent.parent.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = getattr(getattr(call, "func", None), "id", "")
             if name in ("_", "N_", "ngettext", "pgettext") and isinstance(
@@ -63,10 +63,10 @@ def test_the_compiled_catalogue_is_up_to_date(german):
     assert committed == fresh, "run scripts/translate.py"
 
 
-def test_every_refusal_cause_and_fault_has_a_sentence():
+def test_every_refusal_cause_and_problem_has_a_sentence():
     assert set(REFUSALS) == set(pb.Reason.values()) - {pb.REASON_UNSPECIFIED}
-    assert set(ADVICE) == set(get_args(Cause))
-    assert set(FAULTS) == set(get_args(Fault))
+    assert set(_ADVICE) == set(get_args(Cause))
+    assert set(RECORD_PROBLEMS) == set(get_args(RecordProblem))
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

@@ -7,11 +7,11 @@ import pytest
 from elf import v1 as pb
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import Strategy
-from elf_client.language import use_language
+from elf_client.errors import Mistake
 from elf_client.questions import question_for
-from elf_client.table.status import end_warning
-from elf_client.ui.page import Mistake
 from elf_client.ui.text import unstyled
+from elf_words.language import use_language
+from elf_words.status import end_warning
 from tests.client.games import asked, game_where, random_game
 
 QUEEN = pb.Card(rank=pb.RANK_QUEEN, suit=pb.SUIT_HEARTS, value=10)
@@ -46,9 +46,9 @@ def test_no_keys_select_a_move_that_the_rules_refuse(sighted):
         asking = question_for(game.view(waiting[0]))
         for key in chance.choices(keys, k=chance.randrange(6)):
             asking.press(key)
-        assert unstyled(asking.outlook())
+        assert unstyled(asking.preview())
         with suppress(Mistake):
-            game.apply(waiting[0], asking.move())
+            game.apply(waiting[0], asking.confirm() or asking.move())
 
 
 @pytest.mark.parametrize("text", ["3 4 4", "3,4,4", " 3, 4 , 4", "3;4;4", "[3, 4, 4]", "344"])
@@ -84,7 +84,7 @@ def test_a_deal_must_use_all_the_cards_and_leave_one_to_open_with():
     for text, hint in [("4 4 1", "2 cards left"), ("4 4 4", "1 card too many"), ("0 5 6", "open")]:
         deal.read(text)
         with pytest.raises(Mistake, match=hint):
-            deal.move()
+            deal.confirm()
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_player_is_named_by_number_or_name(text, seat):
 
 
 @pytest.mark.parametrize("tie", [pb.TIE_DEFENDER, pb.TIE_CHALLENGER])
-def test_the_outlook_of_a_card_names_the_winner_if_nobody_answers_it(tie):
+def test_the_preview_of_a_card_names_the_winner_if_nobody_answers_it(tie):
     chance, checked = random.Random(2), 0
     game = next(random_game(4, tie=tie, stones=5, round_limit=60))
     while waiting := game.waiting_for():
@@ -134,14 +134,14 @@ def test_the_outlook_of_a_card_names_the_winner_if_nobody_answers_it(tie):
         if view.phase == pb.PHASE_DUEL and view.duel.plays:
             for key in chance.choices(["left", "up"], k=3):
                 asking.press(key)
-            outlook = unstyled(asking.outlook())
+            preview = unstyled(asking.preview())
             game.apply(view.seat, asking.move())
             while (after := game.view(game.waiting_for()[0])).phase == pb.PHASE_DUEL:
                 game.apply(after.seat, after.prompt.default_move)
             name = after.players[after.seat].name
             then = "you would decide" if after.seat == view.seat else f"{name} would give"
             score = f"{after.duel.total_for} : {after.duel.total_against}"
-            assert f"{score}, and {then}" in outlook
+            assert f"{score}, and {then}" in preview
             checked += 1
         else:
             game.apply(view.seat, view.prompt.default_move)

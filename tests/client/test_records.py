@@ -4,11 +4,12 @@ import pytest
 
 from elf import v1 as pb
 from elf_client.cli import main
-from elf_client.pages.replay import Timeline, show_replay
+from elf_client.pages.replay import show_replay
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import save_record
-from elf_client.table.proof import check_shuffle
 from elf_rules import dump_record
+from elf_words.result import check_shuffle
+from elf_words.timeline import Timeline
 from tests.client.games import finished_record, random_game
 from tests.client.screens import DOWN, END, LEFT, RIGHT, client
 

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from elf import v1 as pb
-from elf_client.language import use_language
+from elf_client.errors import Quit
 from elf_client.network.bots import Bots
-from elf_client.network.discovery import Found
-from elf_client.network.server import Server
+from elf_client.network.server import Found, Server
+from elf_client.online.page import OnlineGame
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
 from elf_client.pages.new_table import NewTable
@@ -18,13 +18,12 @@ from elf_client.pages.replay import Replay
 from elf_client.pages.tables import table_items, table_list
 from elf_client.pages.tutorial import Tutorial
 from elf_client.start import Start
-from elf_client.table.online import OnlineGame
 from elf_client.ui.charset import use_charset
 from elf_client.ui.frame import draw_frame
 from elf_client.ui.help import Help
-from elf_client.ui.page import Quit
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled, width_of
+from elf_words.language import use_language
 from tests.client.games import NAMES, asked, finished_record, game_where
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -154,7 +153,7 @@ def test_nine_players_and_the_chat_fit_in_80_by_24(language):
         if chats:
             said = pb.Event(said=pb.Said(name="bot-1", text="an offer"))
             page.receive(pb.PlayResponse(view=page.pace.latest, events=[said]))
-            page.obey("/say")
+            page.run_command("/say")
         screen = picture(page, 80, 24)
         assert all(f"{seat + 1:2} {NAMES[seat]}" in screen for seat in range(9)), screen
         assert "bot-1: an offer" in screen or not chats, screen

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from elf_client.ui.charset import printable, use_charset
 from elf_client.ui.full_screen import STYLES
-from elf_client.ui.text import Span, cell, fill, unstyled, width_of, wrap
+from elf_client.ui.text import cell, unstyled, width_of, wrap
+from elf_words.text import Span, fill
 
 TEXTS = st.text(st.sampled_from("ab  李é\u0301\x1b\n&{"), max_size=60)
 

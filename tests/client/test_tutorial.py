@@ -6,9 +6,9 @@ from tests.client.screens import DOWN, ENTER, ESC, client
 
 def test_the_script_is_a_legal_game_that_the_learner_wins_by_hoarding():
     game = Game(pb.Settings(first_challenger=YOU), ["you", "fox", "owl"], SEED)
-    for step in SCRIPT:
-        assert bool(step.lesson) == (step.seat == YOU)
-        game.apply(step.seat, step.move)
+    for scripted in SCRIPT:
+        assert bool(scripted.lesson) == (scripted.seat == YOU)
+        game.apply(scripted.seat, scripted.move)
     assert game.view().result.reason == pb.END_REASON_DECK_SHORT
     assert game.view().result.winners == [YOU]
     assert any(e.awarded.HasField("from_seat") and e.awarded.seat != YOU for e in game.events())

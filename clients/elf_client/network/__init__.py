@@ -1,1 +1,1 @@
-"""Finding, starting and visiting servers."""
+"""Finding and starting servers and bots. Nothing here draws or asks."""

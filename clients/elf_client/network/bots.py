@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable, Iterable
 from subprocess import DEVNULL, PIPE
 
-from elf_client.language import N_, _
+from elf_client.errors import Mistake
 from elf_client.network.server import Server
-from elf_client.ui.page import Mistake
+from elf_words.language import N_, _
 
 STRATEGIES = {N_("easy"): "random", N_("normal"): "steady", N_("hard"): "expert"}
 LEAVING_SECONDS = 4

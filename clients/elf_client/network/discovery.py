@@ -3,21 +3,15 @@
 import asyncio
 import ipaddress
 from collections.abc import AsyncGenerator
-from typing import NamedTuple
 
 import ifaddr
 from zeroconf import IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
+from elf_client.network.server import Found
+
 SERVICE_TYPE = "_elf-steine._tcp.local."
 RESOLVE_MILLISECONDS = 3000
-
-
-class Found(NamedTuple):
-    host: str
-    address: str
-    password: bool
-    tls: bool
 
 
 async def servers_on_lan() -> AsyncGenerator[list[Found], None]:
@@ -45,11 +39,11 @@ async def servers_on_lan() -> AsyncGenerator[list[Found], None]:
 
 
 def _read(info: AsyncServiceInfo) -> Found:
-    facts = info.decoded_properties
+    details = info.decoded_properties
     addresses = info.parsed_addresses(IPVersion.V4Only) or [f"[{info.parsed_addresses()[0]}]"]
     address = f"{min(addresses, key=_distance)}:{info.port}"
-    host = facts.get("host") or info.get_name()
-    return Found(host, address, facts.get("password") == "1", facts.get("tls") == "1")
+    host = details.get("host") or info.get_name()
+    return Found(host, address, details.get("password") == "1", details.get("tls") == "1")
 
 
 def _distance(address: str) -> int:

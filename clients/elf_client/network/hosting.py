@@ -1,116 +1,61 @@
 """A server for friends. It is a process of its own, so that it can outlive this client."""
 
 import asyncio
-import os
-import re
-import subprocess
-import sys
-from contextlib import suppress
 
-from elf_client.language import _
-from elf_client.network.server import Server
-from elf_client.pages.menu import Item, Menu
+from elf import v1 as pb
+from elf_client.errors import Failure
 from elf_client.storage.files import data_folder, why
-from elf_client.ui.page import Back, Failure, Quit
-from elf_client.ui.terminal import Terminal
+from elf_process.server import ServerProcess
 from elf_sdk import Connection, Refused, Unreachable
+from elf_words.language import _
 
 ASKING_SECONDS = 2
 
 
 class HostedServer:
     def __init__(self, port: int, password: str) -> None:
-        self.server = Server(f"127.0.0.1:{port}", password)
-        self.invitation = _("A server was already running on this computer. You are at that one.")
-        self._port = port
-        self._process: subprocess.Popen[bytes] | None = None
-
-    async def start(self) -> None:
-        """Uses a server that was left running, if there is one."""
-        if await _is_taken(self._port):
-            if await self._is_elf_server():
-                return
-            self._port = 0
         log = data_folder() / "hosted-server.log"
-        try:
-            log.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with log.open("wb") as output:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "elf_server", f"--port={self._port}"],
-                    env=os.environ | {"ELF_PASSWORD": self.server.password},
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-                )
-        except OSError as error:
-            raise start_failure(why(error)) from None
-        while True:
-            ended = self._process.poll() is not None
-            words = log.read_text("utf-8", "replace")
-            if found := re.search(r"listening on \S+:(\d+)\s.*?(elf-client [^\n]+)\n", words, re.S):
-                break
-            if ended:
-                raise start_failure("".join(words.splitlines()[-1:]))
-            await asyncio.sleep(0.05)
-        self.server = Server(f"127.0.0.1:{found[1]}", self.server.password)
+        self.process = ServerProcess(log, port=port, password=password)
+        self._password = password
+
+    async def start(self) -> str:
+        """Uses a server that was left running, if there is one. Gives what to tell the host."""
+        if await _is_taken(self.process.port):
+            if await self._tables() is not None:
+                return _("A server was already running on this computer. You are at that one.")
+            self.process.port = 0
+        await start_server(self.process)
         text = _("Your friends choose Join a game, or type: {command}")
-        self.invitation = text.format(command=found[2])
+        return text.format(command=self.process.invitation)
 
-    async def close(self, terminal: Terminal, name: str, company: list[str], ask: bool) -> None:
-        """Stops the server, unless others are there and the host does not insist."""
-        if self._process is None:
-            return
-        keep = True
+    async def connected_players(self, but: str) -> list[str]:
+        players = [player for table in await self._tables() or [] for player in table.players]
+        return [player.name for player in players if player.connected and player.name != but]
+
+    async def _tables(self) -> list[pb.Table] | None:
+        """None if no elf-server answers."""
         try:
-            others = list(dict.fromkeys([*company, *await self._connected_players(but=name)]))
-            keep = bool(others)
-            if others and ask and terminal.interactive:
-                with suppress(Back, Quit):
-                    keep = await terminal.show(_warning(others))
-        finally:
-            if keep:
-                stop = "taskkill /f /pid" if sys.platform == "win32" else "kill"
-                text = _("The server keeps running for the others. To stop it: {command}")
-                terminal.farewell.append(text.format(command=f"{stop} {self._process.pid}"))
-            else:
-                self._process.terminate()
-                await asyncio.to_thread(self._process.wait)
-
-    async def _connected_players(self, but: str) -> list[str]:
-        with suppress(Refused, Unreachable, TimeoutError):
-            async with asyncio.timeout(ASKING_SECONDS), self._connection() as connection:
-                players = [p for table in await connection.list_tables() for p in table.players]
-                return [p.name for p in players if p.connected and p.name != but]
-        return []
-
-    async def _is_elf_server(self) -> bool:
-        try:
-            async with asyncio.timeout(ASKING_SECONDS), self._connection() as connection:
-                with suppress(Refused):  # It may want a password.
-                    await connection.list_games(1)
+            async with Connection(self.process.address, password=self._password) as connection:
+                return await asyncio.wait_for(connection.list_tables(), ASKING_SECONDS)
+        except Refused:  # It may want another password.
+            return []
         except (Unreachable, TimeoutError):
-            return False
-        return True
+            return None
 
-    def _connection(self) -> Connection:
-        return Connection(self.server.address, password=self.server.password)
+
+async def start_server(server: ServerProcess) -> None:
+    starting = asyncio.create_task(asyncio.to_thread(server.start))
+    try:
+        try:
+            await asyncio.shield(starting)
+        finally:
+            await starting  # A thread cannot be cancelled, and its server must be stopped.
+    except (OSError, RuntimeError) as error:
+        raise start_failure(why(error) if isinstance(error, OSError) else str(error)) from None
 
 
 def start_failure(reason: str) -> Failure:
     return Failure(_("The server did not start: {reason}").format(reason=reason))
-
-
-def _warning(others: list[str]) -> Menu[bool]:
-    text = _("Others are still playing on your server: {names}.").format(
-        names=", ".join(others[:9])
-    )
-    items = [
-        Item(_("Leave the server running"), _("they play on"), True),
-        Item(_("Stop the server"), _("their games wait until you host again"), False),
-    ]
-    return Menu(_("You are the host"), [text], items)
 
 
 async def _is_taken(port: int) -> bool:

@@ -1,9 +1,10 @@
 """Where a server is, and how to get in."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from elf_client.language import _
-from elf_client.ui.page import Mistake
+from elf_client.errors import Mistake
+from elf_words.language import _
 
 DEFAULT_PORT = 50051  # As in elf_sdk, which the first page must not wait for.
 
@@ -14,6 +15,13 @@ class Server:
     password: str = field(default="", repr=False)
     tls: bool = False
     tls_ca: str | None = None
+
+
+class Found(NamedTuple):
+    host: str
+    address: str
+    password: bool
+    tls: bool
 
 
 def read_address(host: str, port: int) -> str:

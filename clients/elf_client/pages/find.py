@@ -4,16 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from elf_client.language import _
-from elf_client.network.server import Server, read_address
+from elf_client.network.server import Found, Server, read_address
 from elf_client.pages.menu import Item, Menu
 from elf_client.storage.preferences import recent_hosts
 from elf_client.ui.page import Field
-
-if TYPE_CHECKING:
-    from elf_client.network.discovery import Found
+from elf_words.language import _
 
 FIRST_LOOK_SECONDS = 1.5  # Plain mode listens so long before it reads out the list.
 
@@ -48,7 +44,7 @@ def find_page(access: Server, port: int, notice: str) -> Menu[Server | None]:
     )
 
 
-def find_items(access: Server, found: Sequence["Found"]) -> list[Item[Server | None]]:
+def find_items(access: Server, found: Sequence[Found]) -> list[Item[Server | None]]:
     items: list[Item[Server | None]] = []
     for host, address, password, tls in found:
         note = ", ".join([address, *[_("needs a password")] * password, *["TLS"] * tls])

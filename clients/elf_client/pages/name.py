@@ -4,10 +4,10 @@ import getpass
 import re
 from contextlib import suppress
 
-from elf_client.language import _
 from elf_client.pages.menu import ask
 from elf_client.storage.preferences import recall, remember
 from elf_client.ui.terminal import Terminal
+from elf_words.language import _
 
 ROOM_FOR_NUMBER = 20  # A name has up to 24 characters.
 

@@ -3,11 +3,13 @@
 import re
 
 from elf import v1 as pb
-from elf_client.house_rules import SETTINGS, Setting
-from elf_client.language import _
-from elf_client.ui.page import KeyHint, Mistake, Page
-from elf_client.ui.text import Line, Span, Text, aimed, columns, line, option, rule, window, wrap
+from elf_client.errors import Mistake
+from elf_client.ui.page import KeyHint, Page
+from elf_client.ui.text import aimed, columns, option, rule, window, wrap
 from elf_rules.settings import most_players
+from elf_words.house_rules import SETTINGS, Setting
+from elf_words.language import _
+from elf_words.text import Line, Span, Text, line
 
 
 class NewTable(Page[pb.Settings]):
@@ -30,7 +32,7 @@ class NewTable(Page[pb.Settings]):
             rule(width),
             *(lines[index] for index in window(len(lines), height - 5, self._cursor)),
             rule(width),
-            *wrap(_explain(SETTINGS[self._cursor]), width),
+            *wrap(SETTINGS[self._cursor].explain(), width),
         ]
 
     def key_hints(self) -> list[KeyHint]:
@@ -42,7 +44,7 @@ class NewTable(Page[pb.Settings]):
 
     def press(self, key: str) -> None:
         setting = SETTINGS[self._cursor]
-        if key.isdecimal() and _is_number(setting):
+        if key.isdecimal() and setting.is_number:
             longer = self._digits + key
             self._digits = longer if int(longer) <= setting.values[-1] else key
             return
@@ -65,7 +67,7 @@ class NewTable(Page[pb.Settings]):
         lines: list[Text] = ["", self._heading]
         for number, setting in enumerate(SETTINGS, 1):
             value = setting.describe(setting.get(self._settings))
-            lines.append(f"{number}. {_(setting.label)}: {value}. {_explain(setting)}")
+            lines.append(f"{number}. {_(setting.label)}: {value}. {setting.explain()}")
         how = _("To change one, type its number and a value, like 2 13. Default: make the table.")
         return [*lines, how]
 
@@ -79,21 +81,6 @@ class NewTable(Page[pb.Settings]):
             self.close(self._settings)
 
 
-def _is_number(setting: Setting) -> bool:
-    return len(setting.words) < len(setting.values)
-
-
-def _explain(setting: Setting) -> str:
-    return f"{_(setting.explanation)} {_choices(setting)}"
-
-
-def _choices(setting: Setting) -> str:
-    if _is_number(setting):
-        text = _("From {low} to {high}, or 0 for the default.")
-        return text.format(low=setting.values[1], high=setting.values[-1])
-    return _("One of: {words}.").format(words="; ".join(map(setting.describe, setting.values)))
-
-
 def _read_setting(text: str) -> tuple[Setting, str]:
     for number, setting in enumerate(SETTINGS, 1):
         names = "|".join([str(number), setting.field, re.escape(_(setting.label))])
@@ -103,10 +90,10 @@ def _read_setting(text: str) -> tuple[Setting, str]:
 
 
 def _read_value(setting: Setting, text: str) -> int:
-    if _is_number(setting) and text.isdecimal():
+    if setting.is_number and text.isdecimal():
         fitting = [value for value in setting.values if str(value) == (text.lstrip("0") or "0")]
     else:
         fitting = [v for v in setting.words if text.casefold() in setting.describe(v).casefold()]
     if not fitting:
-        raise Mistake(f"{_(setting.label)}: {_choices(setting)}")
+        raise Mistake(f"{_(setting.label)}: {setting.choices()}")
     return fitting[0]

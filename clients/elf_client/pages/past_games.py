@@ -6,12 +6,13 @@ from functools import partial
 from typing import TypeAlias
 
 from elf import v1 as pb
-from elf_client.language import _, listing, ngettext
+from elf_client.errors import Back, Failure
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.replay import show_replay
-from elf_client.storage.records import checked, finish_time, saved_records
-from elf_client.ui.page import Back, Failure
+from elf_client.storage.records import finish_time, saved_records
 from elf_client.ui.terminal import Terminal
+from elf_words.language import _
+from elf_words.result import game_summary
 
 Choice: TypeAlias = Item[Callable[[], Awaitable[None]]]
 
@@ -19,23 +20,11 @@ Choice: TypeAlias = Item[Callable[[], Awaitable[None]]]
 def game_item(
     game: pb.GameRecord | pb.GameSummary, replay: Callable[[], Awaitable[None]]
 ) -> Choice:
-    winners = game.winners if isinstance(game, pb.GameSummary) else game.result.winners
-    names = [player.name for seat, player in enumerate(game.players) if seat in winners]
-    note = ngettext(
-        "{table}, {players} players: {names} won",
-        "{table}, {players} players: {names} shared the win",
-        len(names),
-    ).format(table=game.table, players=len(game.players), names=listing(names))
-    return Item(f"{finish_time(game):%Y-%m-%d %H:%M}", note, replay)
-
-
-async def replay_checked(terminal: Terminal, record: pb.GameRecord) -> None:
-    await show_replay(terminal, checked(record))
+    return Item(f"{finish_time(game):%Y-%m-%d %H:%M}", game_summary(game), replay)
 
 
 def local_games(terminal: Terminal) -> list[Choice]:
-    records = saved_records()
-    return [game_item(record, partial(replay_checked, terminal, record)) for record in records]
+    return [game_item(game, partial(show_replay, terminal, game)) for game in saved_records()]
 
 
 async def browse_games(terminal: Terminal, items: Sequence[Choice]) -> None:

@@ -4,82 +4,30 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from elf import v1 as pb
-from elf_client.cards import card_line
-from elf_client.language import _
-from elf_client.table import spoken, status
+from elf_client.errors import Back, Failure, Mistake
+from elf_client.table import spoken
 from elf_client.table.board import name_cell, piles, scrolled, stones
 from elf_client.table.scene import Scene
-from elf_client.table.story import Story
-from elf_client.ui.charset import has_symbols
-from elf_client.ui.page import Actions, Back, KeyHint, Mistake, Page
-from elf_client.ui.terminal import Terminal
-from elf_client.ui.text import (
-    Line,
-    Span,
-    Text,
-    cell,
-    columns,
-    join,
-    line,
-    paragraphs,
-    rule,
-    spread,
-    width_of,
-    window,
-)
-from elf_rules import prediction_error, replay
+from elf_client.ui.page import Display, Handlers, KeyHint, Page
+from elf_client.ui.text import cell, columns, paragraphs, rule, spread, width_of, window
+from elf_rules import RecordError
+from elf_words import status
+from elf_words.cards import card_line
+from elf_words.language import _, symbols
+from elf_words.refusals import explain_record
+from elf_words.result import end_reason, verdict
+from elf_words.text import Line, Span, Text, join, line
+from elf_words.timeline import Timeline
 
 BARS = "▁▂▃▄▅▆▇█"
 
 
-async def show_replay(terminal: Terminal, record: pb.GameRecord) -> None:
-    with suppress(Back):
-        await terminal.show(Replay(record))
-
-
-class Timeline:
-    """A checked record, at any one of its moves."""
-
-    def __init__(self, record: pb.GameRecord) -> None:
-        self.record = record
-        self.told: list[list[Line]] = []  # The sentences of the start, and of each move.
-        self.errors = [self._errors([0] * len(record.players))]  # By round, then by seat.
-        self.round_starts = [0]  # The positions just before each deal.
-        story, seen = Story(), 0
-        for position, game in enumerate(replay(record)):
-            events = game.events(None, seen)
-            seen += len(events)
-            self.told.append(list(filter(None, map(story.tell, events))))
-            if events[0].HasField("dealt"):
-                self.round_starts.append(position - 1)
-            if events[0].HasField("awarded"):
-                self.errors.append(self._errors([p.stones for p in game.view().players]))
-        self.last = len(record.moves)
-        self.position = 0  # The number of moves made.
-        self._rewind()
-
-    def go_to(self, position: int) -> None:
-        position = min(max(position, 0), self.last)
-        if position < self.position:
-            self._rewind()  # Playing from the start is quick, and needs no copies of the game.
-        for _move in range(position - self.position):
-            next(self._steps)
-        self.position = position
-
-    def go_rounds(self, step: int) -> None:
-        stops = [*self.round_starts, self.last]
-        earlier = [stop for stop in stops if stop < self.position] or [0]
-        later = [stop for stop in stops if stop > self.position] or [self.last]
-        self.go_to(later[0] if step > 0 else earlier[-1])
-
-    def _rewind(self) -> None:
-        self._steps = replay(self.record)
-        self.game = next(self._steps)
-        self.position = 0
-
-    def _errors(self, held: list[int]) -> list[int]:
-        scoring, predictions = self.record.settings.scoring, self.record.result.predictions
-        return [prediction_error(prediction.stones, held, scoring) for prediction in predictions]
+async def show_replay(terminal: Display, record: pb.GameRecord) -> None:
+    try:
+        with suppress(Back):
+            await terminal.show(Replay(record))
+    except RecordError as error:
+        raise Failure(explain_record(error, record)) from None
 
 
 def replay_text(record: pb.GameRecord) -> list[Text]:
@@ -104,8 +52,8 @@ class Replay(Page[None]):
     def asking(self) -> Hashable:
         return self._timeline.position if self.terminal.plain else "replay"
 
-    def actions(self) -> Actions:
-        return super().actions() | {"chart": lambda _argument: self._show_chart()}
+    def handlers(self) -> Handlers:
+        return super().handlers() | {"chart": lambda _argument: self._show_chart()}
 
     def draw(self, width: int, height: int) -> list[Line]:
         timeline, view = self._timeline, self._timeline.game.view()
@@ -129,7 +77,7 @@ class Replay(Page[None]):
         ]
         label: Text = status.duel_score(view) if view.HasField("duel") else ""
         if view.phase == pb.PHASE_FINISHED:
-            told += [line(status.end_reason(view)), line(Span(status.verdict(view), "strong"))]
+            told += [line(end_reason(view)), line(Span(verdict(view), "strong"))]
         return [*lines, rule(width, label), *paragraphs(told, width, 2)[len(lines) + 1 - height :]]
 
     def key_hints(self) -> list[KeyHint]:
@@ -203,7 +151,7 @@ def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
         errors = timeline.errors[number]
         names[0] += cell(f"[{number}]" if number == now else f"{number} ", size, right=True)
         for row, error in zip(names[1:], errors, strict=True):
-            bar = BARS[error * (len(BARS) - 1) // highest] if has_symbols() else " "
+            bar = BARS[error * (len(BARS) - 1) // highest] if symbols.get() else " "
             digits = Span(str(error), "strong" if error == min(errors) else "")
             row += cell(line(digits, Span(bar, "stone")), size, right=True)
     return names

@@ -5,12 +5,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from elf import v1 as pb
-from elf_client.house_rules import describe_settings
-from elf_client.language import _
 from elf_client.pages.menu import Item, Menu
-from elf_client.ui.text import Text
 from elf_rules.settings import most_players
 from elf_sdk import Connection
+from elf_words.house_rules import describe_settings
+from elf_words.language import _
+from elf_words.text import Text
 
 POLL_SECONDS = 1.5
 MOST_TABLES = 200
@@ -75,6 +75,6 @@ def table_item(table: pb.Table, watch: bool = False, join_next: bool = False) ->
         label = _("Watch {table}, and join the next game")
         place = Place(table.name, watch=True, join_next=True)
     if table.phase == pb.PHASE_WAITING:
-        rules = [text for text, changed in describe_settings(table.settings) if changed]
+        rules = [text for text, changed in describe_settings(table.settings).items() if changed]
         names = "; ".join([names, *rules])
     return Item(label.format(table=table.name), names, place)

@@ -2,12 +2,10 @@
 
 from elf import v1 as pb
 from elf_client.questions.deal import BlindDeal, SightedDeal
-from elf_client.questions.duel import Duel
+from elf_client.questions.duel import DuelTurn
 from elf_client.questions.predict import Predict
 from elf_client.questions.question import Question
 from elf_client.questions.stone import Award, Challenge
-
-__all__ = ["Question", "question_for"]
 
 
 def question_for(view: pb.View) -> Question:
@@ -16,7 +14,7 @@ def question_for(view: pb.View) -> Question:
         pb.PHASE_PREDICT: Predict,
         pb.PHASE_DEAL: SightedDeal if view.prompt.drawn else BlindDeal,
         pb.PHASE_CHALLENGE: Challenge,
-        pb.PHASE_DUEL: Duel,
+        pb.PHASE_DUEL: DuelTurn,
         pb.PHASE_AWARD: Award,
     }
     question = kinds[view.phase](view)

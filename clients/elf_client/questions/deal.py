@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 
 from elf import v1 as pb
-from elf_client.cards import card_line, card_span
-from elf_client.language import _, ngettext
 from elf_client.questions.grid import Grid
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_numbers
-from elf_client.ui.page import KeyHint, Mistake
-from elf_client.ui.text import Line, Span, Text, line, option, unstyled
-from elf_rules.legal import dealer_can_open, even_deal
+from elf_client.ui.page import KeyHint
+from elf_client.ui.text import option, unstyled
+from elf_rules.legal import even_deal
+from elf_words.cards import card_line, card_span
+from elf_words.language import N_, _
+from elf_words.text import Line, Text, line
 
 
 def keep_all(view: pb.View) -> pb.Move:
-    return pb.Move(deal=pb.Deal(seats=[view.seat] * view.settings.stones))
+    return _deal([view.seat] * view.settings.stones)
 
 
 def share_evenly(view: pb.View) -> pb.Move:
-    seats = even_deal(view.seat, len(view.players), view.settings.stones)
-    return pb.Move(deal=pb.Deal(seats=seats))
+    return _deal(even_deal(view.seat, len(view.players), view.settings.stones))
 
 
 class BlindDeal(Grid):
+    column, unit, verb = N_("you deal"), N_("cards"), N_("deal")
+
     def __init__(self, view: pb.View) -> None:
         super().__init__(view)
-        self.column = _("you deal")
         self._cursor = view.seat
         self._selected: Sequence[int] = ()
 
@@ -34,49 +35,18 @@ class BlindDeal(Grid):
         self.numbers = [list(move.deal.seats).count(seat) for seat in range(len(self.names))]
 
     def move(self) -> pb.Move:
-        if self._left():
-            text = _("Deal exactly {count} cards.").format(count=self.view.settings.stones)
-            raise Mistake(f"{text} {self._count_left()}")
         seats = [seat for seat, count in enumerate(self.numbers) for _card in range(count)]
-        return _deal(self.view, self._selected if sorted(self._selected) == seats else seats)
-
-    def instruction(self) -> str:
-        text = _("You are the challenger. Deal {count} cards face down, as unevenly as you like.")
-        return text.format(count=self.view.settings.stones)
-
-    def outlook(self) -> Text:
-        if self._left():
-            return Span(self._count_left(), "notice")
-        held = len(self.view.hand) + self.numbers[self.view.seat]
-        text = ngettext("You would hold {count} card.", "You would hold {count} cards.", held)
-        return f"{self._count_left()} {text.format(count=held)}"
-
-    def key_hints(self) -> list[KeyHint]:
-        return [
-            KeyHint("↑↓", _("player")),
-            KeyHint("←→ 0-9", _("cards")),
-            KeyHint("Enter", _("deal"), "enter"),
-        ]
+        return _deal(self._selected if sorted(self._selected) == seats else seats)
 
     def how_to_type(self) -> str:
         return super().how_to_type() + " " + _("Or type keep to keep them all.")
 
-    def _left(self) -> int:
-        return self.view.settings.stones - sum(self.numbers)
-
-    def _count_left(self) -> str:
-        left = self._left()
-        if left < 0:
-            text = ngettext("{count} card too many.", "{count} cards too many.", -left)
-        else:
-            text = ngettext("{count} card left to deal.", "{count} cards left to deal.", left)
-        return text.format(count=abs(left))
-
 
 class SightedDeal(Question):
+    column = N_("you deal")
+
     def __init__(self, view: pb.View) -> None:
         super().__init__(view)
-        self.column = _("you deal")
         self._cards = view.prompt.drawn
         self._receivers: list[int] = []
         self._cursor = 0
@@ -85,15 +55,12 @@ class SightedDeal(Question):
         self._receivers = list(move.deal.seats)
 
     def move(self) -> pb.Move:
-        return _deal(self.view, self._receivers)
+        return _deal(self._receivers)
 
     def summary(self) -> str:
         return " ".join(str(seat + 1) for seat in self._receivers)
 
-    def instruction(self) -> str:
-        return _("You are the challenger, and see the cards. Give each to a player.")
-
-    def outlook(self) -> Text:
+    def preview(self) -> Text:
         return line(card_span(self._cards[self._cursor]), " → ", self.names[self.seat()])
 
     def picker(self) -> Line:
@@ -135,15 +102,10 @@ class SightedDeal(Question):
         return text.format(cards=cards) + " " + _("Or type keep to keep them all.")
 
     def read(self, text: str) -> bool:
-        numbers = read_numbers(text) or []
-        if len(numbers) != len(self._cards) or min(numbers) < 1 or max(numbers) > len(self.names):
-            mistake = _("That must be {count} numbers, each from 1 to {highest}.")
-            raise Mistake(mistake.format(count=len(self._cards), highest=len(self.names)))
+        numbers = read_numbers(text, len(self._cards), 1, len(self.names))
         self._receivers = [number - 1 for number in numbers]
         return True
 
 
-def _deal(view: pb.View, seats: Sequence[int]) -> pb.Move:
-    if not dealer_can_open(view.hand, view.seat, seats):
-        raise Mistake(_("You need a card to open the duel. Deal yourself at least one."))
-    return pb.Move(deal=pb.Deal(seats=seats))
+def _deal(receivers: Sequence[int]) -> pb.Move:
+    return pb.Move(deal=pb.Deal(seats=receivers))

@@ -3,21 +3,19 @@
 import re
 
 from elf import v1 as pb
-from elf_client.cards import card_span, card_text, find_card
-from elf_client.language import _
+from elf_client.errors import Mistake
 from elf_client.questions.question import Question
-from elf_client.ui.page import KeyHint, Mistake
-from elf_client.ui.text import Line, Span, Text, fill, line, option
+from elf_client.ui.page import KeyHint
+from elf_client.ui.text import option
 from elf_rules.outlook import duel_after
+from elf_words.cards import card_span, card_text, find_card, play_line, side_span
+from elf_words.language import _
+from elf_words.text import Line, Span, Text, line
 
 PASS = pb.Move(pass_turn=pb.PassTurn())
 
 
-def side_span(side: pb.Side.ValueType) -> Span:
-    return Span(_("for"), "for") if side == pb.SIDE_FOR else Span(_("against"), "against")
-
-
-class Duel(Question):
+class DuelTurn(Question):
     """In plain mode, a card without its side makes a second question."""
 
     def __init__(self, view: pb.View) -> None:
@@ -30,7 +28,7 @@ class Duel(Question):
         self._side = [pb.SIDE_AGAINST if self._may_oppose else pb.SIDE_FOR, *own_sides][-1]
 
     def select(self, move: pb.Move) -> None:
-        self.step = 0
+        self.follow_up = False
         self._cursor = len(self._hand)
         if move.HasField("play"):
             faces = [(card.rank, card.suit) for card in self._hand]
@@ -42,33 +40,12 @@ class Duel(Question):
         return pb.Move(play=pb.Play(card=card, side=self._side)) if card else PASS
 
     def summary(self) -> Text:
-        card = self._card()
-        return line(card_span(card), " ", side_span(self._side)) if card else _("pass")
+        return play_line(self.move().play) if self._card() else _("pass")
 
     def instruction(self) -> str:
-        if not self.may_pass:
-            return _("Open the duel with a card.")
-        if not self._may_oppose:
-            return _("Play another card, or pass.")
-        text = (
-            _("For or against {name}?") if self.step else _("Play for or against {name}, or pass.")
-        )
-        return text.format(name=self.names[self.view.challenger])
-
-    def outlook(self) -> Text:
-        view, card = self.view, self._card()
-        duel = duel_after(view, view.seat, self.move().play if card else None)
-        winner, _side, total_for, total_against = duel.count(view.settings.tie)
-        if winner == self.view.seat:
-            then = line(_("you would decide who gets the stone"))
-        else:
-            then = fill(_("{name} would give the stone away"), name=self.names[winner])
-        text = (
-            _("{move} makes it {score}, and {then}.")
-            if card
-            else _("It stays {score}, and {then}.")
-        )
-        return fill(text, move=self.summary(), score=f"{total_for} : {total_against}", then=then)
+        if self.follow_up:
+            return _("For or against {name}?").format(name=self.names[self.view.challenger])
+        return super().instruction()
 
     def picker(self) -> Line:
         choices: list[Text] = [*map(card_span, self._hand), *[_("pass")] * self.may_pass]
@@ -102,7 +79,7 @@ class Duel(Question):
 
     def how_to_type(self) -> str:
         card = card_text(self._hand[-1])
-        if self.step:
+        if self.follow_up:
             return _("Type for or against.")
         if self._may_oppose:
             return _("Type a card and a side, like {card} against, or pass.").format(card=card)
@@ -110,15 +87,15 @@ class Duel(Question):
 
     def read(self, text: str) -> bool:
         side, rest = _read_side(text)
-        card = self._card() if self.step and not rest else find_card(rest, self._hand)
+        card = self._card() if self.follow_up and not rest else find_card(rest, self._hand)
         if card is None:
             raise Mistake(_("That is not one of your cards."))
         if side == pb.SIDE_AGAINST and not self._may_oppose:
             raise Mistake(_("You are the challenger, so your cards count for you."))
         self._cursor = self._hand.index(card)
         self._side = side or self._side
-        self.step = int(self._may_oppose and not side)
-        return not self.step
+        self.follow_up = self._may_oppose and not side
+        return not self.follow_up
 
     def _card(self) -> pb.Card | None:
         return self._hand[self._cursor] if self._cursor < len(self._hand) else None

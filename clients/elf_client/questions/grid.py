@@ -1,14 +1,18 @@
 """A number for each seat, set with arrows and digits."""
 
 from elf import v1 as pb
-from elf_client.language import _
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_numbers
-from elf_client.ui.page import Mistake
-from elf_client.ui.text import Line, Span, line, option
+from elf_client.ui.page import KeyHint
+from elf_client.ui.text import option
+from elf_words.language import _
+from elf_words.text import Line, Span, line
 
 
 class Grid(Question):
+    unit: str  # What the numbers count.
+    verb: str  # What Enter does.
+
     def __init__(self, view: pb.View) -> None:
         super().__init__(view)
         self.numbers = [0] * len(view.players)
@@ -25,6 +29,10 @@ class Grid(Question):
     def cell(self, seat: int) -> Line:
         number = option(f"{self.numbers[seat]:2}", seat == self._cursor, f"seat:{seat}")
         return line(Span("- ", "", f"less:{seat}"), number, Span(" +", "", f"more:{seat}"))
+
+    def key_hints(self) -> list[KeyHint]:
+        enter = KeyHint("Enter", _(self.verb), "enter")
+        return [KeyHint("↑↓", _("player")), KeyHint("←→ 0-9", _(self.unit)), enter]
 
     def press(self, key: str) -> bool:
         key, _colon, clicked = key.partition(":")
@@ -47,13 +55,9 @@ class Grid(Question):
         return False
 
     def read(self, text: str) -> bool:
-        numbers = read_numbers(text)
         if text.isdecimal() and len(text) == len(self.numbers):
-            numbers = list(map(int, text))  # "344"
-        if not numbers or len(numbers) != len(self.numbers) or max(numbers) > self._highest:
-            mistake = _("That must be {count} numbers, each from 0 to {highest}.")
-            raise Mistake(mistake.format(count=len(self.numbers), highest=self._highest))
-        self.numbers = numbers
+            text = " ".join(text)  # "344"
+        self.numbers = read_numbers(text, len(self.numbers), 0, self._highest)
         return True
 
     def how_to_type(self) -> str:

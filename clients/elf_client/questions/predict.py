@@ -1,67 +1,57 @@
 """The prediction. It is final, so it is asked twice."""
 
 from elf import v1 as pb
-from elf_client.language import _, is_no, is_yes
 from elf_client.questions.grid import Grid
 from elf_client.ui.page import KeyHint
-from elf_client.ui.text import Span, Text
+from elf_words.language import N_, _, is_no, is_yes
+from elf_words.text import Span, Text
 
 
 class Predict(Grid):
-    def __init__(self, view: pb.View) -> None:
-        super().__init__(view)
-        self.column = _("you predict")
+    column, unit, verb = N_("you predict"), N_("stones"), N_("predict")
 
     def select(self, move: pb.Move) -> None:
         self.numbers = list(move.predict.stones)
-        self.step = 0
+        self.follow_up = False
 
     def move(self) -> pb.Move:
         return pb.Move(predict=pb.Predict(stones=self.numbers))
 
     def confirm(self) -> pb.Move | None:
-        if self.step:
+        if self.follow_up:
             return self.move()
-        self.step = 1
+        self.follow_up = True
         return None
 
     def instruction(self) -> str:
-        if self.step:
-            return _("A prediction is final. Is this yours: {numbers}?").format(
-                numbers=self.summary()
-            )
-        return _("Predict in secret: how many stones will each player hold at the end?")
+        text = _("A prediction is final. Is this yours: {numbers}?")
+        return text.format(numbers=self.summary()) if self.follow_up else super().instruction()
 
-    def outlook(self) -> Text:
-        if self.step:
+    def preview(self) -> Text:
+        if self.follow_up:
             return Span(_("Enter confirms it. Esc lets you change it."), "notice")
-        text = _("The closest prediction wins. Yours places {sum} of the {stones} stones.")
-        return text.format(sum=sum(self.numbers), stones=self.view.settings.stones)
+        return super().preview()
 
     def key_hints(self) -> list[KeyHint]:
-        if self.step:
+        if self.follow_up:
             return [KeyHint("Enter", _("confirm"), "enter"), KeyHint("Esc", _("change"), "escape")]
-        return [
-            KeyHint("↑↓", _("player")),
-            KeyHint("←→ 0-9", _("stones")),
-            KeyHint("Enter", _("predict"), "enter"),
-        ]
+        return super().key_hints()
 
     def press(self, key: str) -> bool:
-        if self.step and is_yes(key):
+        if self.follow_up and is_yes(key):
             return True
-        self.step = 0
+        self.follow_up = False
         return super().press(key)
 
     def how_to_type(self) -> str:
-        return _("Type yes or no.") if self.step else super().how_to_type()
+        return _("Type yes or no.") if self.follow_up else super().how_to_type()
 
     def read(self, text: str) -> bool:
-        if self.step and is_yes(text):
+        if self.follow_up and is_yes(text):
             return True
-        if self.step and is_no(text):
-            self.step = 0
+        if self.follow_up and is_no(text):
+            self.follow_up = False
             return False
         super().read(text)
-        self.step = 0
+        self.follow_up = False
         return True

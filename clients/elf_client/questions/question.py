@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 
 from elf import v1 as pb
+from elf_client.errors import Mistake
 from elf_client.ui.page import KeyHint
-from elf_client.ui.text import Line, Text
+from elf_words.decisions import deal_problem, instruction, preview
+from elf_words.text import Line, Text
 
 
 class Question(ABC):
-    step = 0  # Some decisions take a second question.
+    follow_up = False  # Some decisions take a second question, and this is it.
     column = ""  # The heading of its column on the board, if it has one.
 
     def __init__(self, view: pb.View) -> None:
@@ -20,18 +22,21 @@ class Question(ABC):
 
     @abstractmethod
     def move(self) -> pb.Move:
-        """The selected move. Raises `Mistake` if the rules would refuse it."""
+        """The selected move. A deal may be one that the rules would refuse."""
 
     @abstractmethod
     def summary(self) -> Text:
         """The selected move in a few words."""
 
-    @abstractmethod
-    def instruction(self) -> str: ...
+    def instruction(self) -> str:
+        return instruction(self.view)
 
     def confirm(self) -> pb.Move | None:
-        """The move to send, or None if there is more to ask."""
-        return self.move()
+        """The move to send, or None if there is more to ask. Raises `Mistake`."""
+        move = self.move()
+        if move.HasField("deal") and (problem := deal_problem(self.view, move.deal.seats)):
+            raise Mistake(problem)
+        return move
 
     # For the full screen
 
@@ -42,9 +47,8 @@ class Question(ABC):
     @abstractmethod
     def key_hints(self) -> list[KeyHint]: ...
 
-    @abstractmethod
-    def outlook(self) -> Text:
-        """What the selected move would lead to."""
+    def preview(self) -> Text:
+        return preview(self.view, self.move())
 
     def picker(self) -> Line:
         """The things to choose from, where they are not on the board."""

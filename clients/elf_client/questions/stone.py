@@ -1,14 +1,14 @@
 """Which stone to fight for, and who gets it."""
 
-from abc import abstractmethod
-
 from elf import v1 as pb
-from elf_client.language import _, ngettext
+from elf_client.errors import Mistake
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_seat
-from elf_client.ui.page import KeyHint, Mistake
-from elf_client.ui.text import Line, line, option
-from elf_rules.outlook import own_error, stones_after
+from elf_client.ui.page import KeyHint
+from elf_client.ui.text import option
+from elf_rules.actions import read_move
+from elf_words.language import _
+from elf_words.text import Line, line
 
 
 class _SeatChoice(Question):
@@ -16,14 +16,11 @@ class _SeatChoice(Question):
 
     def __init__(self, view: pb.View) -> None:
         super().__init__(view)
-        self._seats = [self._seat_of(move) for move in view.prompt.choices]
+        self._seats = [_seat_of(move) for move in view.prompt.choices]
         self._cursor = 0
 
-    @abstractmethod
-    def _seat_of(self, move: pb.Move) -> int | None: ...
-
     def select(self, move: pb.Move) -> None:
-        self._cursor = self._seats.index(self._seat_of(move))
+        self._cursor = self._seats.index(_seat_of(move))
 
     def move(self) -> pb.Move:
         return self.view.prompt.choices[self._cursor]
@@ -54,18 +51,6 @@ class _SeatChoice(Question):
 
 
 class Challenge(_SeatChoice):
-    def _seat_of(self, move: pb.Move) -> int | None:
-        return move.challenge.from_seat if move.challenge.HasField("from_seat") else None
-
-    def instruction(self) -> str:
-        return _("Which stone do you want to fight for?")
-
-    def outlook(self) -> str:
-        if self.seat() is None:
-            return _("If you win the duel, you give a stone from the middle to any player.")
-        text = _("If you win the duel, you give a stone of {name} to any player.")
-        return text.format(name=self.summary())
-
     def key_hints(self) -> list[KeyHint]:
         return [KeyHint("←→", _("stone")), KeyHint("Enter", _("challenge"), "enter")]
 
@@ -83,25 +68,6 @@ class Challenge(_SeatChoice):
 
 
 class Award(_SeatChoice):
-    def _seat_of(self, move: pb.Move) -> int:
-        return move.award.seat
-
-    def instruction(self) -> str:
-        return _("You won the duel. Who gets the stone?")
-
-    def outlook(self) -> str:
-        view, receiver = self.view, self.move().award.seat
-        stones = stones_after(view, receiver)
-        return ngettext(
-            "{name} would hold {count} stone, and your error would be {error}.",
-            "{name} would hold {count} stones, and your error would be {error}.",
-            stones[receiver],
-        ).format(
-            name=self.summary(),
-            count=stones[receiver],
-            error=own_error(view, stones),
-        )
-
     def key_hints(self) -> list[KeyHint]:
         return [KeyHint("←→", _("player")), KeyHint("Enter", _("give"), "enter")]
 
@@ -111,6 +77,10 @@ class Award(_SeatChoice):
     def read(self, text: str) -> bool:
         self._cursor = self._seats.index(read_seat(text, self.names, self.view.seat))
         return True
+
+
+def _seat_of(move: pb.Move) -> int | None:
+    return next(iter(read_move(move).numbers), None)
 
 
 def _target(seat: int | None) -> str:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from elf_client.language import _
-from elf_client.ui.page import Mistake
+from elf_client.errors import Mistake
+from elf_words.language import _
 
 
-def read_numbers(text: str) -> list[int] | None:
+def read_numbers(text: str, count: int, lowest: int, highest: int) -> list[int]:
     """Reads "3 4 4", "3,4,4", "(3, 4, 4)" and the like."""
-    if not re.fullmatch(r"[\d\s,;/()\[\]]+\.?", text) or re.search(r"\d{5}", text):
-        return None
-    return [int(number) for number in re.findall(r"\d+", text)]
+    if re.fullmatch(r"[\d\s,;/()\[\]]+\.?", text) and not re.search(r"\d{5}", text):
+        numbers = [int(number) for number in re.findall(r"\d+", text)]
+        if len(numbers) == count and lowest <= min(numbers) and max(numbers) <= highest:
+            return numbers
+    mistake = _("That must be {count} numbers, each from {lowest} to {highest}.")
+    raise Mistake(mistake.format(count=count, lowest=lowest, highest=highest))
 
 
 def find_name(text: str, names: Sequence[str]) -> int | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from elf_client.language import _
+from elf_words.language import _
 
 FORMAT_VERSION = 1
 

@@ -1,18 +1,17 @@
 """The list of players, before and during the game."""
 
 from elf import v1 as pb
-from elf_client.cards import card_line
-from elf_client.language import _
-from elf_client.questions.duel import side_span
-from elf_client.table import status
 from elf_client.table.scene import Scene
-from elf_client.ui.text import Line, Span, Text, aimed, cell, columns, join, line, window
+from elf_client.ui.text import aimed, cell, clip, columns, unstyled, window
+from elf_words import status
+from elf_words.cards import card_line, side_span
+from elf_words.language import _
+from elf_words.text import Line, Span, Text, join, line
 
 BESIDE_NAME = 64  # Columns that the rest of a row needs in a duel.
-MOST_DOTS = 6
 
 
-def stones(count: int, most_dots: int = MOST_DOTS) -> Line:
+def stones(count: int, most_dots: int = 6) -> Line:
     dots = "●" * count if count <= most_dots else "●" * (most_dots - 1) + "+"
     return line(f"{count:2} ", Span(dots, "stone"))
 
@@ -25,11 +24,11 @@ def piles(view: pb.View, width: int) -> Line:
 def draw_board(scene: Scene, width: int, height: int) -> list[Line]:
     """A heading and a row for each seat, or for as many as fit."""
     view, question = scene.view, scene.question
-    facts = _waiting if view.phase == pb.PHASE_WAITING else _playing
+    details = _waiting if view.phase == pb.PHASE_WAITING else _playing
     table = [_headings(scene)]
-    table += [[name_cell(scene, s, width), *facts(scene, s)] for s in range(len(view.players))]
+    table += [[name_cell(scene, s, width), *details(scene, s)] for s in range(len(view.players))]
     heading, *rows = columns(table)
-    rows = [[_as_seat(span, seat) for span in row] for seat, row in enumerate(rows)]
+    rows = [aimed(row, f"seat:{seat}") for seat, row in enumerate(rows)]
     selected = question.seat() if question else None
     focus = next(seat for seat in (scene.row, selected, scene.focus) if seat is not None)
     return [heading, *scrolled(rows, height - 1, focus)]
@@ -49,7 +48,8 @@ def name_cell(scene: Scene, seat: int, width: int) -> Line:
     """An arrow marks whoever must decide."""
     view = scene.view
     room = max(width - BESIDE_NAME, 10) if view.round else width // 2
-    name = Span(status.player_name(scene, seat, room), "strong" if seat == scene.seat else "")
+    shortened = unstyled(clip(view.players[seat].name, room))
+    name = Span(status.player_name(view, seat, shortened), "strong" if seat == scene.seat else "")
     if scene.question and scene.question.seat() == seat:
         name = name._replace(style="chosen")
     predicts = view.phase == pb.PHASE_PREDICT and not view.players[seat].has_predicted
@@ -57,19 +57,15 @@ def name_cell(scene: Scene, seat: int, width: int) -> Line:
     return line(cell("→" * decides, 2), f"{seat + 1:2} ", name)
 
 
-def _as_seat(span: Span, seat: int) -> Span:
-    return span._replace(target=span.target or f"seat:{seat}")
-
-
 def _headings(scene: Scene) -> list[Text]:
-    player = " " * 5 + _("player")
+    player, column = " " * 5 + _("player"), scene.question.column if scene.question else ""
     if scene.view.phase == pb.PHASE_WAITING:
         return [player, "", ""]
     return [
         player,
         *([_("stones"), _("cards")] if scene.view.round else []),
         *([_("you predicted")] if scene.view.prediction else []),
-        *([Span(scene.question.column, "strong")] if _has_column(scene) and scene.question else []),
+        *([Span(_(column), "strong")] if column else []),
         "",
     ]
 
@@ -77,8 +73,7 @@ def _headings(scene: Scene) -> list[Text]:
 def _waiting(scene: Scene, seat: int) -> list[Text]:
     player = scene.view.players[seat]
     ready = Span(_("ready"), "for") if player.ready else Span(_("not ready"))
-    kind = scene.bot_levels.get(player.name, _("bot") if player.bot else "")
-    return [ready, _notes(_absence(scene, player), kind)]
+    return [ready, _notes(_absence(scene, player), scene.bot_label(player))]
 
 
 def _playing(scene: Scene, seat: int) -> list[Text]:
@@ -87,7 +82,7 @@ def _playing(scene: Scene, seat: int) -> list[Text]:
     return [
         *(holdings if view.round else []),
         *([f"{view.prediction[seat]:2}"] if view.prediction else []),
-        *([scene.question.cell(seat)] if _has_column(scene) and scene.question else []),
+        *([scene.question.cell(seat)] if scene.question and scene.question.column else []),
         _notes(
             _absence(scene, player),
             _("has predicted") if player.has_predicted and not view.round else "",
@@ -98,12 +93,8 @@ def _playing(scene: Scene, seat: int) -> list[Text]:
     ]
 
 
-def _has_column(scene: Scene) -> bool:
-    return bool(scene.question and scene.question.column)
-
-
 def _absence(scene: Scene, player: pb.Player) -> Span:
-    return Span(status.absence(scene, player), "warning")
+    return Span(status.absence(scene.view, player, scene.age), "warning")
 
 
 def _played(view: pb.View, seat: int, side: pb.Side.ValueType) -> Line:

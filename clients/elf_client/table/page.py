@@ -3,35 +3,34 @@
 import asyncio
 import time
 from collections.abc import Hashable
-from typing import TypeVar
 
 from elf import v1 as pb
-from elf_client.house_rules import describe_settings
-from elf_client.language import _
-from elf_client.questions import Question, question_for
+from elf_client.errors import Mistake
+from elf_client.questions import question_for
 from elf_client.questions.deal import keep_all, share_evenly
 from elf_client.questions.duel import PASS
+from elf_client.questions.question import Question
 from elf_client.table import spoken
-from elf_client.table.pace import Pace
 from elf_client.table.scene import Scene
 from elf_client.table.screen import draw_table
-from elf_client.table.story import Story
-from elf_client.ui.page import Actions, KeyHint, Mistake, Page
-from elf_client.ui.text import Line, Span, Text
-
-Outcome = TypeVar("Outcome")
+from elf_client.ui.page import Handlers, KeyHint, Page, Value
+from elf_words.house_rules import describe_settings
+from elf_words.language import _
+from elf_words.log import LogWriter
+from elf_words.pace import Pace
+from elf_words.text import Line, Span, Text
 
 LOG_STEP = 3  # Entries for each PgUp.
 PLAIN_BACKLOG = 30  # Plain mode retells no more than this, on joining late and for /log.
 ROW_STEP = 8
 
 
-class GamePage(Page[Outcome]):
+class GamePage(Page[Value]):
     def __init__(self) -> None:
         super().__init__()
         self.scene = Scene(pb.View())
         self.pace = Pace()
-        self._story = Story()
+        self._log_writer = LogWriter()
         self._timer: asyncio.TimerHandle | None = None
         self._last_move = 0.0
         self._answered = 0  # A view that is already on its way may still show this prompt.
@@ -54,7 +53,9 @@ class GamePage(Page[Outcome]):
         at_once = after_break or not self.scene.view.phase or self.terminal.plain
         if after_break:
             self._answered = 0  # A power cut may have taken the move back.
-        self._story.sum_up_passes = not self.terminal.plain  # A printed line cannot be changed.
+        self._log_writer.sum_up_passes = (
+            not self.terminal.plain
+        )  # A printed line cannot be changed.
         self._log(self.pace.feed(response, time.monotonic()))
         self._move_on(everything=at_once)
 
@@ -64,7 +65,7 @@ class GamePage(Page[Outcome]):
         now = time.monotonic()
         self._log(self.pace.take(now, everything))
         scene, view = self.scene, self.pace.view
-        scene.view, scene.passed = view, self._story.passed
+        scene.view, scene.passed = view, self._log_writer.passed
         if self.pace.is_behind or view.prompt.id in (0, self._answered):
             scene.question = None
         elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
@@ -79,14 +80,14 @@ class GamePage(Page[Outcome]):
             self._timer = asyncio.get_running_loop().call_later(self.pace.due() - now, self._tick)
 
     def _tick(self) -> None:
-        with self.forgiving():
+        with self.catching_errors():
             self._move_on()
 
     def _log(self, events: list[pb.Event]) -> None:
         scene, before = self.scene, len(self.scene.log)
         for event in events:
-            if entry := self._story.tell(event):
-                if self._story.sums_up:
+            if entry := self._log_writer.tell(event):
+                if self._log_writer.sums_up:
                     scene.log.pop()
                 if event.said.text:
                     scene.last_said = len(scene.log)
@@ -100,29 +101,29 @@ class GamePage(Page[Outcome]):
 
     def asking(self) -> Hashable | None:
         if question := self.scene.question:
-            return question.view.prompt.id, question.step
+            return question.view.prompt.id, question.follow_up
         return "result" if self.is_finished else None
 
-    def actions(self) -> Actions:
-        actions = super().actions()
+    def handlers(self) -> Handlers:
+        handlers = super().handlers()
         view, question = self.scene.view, self.scene.question
         if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
-            del actions["back"]
+            del handlers["back"]
         if question and PASS in view.prompt.choices:
-            actions["pass"] = lambda _argument: self._make(question, PASS)
+            handlers["pass"] = lambda _argument: self._make(question, PASS)
         if question and view.phase == pb.PHASE_DEAL:
-            actions["keep"] = lambda _argument: self._suggest(question, keep_all(view))
-            actions["even"] = lambda _argument: self._suggest(question, share_evenly(view))
+            handlers["keep"] = lambda _argument: self._suggest(question, keep_all(view))
+            handlers["even"] = lambda _argument: self._suggest(question, share_evenly(view))
         if self.pace.is_behind:
-            actions["skip"] = lambda _argument: self._move_on(everything=True)
+            handlers["skip"] = lambda _argument: self._move_on(everything=True)
         if self.terminal.plain or len(view.players) > 9:
-            actions["players"] = lambda _argument: self._show_players()
+            handlers["players"] = lambda _argument: self._show_players()
         if not self.is_finished or self.terminal.plain:
-            actions["log"] = lambda _argument: self._show_log()
-        return actions
+            handlers["log"] = lambda _argument: self._show_log()
+        return handlers
 
     def help(self) -> list[Text]:
-        settings = [text for text, _changed in describe_settings(self.scene.view.settings)]
+        settings = describe_settings(self.scene.view.settings)
         return ["", Span(_("At this table"), "strong"), *settings]
 
     def draw(self, width: int, height: int) -> list[Line]:

@@ -1,31 +1,15 @@
 """The result on the full screen: each prediction beneath the real stones."""
 
-from elf_client.language import _
-from elf_client.table import status
 from elf_client.table.board import name_cell, scrolled
 from elf_client.table.scene import Scene
-from elf_client.ui.text import (
-    Line,
-    Span,
-    Text,
-    aimed,
-    cell,
-    columns,
-    join,
-    line,
-    paragraphs,
-    rule,
-    width_of,
-)
-
-
-def ranking(scene: Scene) -> list[int]:
-    errors = scene.view.result.errors
-    return sorted(range(len(errors)), key=errors.__getitem__)
+from elf_client.ui.text import aimed, cell, columns, paragraphs, rule, width_of
+from elf_words.language import _
+from elf_words.result import end_reason, own_place, ranking, tally, verdict
+from elf_words.text import Line, Span, Text, join, line
 
 
 def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
-    result, order = scene.view.result, ranking(scene)
+    result, order = scene.view.result, ranking(scene.view.result)
     left: list[list[Text]] = [[" " * 5 + _("predicted by"), _("error"), ""]]
     left.append([Span(" " * 5 + _("real stones"), "stone"), "", ""])
     for seat in order:
@@ -53,13 +37,8 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
 
 def result_panel(scene: Scene, width: int) -> list[Line]:
     view = scene.view
-    texts: list[Text] = [Span(status.verdict(view), "strong"), status.end_reason(view)]
-    if scene.seat is not None and scene.seat not in view.result.winners:
-        error = view.result.errors[scene.seat]
-        place = 1 + sum(other < error for other in view.result.errors)
-        own = _("You are in place {place}, with {error}.").format(place=place, error=error)
-        texts[0] = line(texts[0], " ", own)
-    texts += [*scene.remarks, status.tally(scene)]
+    headline = join(" ", [Span(verdict(view), "strong"), *filter(None, [own_place(view)])])
+    texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(scene.wins)]
     return [rule(width, _("Result")), *paragraphs(filter(None, texts), width)]
 
 

@@ -1,16 +1,14 @@
 """All that the table's screens show. Each is a function of this and the terminal's size."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from google.protobuf.duration_pb2 import Duration
-
 from elf import v1 as pb
-from elf_client.questions import Question
-from elf_client.ui.text import Line
+from elf_client.questions.question import Question
 from elf_rules.outlook import own_seat
+from elf_words.language import _
+from elf_words.text import Line
 
 
 @dataclass
@@ -41,6 +39,5 @@ class Scene:
             return 0
         return self.view.turn if self.view.HasField("turn") else self.view.seat
 
-    def seconds(self, left: Duration) -> int:
-        passed = 0 if self.view.paused else self.age
-        return max(math.ceil(left.ToMilliseconds() / 1000 - passed), 0)
+    def bot_label(self, player: pb.Player) -> str:
+        return self.bot_levels.get(player.name, _("bot") if player.bot else "")

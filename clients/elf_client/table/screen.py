@@ -3,27 +3,16 @@
 from itertools import zip_longest
 
 from elf import v1 as pb
-from elf_client.cards import card_line
-from elf_client.house_rules import describe_settings
-from elf_client.language import _
-from elf_client.table import status
 from elf_client.table.board import draw_board, piles
 from elf_client.table.result import draw_predictions, result_panel
 from elf_client.table.scene import Scene
-from elf_client.ui.text import (
-    Line,
-    Span,
-    Text,
-    cell,
-    join,
-    line,
-    pad,
-    paragraphs,
-    rule,
-    spread,
-    window,
-    wrap,
-)
+from elf_client.ui.text import cell, pad, paragraphs, rule, spread, window, wrap
+from elf_words import status
+from elf_words.cards import card_line
+from elf_words.house_rules import describe_settings
+from elf_words.language import _
+from elf_words.result import tally
+from elf_words.text import Line, Span, Text, join, line
 
 WIDE = 140  # From this many columns on, the log has a column of its own.
 CHAT_STAYS = 20  # The latest chat line stays in sight for so many entries of the log.
@@ -79,12 +68,13 @@ def _panel(scene: Scene, width: int, height: int) -> list[Line]:
     if view.phase == pb.PHASE_WAITING:
         return _waiting_panel(scene, width)
     turn = Span(_("Your turn"), "chosen") if question else Span(status.waiting_for(view))
-    clock = line(" · ", Span(left, "warning")) if (left := status.time_left(scene)) else []
+    left = status.time_left(view, scene.age, own=bool(question))
+    clock = line(" · ", Span(left, "warning")) if left else []
     lines = wrap(status.duel_score(view), width) if view.HasField("duel") else []
     if question:
         lines += wrap(Span(question.instruction(), "strong"), width)
         lines += _around_choice(wrap(question.picker(), width), max(height // 7, 1))
-        lines += wrap(question.outlook(), width)
+        lines += wrap(question.preview(), width)
     if view.hand and not (question and view.phase == pb.PHASE_DUEL):
         lines += wrap(line(_("Your hand:"), " ", card_line(view.hand)), width)[: height // 7]
     if warning := status.end_warning(view):
@@ -102,9 +92,9 @@ def _waiting_panel(scene: Scene, width: int) -> list[Line]:
     view = scene.view
     settings = [
         Span(text, "notice" if changed else "", "?")
-        for text, changed in describe_settings(view.settings, len(view.players))
+        for text, changed in describe_settings(view.settings, len(view.players)).items()
     ]
-    texts: list[Text] = [join("   ", settings), status.tally(scene), *scene.remarks]
+    texts: list[Text] = [join("   ", settings), tally(scene.wins), *scene.remarks]
     if view.spectators:
         texts.append(_("Watching: {names}").format(names=", ".join(view.spectators[:10])))
     if scene.seat is not None and not view.players[scene.seat].ready:

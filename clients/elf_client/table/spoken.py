@@ -1,14 +1,14 @@
 """The table in plain mode: sentences, in the order in which one wants to hear them."""
 
 from elf import v1 as pb
-from elf_client.cards import card_line
-from elf_client.house_rules import describe_settings
-from elf_client.language import _, ngettext
-from elf_client.questions import Question
-from elf_client.table import status
-from elf_client.table.result import ranking
+from elf_client.questions.question import Question
 from elf_client.table.scene import Scene
-from elf_client.ui.text import Text, fill, line
+from elf_words import status
+from elf_words.cards import card_line
+from elf_words.house_rules import describe_settings
+from elf_words.language import _, ngettext
+from elf_words.result import end_reason, ranking, tally, verdict
+from elf_words.text import Text, fill, line
 
 
 def speak_table(scene: Scene) -> list[Text]:
@@ -17,11 +17,9 @@ def speak_table(scene: Scene) -> list[Text]:
     if view.phase == pb.PHASE_FINISHED:
         return _result(scene)
     if view.phase == pb.PHASE_WAITING:
-        rules = ". ".join(
-            text for text, _changed in describe_settings(view.settings, len(view.players))
-        )
+        rules = ". ".join(describe_settings(view.settings, len(view.players)))
         texts: list[Text] = [_("Table {table}.").format(table=view.table), rules + "."]
-        texts += [*_players(scene), status.tally(scene), *scene.remarks]
+        texts += [*_players(scene), tally(scene.wins), *scene.remarks]
     else:
         texts = [_round(view), *_players(scene), *_stakes(scene)]
     return [*filter(None, texts), status.waiting_for(view)]
@@ -30,7 +28,7 @@ def speak_table(scene: Scene) -> list[Text]:
 def speak_question(scene: Scene, question: Question) -> list[Text]:
     view = scene.view
     texts: list[Text] = []
-    if not question.step:
+    if not question.follow_up:
         if view.phase in (pb.PHASE_DEAL, pb.PHASE_AWARD):
             texts += [_round(view), *_players(scene)]
         texts += _stakes(scene)
@@ -46,7 +44,7 @@ def _round(view: pb.View) -> str:
 
 def _stakes(scene: Scene) -> list[Text]:
     view = scene.view
-    sentences = (status.error_now(view), status.time_left(scene))
+    sentences = (status.error_now(view), status.time_left(view, scene.age, bool(scene.question)))
     return [
         status.duel_score(view) if view.HasField("duel") else "",
         line(_("Your hand:"), " ", card_line(view.hand)) if view.hand else "",
@@ -59,35 +57,31 @@ def _players(scene: Scene) -> list[str]:
     view, lines = scene.view, []
     for seat, player in enumerate(view.players):
         if view.phase == pb.PHASE_WAITING:
-            kind = scene.bot_levels.get(player.name, _("bot") if player.bot else "")
-            facts = [_("ready") if player.ready else _("not ready"), kind]
+            details = [_("ready") if player.ready else _("not ready"), scene.bot_label(player)]
         else:
-            facts = [
-                ngettext("{count} stone", "{count} stones", player.stones).format(
-                    count=player.stones
-                ),
-                ngettext("{count} card", "{count} cards", player.hand_size).format(
-                    count=player.hand_size
-                ),
+            stones, cards = player.stones, player.hand_size
+            details = [
+                ngettext("{count} stone", "{count} stones", stones).format(count=stones),
+                ngettext("{count} card", "{count} cards", cards).format(count=cards),
                 _("you predicted") + f" {view.prediction[seat]}" if view.prediction else "",
                 status.role(view, seat),
             ]
-        facts = list(filter(None, [*facts, status.absence(scene, player)]))
-        lines.append(f"{seat + 1}. {status.player_name(scene, seat)}: {', '.join(facts)}.")
+        details = list(filter(None, [*details, status.absence(view, player, scene.age)]))
+        lines.append(f"{seat + 1}. {status.player_name(view, seat)}: {', '.join(details)}.")
     return lines
 
 
 def _result(scene: Scene) -> list[Text]:
     view, result = scene.view, scene.view.result
     held = ", ".join(f"{player.name} {player.stones}" for player in view.players)
-    texts = [_("Result") + ":", status.end_reason(view), _("Stones") + f": {held}."]
-    for seat in ranking(scene):
+    texts = [_("Result") + ":", end_reason(view), _("Stones") + f": {held}."]
+    for seat in ranking(scene.view.result):
         texts.append(
             _("{name} predicted {numbers}. Error: {error}.").format(
-                name=status.player_name(scene, seat),
+                name=status.player_name(view, seat),
                 numbers=" ".join(map(str, result.predictions[seat].stones)),
                 error=result.errors[seat],
             )
         )
-    texts += [status.verdict(view), *scene.remarks, status.tally(scene), scene.lesson]
+    texts += [verdict(view), *scene.remarks, tally(scene.wins), scene.lesson]
     return list(filter(None, texts))

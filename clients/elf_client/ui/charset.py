@@ -6,7 +6,9 @@ import sys
 import unicodedata
 from functools import lru_cache
 
-_STAND_INS = {
+from elf_words.language import symbols
+
+_SUBSTITUTES = {
     **dict(zip("●─│·–←→↑↓“”„�", 'o-|--<>^v"""?', strict=True)),
     **{"…": "...", "ß": "ss", "ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"},
 }
@@ -14,7 +16,6 @@ _CONTROLS = ("Cc", "Cs", "Zl", "Zp")
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 _encoding = "utf-8"
-_plain = False
 
 
 def terminal_encoding() -> str:
@@ -26,13 +27,9 @@ def terminal_encoding() -> str:
 
 
 def use_charset(encoding: str, plain: bool) -> None:
-    global _encoding, _plain
-    _encoding, _plain = codecs.lookup(encoding).name, plain
-
-
-def has_symbols() -> bool:
-    """Whether suits and charts may be drawn with symbols."""
-    return _encoding == "utf-8" and not _plain
+    global _encoding
+    _encoding = codecs.lookup(encoding).name
+    symbols.set(_encoding == "utf-8" and not plain)
 
 
 def printable(text: str) -> str:
@@ -54,4 +51,4 @@ def _character(character: str, encoding: str) -> str:
     if character.encode(encoding, "ignore"):
         return character
     unaccented = unicodedata.normalize("NFD", character).encode("ascii", "ignore").decode()
-    return _STAND_INS.get(character) or unaccented or "?"
+    return _SUBSTITUTES.get(character) or unaccented or "?"

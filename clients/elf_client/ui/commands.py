@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from elf_client.language import N_, _
+from elf_words.language import N_, _
 
 
 class Command(NamedTuple):
@@ -54,13 +54,7 @@ COMMANDS = (
 )
 # fmt: on
 
-_KEY_NAMES = {
-    "space": N_("Space"),
-    "pageup": N_("PgUp"),
-    "escape": "Esc",
-    "enter": "Enter",
-    "tab": "Tab",
-}
+_KEY_NAMES = {"space": N_("Space"), "pageup": N_("PgUp"), "escape": "Esc", "tab": "Tab"}
 
 
 def key_name(key: str) -> str:

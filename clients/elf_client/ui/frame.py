@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from elf_client.language import _
 from elf_client.ui.commands import key_name
 from elf_client.ui.page import KeyHint, Page
-from elf_client.ui.text import Line, Span, aimed, clip, join, line, wrap
+from elf_client.ui.text import aimed, clip, wrap
+from elf_words.language import _
+from elf_words.text import Line, Span, join, line
 
 MIN_COLUMNS, MIN_ROWS = 40, 14
 KEY_BAR_LINES = 2

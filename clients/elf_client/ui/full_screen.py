@@ -31,7 +31,7 @@ from elf_client.ui.commands import command_for_key
 from elf_client.ui.frame import Frame, draw_frame
 from elf_client.ui.page import Field, Page
 from elf_client.ui.terminal import Terminal
-from elf_client.ui.text import Line
+from elf_words.text import Line
 
 # Mid-tones, which read on both dark and light backgrounds. Colour is never the only signal.
 STYLES = {
@@ -60,11 +60,7 @@ class FullScreen(Terminal):
         self._on_screen: object = None  # The page and question that the player has seen.
         self._idle_enter = 0.0  # When Enter last came with nothing to confirm.
         typing = Condition(lambda: self._field is not None)
-        self._buffer = Buffer(
-            multiline=False,
-            read_only=~typing,
-            on_text_changed=self._keep_draft,
-        )
+        self._buffer = Buffer(multiline=False, read_only=~typing, on_text_changed=self._keep_draft)
         self._app: Application[None] = Application(
             layout=self._layout(typing),
             key_bindings=self._key_bindings(typing),
@@ -128,7 +124,7 @@ class FullScreen(Terminal):
             return  # Between two pages, the old one stays.
         self._load_draft(page)
         size = app.output.get_size()
-        with page.forgiving():
+        with page.catching_errors():
             self._frame = draw_frame(page, size.columns, size.rows)
         self._on_screen = (page, page.asking())
         title = " - ".join([*(each.title for each in self._pages if each.title), "Elf Steine"])
@@ -177,12 +173,12 @@ class FullScreen(Terminal):
         if (page := self.page) is None:
             return
         page.notice = ""
-        with page.forgiving():
+        with page.catching_errors():
             page.touch()
             command = command_for_key(key)
             if command and command in page.key_commands():
                 if not command.answers or self._has_seen(page):
-                    page.actions()[command.name]("")
+                    page.handlers()[command.name]("")
             elif key == "enter" and page.field:
                 if page.draft or self._has_seen(page):
                     page.answer(" ".join(page.draft.splitlines()))

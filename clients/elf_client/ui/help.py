@@ -1,46 +1,14 @@
 """The keys and the rules."""
 
-from elf_client.language import _
 from elf_client.ui.commands import COMMANDS, key_name
 from elf_client.ui.frame import draw_hints
-from elf_client.ui.page import Actions, KeyHint, Page
-from elf_client.ui.text import Line, Span, Text, cell, line, paragraphs, rule, wrap
+from elf_client.ui.page import Handlers, KeyHint, Page
+from elf_client.ui.text import cell, paragraphs, rule, wrap
+from elf_words.language import _
+from elf_words.rules import rules, tips
+from elf_words.text import Line, Span, Text, line
 
 READABLE_WIDTH = 100
-
-
-def rules() -> list[Text]:
-    return [
-        Span(_("The rules"), "strong"),
-        _(
-            "Stones lie in the middle, usually eleven. Everyone secretly predicts how many each "
-            "player will hold at the end. The closest prediction wins, with or without stones. "
-            "Each round has four steps:"
-        ),
-        _("1. Deal. The challenger shares out as many cards as there are stones, fairly or not."),
-        _("2. Challenge. The challenger names a stone, from the middle or from any player."),
-        _(
-            "3. Duel. The challenger opens with a card. In turn, each player plays a card for or "
-            "against the challenger, or passes, until nobody answers the last card. The first to "
-            "play against is the defender. Cards count their number; all others count ten."
-        ),
-        _(
-            "4. Award. If the sum for is higher, the challenger gives the stone to any player. "
-            "If not, the defender does. Played cards go under the deck; the rest stay in hand."
-        ),
-        _(
-            "The game ends when the middle is empty, when the deck is too short for another deal, "
-            "or at the round limit. Your error is the sum of all that your prediction is off by."
-        ),
-    ]
-
-
-def tips() -> str:
-    return _(
-        "Tips: You can win without a stone. Whoever looks strong attracts allies, and so becomes "
-        "strong. Predict well, steer the game, or best both. Hoarding cards keeps options open, "
-        "but can end the game early."
-    )
 
 
 class Help(Page[None]):
@@ -59,7 +27,7 @@ class Help(Page[None]):
     def asking(self) -> str | None:
         return None if self.terminal.plain else "help"
 
-    def actions(self) -> Actions:
+    def handlers(self) -> Handlers:
         return {"back": lambda _argument: self.close(None)}
 
     def draw(self, width: int, height: int) -> list[Line]:

@@ -3,33 +3,15 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from elf_client.language import _
+from elf_client.errors import Back, Mistake, Quit
 from elf_client.ui.commands import COMMANDS, Command, read_command
-from elf_client.ui.text import Line, Text
+from elf_words.language import _
+from elf_words.text import Line, Text
 
-if TYPE_CHECKING:
-    from elf_client.ui.terminal import Terminal
-
-Outcome = TypeVar("Outcome")
-Actions: TypeAlias = dict[str, Callable[[str], object]]  # By command name; each gets the argument.
-
-
-class Back(Exception):
-    """The player wants the page before."""
-
-
-class Quit(Exception):
-    """The player wants to end the program."""
-
-
-class Mistake(Exception):
-    """What the player did will not do. The text says why, and the page stays."""
-
-
-class Failure(Exception):
-    """What the player asked for cannot be done. The text says why, in their language."""
+Value = TypeVar("Value")
+Handlers: TypeAlias = dict[str, Callable[[str], object]]  # By command name; each gets the argument.
 
 
 class Field(NamedTuple):
@@ -46,16 +28,16 @@ class KeyHint(NamedTuple):
     target: str = ""
 
 
-class Page(Generic[Outcome]):
-    terminal: "Terminal"
+class Page(Generic[Value]):
+    terminal: "Display"
     title = ""  # For the terminal's window.
     notice = ""  # Stays until the next key.
     field: Field | None = None
     draft = ""  # What is typed into the field.
 
     def __init__(self) -> None:
-        self._outcome: asyncio.Future[Outcome] | None = None
-        self.errands: set[asyncio.Task[object]] = set()
+        self._value: asyncio.Future[Value] | None = None
+        self.tasks: set[asyncio.Task[object]] = set()
 
     # What a page overrides for both terminals
 
@@ -66,7 +48,7 @@ class Page(Generic[Outcome]):
         """Names the open question, if there is one. A new name means a new question."""
         return "page"
 
-    def actions(self) -> Actions:
+    def handlers(self) -> Handlers:
         """The commands that work now."""
         return {
             "back": lambda _argument: self.fail(Back()),
@@ -114,58 +96,58 @@ class Page(Generic[Outcome]):
 
     # What a page uses
 
-    async def open(self, terminal: "Terminal") -> Outcome:
+    async def open(self, terminal: "Display") -> Value:
         self.terminal = terminal
-        self._outcome = asyncio.get_running_loop().create_future()
+        self._value = asyncio.get_running_loop().create_future()
         running = asyncio.create_task(self._guard(self.run()))
         try:
-            return await self._outcome
+            return await self._value
         finally:
-            tasks = [running, *self.errands]
+            tasks = [running, *self.tasks]
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
     @property
     def is_open(self) -> bool:
-        return self._outcome is not None and not self._outcome.done()
+        return self._value is not None and not self._value.done()
 
-    def close(self, outcome: Outcome) -> None:
-        if self._outcome and self.is_open:
-            self._outcome.set_result(outcome)
+    def close(self, value: Value) -> None:
+        if self._value and self.is_open:
+            self._value.set_result(value)
 
     def fail(self, error: Exception) -> None:
-        if self._outcome and self.is_open:
-            self._outcome.set_exception(error)
+        if self._value and self.is_open:
+            self._value.set_exception(error)
 
-    def start(self, errand: Coroutine[Any, Any, object]) -> None:
+    def start(self, work: Coroutine[Any, Any, object]) -> None:
         """Does something slow, while the page goes on."""
-        task = asyncio.create_task(self._guard(errand))
-        self.errands.add(task)
+        task = asyncio.create_task(self._guard(work))
+        self.tasks.add(task)
 
         def ended(_task: object) -> None:
-            errand.close()  # In case it was cancelled before it began.
-            self.errands.remove(task)
+            work.close()  # In case it was cancelled before it began.
+            self.tasks.remove(task)
             self.terminal.refresh()
 
         task.add_done_callback(ended)
 
     def commands(self) -> list[Command]:
-        actions = self.actions()
-        return [command for command in COMMANDS if command.name in actions]
+        handlers = self.handlers()
+        return [command for command in COMMANDS if command.name in handlers]
 
     def key_commands(self) -> list[Command]:
         """The commands whose keys work now. While chatting, every key is for the chat."""
         return [] if self.field and self.field.chat else self.commands()
 
-    def obey(self, text: str) -> None:
+    def run_command(self, text: str) -> None:
         """Runs a typed command."""
         command, argument = read_command(text)
         if command is None:
             raise Mistake(_("There is no such command. /help lists them."))
         if command not in self.commands():
             raise Mistake(_("{command} does not work now.").format(command=command.typed))
-        self.actions()[command.name](argument)
+        self.handlers()[command.name](argument)
 
     def notify(self, text: str) -> None:
         self.notice = text
@@ -173,7 +155,7 @@ class Page(Generic[Outcome]):
         self.terminal.refresh()
 
     @contextmanager
-    def forgiving(self) -> Iterator[None]:
+    def catching_errors(self) -> Iterator[None]:
         """A mistake becomes a notice. Anything else goes to whoever opened the page."""
         try:
             yield
@@ -183,5 +165,43 @@ class Page(Generic[Outcome]):
             self.fail(error)
 
     async def _guard(self, work: Coroutine[Any, Any, object]) -> None:
-        with self.forgiving():
+        with self.catching_errors():
             await work
+
+
+class Display:
+    """The open pages, and what a page may ask of the terminal that shows it."""
+
+    plain = False
+    interactive = True  # False if the answers come from a pipe or a file.
+
+    def __init__(self) -> None:
+        self.exit_messages: list[str] = []  # Printed when the program has ended.
+        self._pages: list[Page[Any]] = []
+
+    @property
+    def page(self) -> Page[Any] | None:
+        """The page on top, which gets the keys."""
+        return self._pages[-1] if self._pages and self._pages[-1].is_open else None
+
+    async def show(self, page: Page[Value]) -> Value:
+        """Shows the page over any other until it closes. Raises `Back` or `Quit`."""
+        self._pages.append(page)
+        self.refresh()
+        try:
+            return await page.open(self)
+        finally:
+            self._pages.remove(page)
+            self.refresh()
+
+    async def show_help(self, page: Page[Any]) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Something has changed."""
+
+    def tell(self, text: Text) -> None:
+        """Plain mode prints this now. The full screen shows only what the page draws."""
+
+    def ring(self) -> None:
+        """Rings the bell."""

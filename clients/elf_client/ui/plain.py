@@ -6,11 +6,13 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from elf_client.language import _
+from elf_client.errors import Mistake
 from elf_client.ui.commands import read_command
-from elf_client.ui.page import Mistake, Page
+from elf_client.ui.page import Page
 from elf_client.ui.terminal import Terminal
-from elf_client.ui.text import Text, unstyled
+from elf_client.ui.text import unstyled
+from elf_words.language import _
+from elf_words.text import Text
 
 LONGEST_LINE = 64 * 1024
 
@@ -45,7 +47,7 @@ class Plain(Terminal):
             if not self.interactive:
                 self._ask(page)
             if reading.done() and self._is_due(page, reading.result()):
-                with page.forgiving():
+                with page.catching_errors():
                     self._take(page, reading.result())
                 self._asked = None  # If the question is still open, it is asked again.
                 reading = self._read()
@@ -62,7 +64,7 @@ class Plain(Terminal):
 
     def _is_held(self, page: Page[Any]) -> bool:
         """A pipe's next line waits until the last has had its effect."""
-        return not self.interactive and bool(page.errands)
+        return not self.interactive and bool(page.tasks)
 
     def _is_due(self, page: Page[Any], text: str | None) -> bool:
         if self.interactive:
@@ -79,7 +81,7 @@ class Plain(Terminal):
         page.touch()
         secret = page.field is not None and page.field.secret
         if not secret and (text.startswith("/") or text == "?"):
-            page.obey(text)
+            page.run_command(text)
             return
         try:
             if asked:
@@ -90,7 +92,7 @@ class Plain(Terminal):
             command, argument = read_command(text)
             if argument or command not in page.commands():
                 raise
-            page.obey(text)  # A command without its slash.
+            page.run_command(text)  # A command without its slash.
 
     def _read(self) -> asyncio.Future[str | None]:
         """The next line, or None at the end. A thread is the one way that works everywhere."""

@@ -5,25 +5,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from elf_client.language import _
+from elf_client.errors import Back, Quit
 from elf_client.ui.help import Help
-from elf_client.ui.page import Back, Outcome, Page, Quit
-from elf_client.ui.text import Line, Text, paragraphs
+from elf_client.ui.page import Display, Page, Value
+from elf_client.ui.text import paragraphs
+from elf_words.language import _
+from elf_words.text import Line
 
 
-class Terminal:
-    plain = False
-    interactive = True  # False if the answers come from a pipe or a file.
-
-    def __init__(self) -> None:
-        self.farewell: list[str] = []  # Printed when the program has ended.
-        self._pages: list[Page[Any]] = []
-
-    @property
-    def page(self) -> Page[Any] | None:
-        """The page on top, which gets the keys."""
-        return self._pages[-1] if self._pages and self._pages[-1].is_open else None
-
+class Terminal(Display):
     @property
     def back_key(self) -> str:
         return "/" + _("back") if self.plain else "Esc"
@@ -42,17 +32,7 @@ class Terminal:
             with suppress(asyncio.CancelledError, Back, Quit, EOFError):
                 task.result()
 
-    async def show(self, page: Page[Outcome]) -> Outcome:
-        """Shows the page over any other until it closes. Raises `Back` or `Quit`."""
-        self._pages.append(page)
-        self.refresh()
-        try:
-            return await page.open(self)
-        finally:
-            self._pages.remove(page)
-            self.refresh()
-
-    async def wait(self, text: str, work: Callable[[], Awaitable[Outcome]]) -> Outcome:
+    async def wait(self, text: str, work: Callable[[], Awaitable[Value]]) -> Value:
         """Says what is taking time, and lets the player back out of it."""
         return await self.show(_Busy(text, work))
 
@@ -64,18 +44,9 @@ class Terminal:
         """Draws pages and hands them the input, until the player breaks off."""
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        """Something has changed."""
 
-    def tell(self, text: Text) -> None:
-        """Plain mode prints this now. The full screen shows only what the page draws."""
-
-    def ring(self) -> None:
-        """Rings the bell."""
-
-
-class _Busy(Page[Outcome]):
-    def __init__(self, text: str, work: Callable[[], Awaitable[Outcome]]) -> None:
+class _Busy(Page[Value]):
+    def __init__(self, text: str, work: Callable[[], Awaitable[Value]]) -> None:
         super().__init__()
         self._text = text
         self._work = work

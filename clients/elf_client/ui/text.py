@@ -1,47 +1,12 @@
-"""Styled lines, and how to fit them into columns. No text is ever read as markup."""
+"""How to fit styled text into the terminal's columns and lines."""
 
 import re
 from collections.abc import Iterable, Sequence
-from string import Formatter
-from typing import NamedTuple, TypeAlias
 
 from prompt_toolkit.utils import get_cwidth
 
 from elf_client.ui.charset import printable
-
-
-class Span(NamedTuple):
-    """`style` is a key of `full_screen.STYLES`. A click on the span presses the key `target`."""
-
-    text: str
-    style: str = ""
-    target: str = ""
-
-
-Line: TypeAlias = list[Span]
-Text: TypeAlias = str | int | Span | Line
-
-
-def line(*parts: Text) -> Line:
-    spans: Line = []
-    for part in parts:
-        if isinstance(part, list):
-            spans += part
-        else:
-            spans.append(part if isinstance(part, Span) else Span(str(part)))
-    return spans
-
-
-def fill(template: str, **parts: Text) -> Line:
-    """Like `str.format`, for parts that have a style."""
-    spans: Line = []
-    for literal, name, *_ in Formatter().parse(template):
-        spans += line(literal, parts[name] if name else [])
-    return spans
-
-
-def join(gap: str, parts: Iterable[Text]) -> Line:
-    return [span for part in parts for span in line(gap, part)][1:]
+from elf_words.text import Line, Span, Text, join, line
 
 
 def unstyled(text: Text) -> str:
@@ -138,8 +103,8 @@ def pad(lines: list[Line], height: int) -> list[Line]:
 
 
 def aimed(text: Text, target: str) -> Line:
-    """The text as something to click."""
-    return [span._replace(target=target) for span in line(text)]
+    """The text as something to click. Parts that have a target keep theirs."""
+    return [span._replace(target=span.target or target) for span in line(text)]
 
 
 def option(text: Text, chosen: bool, target: str) -> Line:

@@ -1,49 +1,36 @@
-"""An evening at one server: find a table and sit down, as often as the player likes."""
+"""Finds a table on one server and sits down, as often as the player likes."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from elf import v1 as pb
-from elf_client.language import _
-from elf_client.network.bots import Bots
-from elf_client.network.errors import explain
-from elf_client.network.server import Server
-from elf_client.network.sitting import SEAT_GONE, Sitting
+from elf_client.errors import Back, Failure
+from elf_client.online.series import SEAT_GONE, GameSeries
 from elf_client.pages.menu import Item, Menu, ask
 from elf_client.pages.name import ask_name
 from elf_client.pages.new_table import NewTable
-from elf_client.pages.past_games import browse_games, game_item, replay_checked
+from elf_client.pages.past_games import browse_games, game_item
+from elf_client.pages.replay import show_replay
 from elf_client.pages.tables import Other, Place, has_people, has_room, table_item, table_list
-from elf_client.storage.preferences import recall
-from elf_client.ui.page import Back, Failure
 from elf_client.ui.terminal import Terminal
 from elf_rules.settings import fewest_players
 from elf_sdk import Connection, Refused
+from elf_words.language import _
+from elf_words.refusals import explain
 
 _NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
 _ABOUT_NAME = (pb.REASON_NAME_TAKEN, pb.REASON_BAD_NAME)
 
 
-class Visit:
+class TableFinder:
     """`remarks` are shown above the list of tables and at a waiting table."""
 
-    def __init__(
-        self,
-        terminal: Terminal,
-        connection: Connection,
-        server: Server,
-        name: str,
-        *,
-        solo: bool = False,
-        remarks: Sequence[str] = (),
-    ) -> None:
-        self._terminal = terminal
-        self._connection = connection
-        self._solo = solo
+    def __init__(self, series: GameSeries, remarks: Sequence[str] = ()) -> None:
+        self._series = series
+        self._terminal = series.terminal
+        self._connection = series.connection
         self._remarks = list(remarks)
-        self._bots = Bots(server, recall("level"))
-        self.sitting = Sitting(terminal, connection, self._bots, name, solo)
 
     async def run(self, wish: Place, direct: bool, may_rename: bool) -> None:
         """With `direct` it goes straight to the place wished for, and fails if that cannot be.
@@ -52,10 +39,10 @@ class Visit:
         """
         notice = ""
         try:
-            resumed = not wish.watch and await self.sitting.resume(wish.table)
+            resumed = not wish.watch and await self._series.resume(wish.table)
             if direct and not resumed:
                 with suppress(Back):
-                    await self._take(await self._find_company(wish), may_rename)
+                    await self._take(await self._find_others(wish), may_rename)
         except Refused as refused:
             if not (self._terminal.interactive and refused.reason in SEAT_GONE):
                 raise
@@ -81,13 +68,13 @@ class Visit:
     async def _new_table(self) -> Place:
         text = _("Your friends will find the table by this name.")
         name = await self._terminal.show(
-            ask(_("New table"), text, _("Table:"), default=self.sitting.name)
+            ask(_("New table"), text, _("Table:"), default=self._series.name)
         )
         settings = await self._terminal.show(NewTable(name))
         create = partial(self._connection.create_table, name, settings)
         return Place(await self._terminal.wait(_("Making the table ..."), create))
 
-    async def _find_company(self, wish: Place) -> Place:
+    async def _find_others(self, wish: Place) -> Place:
         """Nobody should be left alone at a new table while the others play."""
         if wish.table:
             return wish
@@ -110,8 +97,8 @@ class Visit:
                 return await self._sit(place)
             except Refused as refused:
                 if may_rename and refused.reason in _ABOUT_NAME:
-                    name = self.sitting.name
-                    self.sitting.name = await ask_name(self._terminal, name, explain(refused))
+                    name = self._series.name
+                    self._series.name = await ask_name(self._terminal, name, explain(refused))
                 elif refused.reason in _NO_SEAT:
                     place = await self._offer_to_watch(refused)
                 else:
@@ -130,24 +117,24 @@ class Visit:
         tables = [] if place.watch else await self._tables()
         join = partial(
             self._connection.join,
-            self.sitting.name,
+            self._series.name,
             place.table,
             spectator=place.watch,
             create=None if place.watch else pb.Settings(),
         )
         seat = await self._terminal.wait("", join)
-        self._bots.names = []
+        self._series.bots.names = []
         if place.watch:
-            return await self.sitting.watch(seat, place.join_next)
+            return await self._series.watch(seat, place.join_next)
         own = next((table for table in tables if table.name == seat.table), pb.Table())
-        for _bot in range(fewest_players(own.settings) - 1 if self._solo else 0):
-            self._bots.add([self.sitting.name])
+        for _bot in range(fewest_players(own.settings) - 1 if self._series.solo else 0):
+            self._series.bots.add([self._series.name])
         elsewhere = [table.name for table in tables if has_room(table) and has_people(table)]
         remarks = list(self._remarks)
         if elsewhere and not own.players:
             text = _("People are waiting at the table {table}. Go back ({key}) to join them.")
             remarks.append(text.format(table=elsewhere[0], key=self._terminal.back_key))
-        await self.sitting.play(seat, remarks)
+        await self._series.play(seat, None, remarks)
 
     async def _tables(self) -> list[pb.Table]:
         return await self._terminal.wait("", self._connection.list_tables)
@@ -156,7 +143,7 @@ class Visit:
 async def games_on_server(terminal: Terminal, connection: Connection) -> None:
     async def replay(game_id: str) -> None:
         record = await terminal.wait(_("Loading ..."), partial(connection.get_game, game_id))
-        await replay_checked(terminal, record)
+        await show_replay(terminal, record)
 
     games = await terminal.wait(_("Loading ..."), connection.list_games)
     await browse_games(terminal, [game_item(game, partial(replay, game.game_id)) for game in games])

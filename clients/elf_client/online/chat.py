@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from elf_client.language import _
-from elf_client.network.errors import refusal_is_mistake
+from elf_client.errors import Mistake
+from elf_client.online.connect import refusal_is_mistake
 from elf_client.questions.typed import find_name
 from elf_client.table.page import GamePage
 from elf_client.ui.commands import read_command
-from elf_client.ui.page import Actions, Field, Mistake
+from elf_client.ui.page import Field, Handlers
 from elf_sdk import Seat
+from elf_words.language import _
 
 
 class Chat:
@@ -19,7 +20,7 @@ class Chat:
         self._page = page
         self._seat = seat
 
-    def actions(self, may_whisper: bool) -> Actions:
+    def handlers(self, may_whisper: bool) -> Handlers:
         return {"say": self._say, **({"whisper": self._whisper} if may_whisper else {})}
 
     def open(self, start: str) -> None:
@@ -40,7 +41,7 @@ class Chat:
         page.field, page.draft = None, ""
         try:
             if text.startswith("/"):
-                page.obey(text)
+                page.run_command(text)
             elif text:
                 self._say(text)
         except Mistake:

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from elf import v1 as pb
-from elf_client.table.pace import LONGEST_WAIT, PAUSES, Pace
+from elf_words.pace import LONGEST_WAIT, PAUSES, Pace
 from tests.client.games import asked, game_where
 
 

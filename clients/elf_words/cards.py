@@ -1,11 +1,10 @@
-"""How a card is shown, and the ways in which it may be typed."""
+"""How a card and its side are shown, and the ways in which a card may be typed."""
 
 from collections.abc import Iterable
 
 from elf import v1 as pb
-from elf_client.language import _, pgettext
-from elf_client.ui.charset import has_symbols
-from elf_client.ui.text import Line, Span, join
+from elf_words.language import _, pgettext, symbols
+from elf_words.text import Line, Span, join, line
 
 _SUIT_SYMBOLS = "♣♠♥♦"
 _ENGLISH_SUITS = "CSHD"
@@ -15,7 +14,7 @@ _ENGLISH_RANKS = "JQKA"
 def card_text(card: pb.Card) -> str:
     if card.rank == pb.RANK_JOKER:
         return _("Joker")
-    return _rank(card) + (_SUIT_SYMBOLS[card.suit - 1] if has_symbols() else _suit_letter(card))
+    return _rank(card) + (_SUIT_SYMBOLS[card.suit - 1] if symbols.get() else _suit_letter(card))
 
 
 def card_span(card: pb.Card) -> Span:
@@ -45,20 +44,21 @@ def _spellings(card: pb.Card) -> list[str]:
 
 
 def _rank(card: pb.Card) -> str:
-    letters = {
-        pb.RANK_JACK: pgettext("jack", "J"),
-        pb.RANK_QUEEN: pgettext("queen", "Q"),
-        pb.RANK_KING: pgettext("king", "K"),
-        pb.RANK_ACE: pgettext("ace", "A"),
-    }
-    return letters.get(card.rank, str(card.rank))  # The schema numbers RANK_TWO as 2, and so on.
+    if card.rank <= pb.RANK_TEN:
+        return str(card.rank)  # The schema numbers RANK_TWO as 2, and so on.
+    letters = pgettext("jack", "J"), pgettext("queen", "Q"), pgettext("king", "K")
+    return (*letters, pgettext("ace", "A"))[card.rank - pb.RANK_JACK]
 
 
 def _suit_letter(card: pb.Card) -> str:
-    letters = {
-        pb.SUIT_CLUBS: pgettext("clubs", "C"),
-        pb.SUIT_SPADES: pgettext("spades", "S"),
-        pb.SUIT_HEARTS: pgettext("hearts", "H"),
-        pb.SUIT_DIAMONDS: pgettext("diamonds", "D"),
-    }
-    return letters[card.suit]
+    black = pgettext("clubs", "C"), pgettext("spades", "S")
+    red = pgettext("hearts", "H"), pgettext("diamonds", "D")
+    return (*black, *red)[card.suit - 1]
+
+
+def side_span(side: pb.Side.ValueType) -> Span:
+    return Span(_("for"), "for") if side == pb.SIDE_FOR else Span(_("against"), "against")
+
+
+def play_line(play: pb.Play) -> Line:
+    return line(card_span(play.card), " ", side_span(play.side))

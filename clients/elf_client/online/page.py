@@ -1,31 +1,30 @@
-"""A game at a server's table: it follows the stream, sends moves, and knows how to leave."""
+"""The page of a game at a server's table: what the player can do there, and when."""
 
 import asyncio
 import time
 from collections.abc import Callable, Coroutine, Hashable
-from contextlib import aclosing, suppress
-from copy import deepcopy
+from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 
 from elf import v1 as pb
-from elf_client.language import _, is_yes
+from elf_client.errors import Back, Failure, Mistake, Quit
 from elf_client.network.bots import Bots
-from elf_client.network.errors import refusal_is_mistake
-from elf_client.pages.quit import quit_page
+from elf_client.online.chat import Chat
+from elf_client.online.connect import refusal_is_mistake
+from elf_client.online.hint import give_hint
+from elf_client.online.quit import quit_page
+from elf_client.online.record import keep_record
+from elf_client.online.stream import SeatStream
+from elf_client.online.waiting import Waiting
 from elf_client.pages.replay import show_replay
-from elf_client.questions import Question
-from elf_client.storage.records import save_record
 from elf_client.table import spoken
-from elf_client.table.chat import Chat
-from elf_client.table.hint import expert_move
 from elf_client.table.page import GamePage
-from elf_client.table.proof import check_shuffle
-from elf_client.table.waiting import Waiting
-from elf_client.ui.page import Actions, Back, Failure, KeyHint, Mistake, Quit
-from elf_client.ui.text import Text, fill, unstyled
-from elf_sdk import Connection, Refused, Seat
-
-RECORD_SECONDS = 5  # The result waits no longer than this for the record.
+from elf_client.ui.page import Handlers, KeyHint
+from elf_sdk import Connection, Seat
+from elf_words import status
+from elf_words.language import _, is_yes
+from elf_words.text import Text
 
 
 class Exit(Enum):
@@ -43,9 +42,8 @@ class OnlineGame(GamePage[Exit]):
         self._seat = seat
         self._bots = bots
         self._solo = solo
-        self._events: list[pb.Event] = []
+        self._stream = SeatStream(seat)
         self._record: pb.GameRecord | None = None
-        self._linked = True
         self._chat = Chat(self, seat)
         self._waiting = Waiting(self, seat, bots)
         self._introduced = False
@@ -66,18 +64,16 @@ class OnlineGame(GamePage[Exit]):
         self.start(self._waiting.seat_bots())
         clock = asyncio.create_task(self._keep_time())
         try:
-            async with aclosing(self._seat.follow(on_link=self._link_changed)) as responses:
-                async for response in responses:
-                    for event in response.events:  # After a power cut, numbers come again.
-                        self._events[event.number - 1 :] = [event]
-                    if response.view.phase == pb.PHASE_FINISHED:
-                        await self._finish(response.view)
-                    after_break, self._linked = not self._linked, True
-                    if after_break:
-                        self.terminal.tell(_("Connected again."))
-                    self.receive(response, after_break)
+            await self._stream.read(self._take, on_break=self._show_break)
         finally:
             clock.cancel()
+
+    async def _take(self, response: pb.PlayResponse, after_break: bool) -> None:
+        if response.view.phase == pb.PHASE_FINISHED:
+            await self._finish(response.view)
+        if after_break:
+            self.terminal.tell(_("Connected again."))
+        self.receive(response, after_break)
 
     async def _keep_time(self) -> None:
         while True:
@@ -89,38 +85,31 @@ class OnlineGame(GamePage[Exit]):
                 self.notify(_("{name} could not play, and is gone.").format(name=name))
                 self.view_changed()
 
-    def _link_changed(self, linked: bool) -> None:
-        if not linked:  # It counts as back with the next view.
-            self._linked = False
-            self.view_changed()
-            self.terminal.refresh()
+    def _show_break(self) -> None:
+        self.view_changed()
+        self.terminal.refresh()
 
     async def _finish(self, view: pb.View) -> None:
         if self.at_result:
             self.pace.catch_up(time.monotonic())
             self.start(self.at_result())
-        remarks = [_("The server gave no record, so the shuffle is not checked.")]
-        with suppress(Refused, TimeoutError):
-            async with asyncio.timeout(RECORD_SECONDS):
-                self._record = await self._connection.get_game(view.game_id)
-            remarks = [check_shuffle(self._record, view, self._events), save_record(self._record)]
+        self._record, remarks = await keep_record(self._connection, view, self._stream.events)
         self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
         self.scene.remarks = remarks
         if not self.terminal.plain:
-            self.terminal.farewell += remarks[1:]
+            self.terminal.exit_messages += remarks[1:]
         if self.resumed and not self.scene.view.phase:
             self.close(Exit.STALE)
 
     def view_changed(self) -> None:
         scene, me = self.scene, self.me
         banner = ""
-        if not self._linked:
-            text = _("Reconnecting to {address} ... The game goes on from where it was.")
-            banner = text.format(address=self._connection.address)
+        if not self._stream.linked:
+            banner = _(status.RECONNECTING).format(address=self._connection.address)
         elif self._is_stood_in_for:
             banner = _("The stand-in is playing for you. Press any key to take your seat back.")
         elif scene.view.paused:
-            banner = _("The game is paused until a player is back.")
+            banner = _(status.PAUSED)
         if banner and banner != scene.banner:
             self.terminal.tell(banner)
         scene.banner, scene.bot_levels = banner, self._bots.labels()
@@ -153,25 +142,26 @@ class OnlineGame(GamePage[Exit]):
             return "stand-in"
         return super().asking()
 
-    def actions(self) -> Actions:
-        actions, question = super().actions(), self.scene.question
+    def handlers(self) -> Handlers:
+        handlers, question, events = super().handlers(), self.scene.question, self._stream.events
         if not self.me:
-            actions["back"] = lambda _argument: self.fail(Back())
+            handlers["back"] = lambda _argument: self.fail(Back())
         if self.is_playing:
-            actions["quit"] = lambda _argument: self.start(self._confirm_quit())
+            handlers["quit"] = lambda _argument: self.start(self._quit())
         if self.is_finished:
-            actions["rematch"] = lambda _argument: self.close(Exit.REMATCH)
+            handlers["rematch"] = lambda _argument: self.close(Exit.REMATCH)
             if record := self._record:
-                actions["replay"] = lambda _argument: self.start(show_replay(self.terminal, record))
-            return actions
-        actions |= self._chat.actions(may_whisper=self.me is not None)
+                replay = partial(show_replay, self.terminal, record)
+                handlers["replay"] = lambda _argument: self.start(replay())
+            return handlers
+        handlers |= self._chat.handlers(may_whisper=self.me is not None)
         if self.me and not (self._solo or question):
-            actions["hurry"] = lambda _argument: self.start(self._hurry())
+            handlers["hurry"] = lambda _argument: self.start(self._hurry())
         if self._solo and question:
-            actions["hint"] = lambda _argument: self.start(self._hint(question))
+            handlers["hint"] = lambda _argument: self.start(give_hint(self, question, events))
         if self._is_waiting:
-            actions |= self._waiting.actions()
-        return actions
+            handlers |= self._waiting.handlers()
+        return handlers
 
     def key_hints(self) -> list[KeyHint]:
         if self.field:
@@ -237,14 +227,7 @@ class OnlineGame(GamePage[Exit]):
             await self._seat.hurry()
         self.notify(_("Whoever the table is waiting for now has a countdown."))
 
-    async def _hint(self, question: Question) -> None:
-        move = await asyncio.to_thread(expert_move, deepcopy(question.view), list(self._events))
-        if question is self.scene.question:
-            question.select(move)
-            text = _("The expert would choose: {move}. It is selected now.")
-            self.notify(unstyled(fill(text, move=question.summary())))
-
-    async def _confirm_quit(self) -> None:
+    async def _quit(self) -> None:
         with suppress(Back):
             page = quit_page(self._solo, has_bots=bool(self._bots.names))
             if self.terminal.interactive and await self.terminal.show(page):

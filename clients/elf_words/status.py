@@ -1,25 +1,30 @@
-"""How things stand, in the words that the full screen and plain mode share."""
+"""How things stand at a table. `age` is the seconds since the view's clocks were read."""
+
+import math
 
 from elf import v1 as pb
-from elf_client.language import _, listing, ngettext
-from elf_client.table.scene import Scene
-from elf_client.ui.text import Line, Span, clip, fill, unstyled
-from elf_rules.outlook import cards_missing, own_error, sure_endings
+from elf_rules.outlook import cards_missing, own_error, own_seat, sure_endings
 from elf_rules.settings import fewest_players
+from elf_words.cards import side_span
+from elf_words.language import N_, _, listing, ngettext
+from elf_words.text import Line, Span, fill
+
+RECONNECTING = N_("Reconnecting to {address} ... The game goes on from where it was.")
+PAUSED = N_("The game is paused until a player is back.")
 
 
-def player_name(scene: Scene, seat: int, room: int = 100) -> str:
-    name = unstyled(clip(scene.view.players[seat].name, room))
-    return _("{name} (you)").format(name=name) if seat == scene.seat else name
+def player_name(view: pb.View, seat: int, shortened: str = "") -> str:
+    name = shortened or view.players[seat].name
+    return _("{name} (you)").format(name=name) if seat == own_seat(view) else name
 
 
-def absence(scene: Scene, player: pb.Player) -> str:
+def absence(view: pb.View, player: pb.Player, age: float) -> str:
     """Empty for a player who is there."""
     if player.stand_in:
         return _("stand-in plays")
     if player.HasField("time_left"):
         text = _("hurried, {seconds} s left") if player.connected else _("away, {seconds} s left")
-        return text.format(seconds=scene.seconds(player.time_left))
+        return text.format(seconds=_seconds(view, player, age))
     return "" if player.connected else _("away")
 
 
@@ -29,12 +34,16 @@ def role(view: pb.View, seat: int) -> str:
     return _("defender") if view.duel.HasField("defender") and seat == view.duel.defender else ""
 
 
-def time_left(scene: Scene) -> str:
-    """For the open decision, if it has a clock."""
-    clock = scene.view.prompt if scene.question else scene.view
+def time_left(view: pb.View, age: float, own: bool) -> str:
+    """For the open decision, the viewer's `own` or another's, if it has a clock."""
+    clock = view.prompt if own else view
     if not clock.HasField("time_left"):
         return ""
-    return _("{seconds} s left").format(seconds=scene.seconds(clock.time_left))
+    return _("{seconds} s left").format(seconds=_seconds(view, clock, age))
+
+
+def _seconds(view: pb.View, clock: pb.View | pb.Prompt | pb.Player, age: float) -> int:
+    return max(math.ceil(clock.time_left.ToMilliseconds() / 1000 - (0 if view.paused else age)), 0)
 
 
 def waiting_for(view: pb.View) -> str:
@@ -60,7 +69,7 @@ def duel_score(view: pb.View) -> Line:
         text,
         name=view.players[view.duel.from_seat].name,
         score=Span(f"{view.duel.total_for} : {view.duel.total_against}", "strong"),
-        **{"for": Span(_("for"), "for"), "against": Span(_("against"), "against")},
+        **{"for": side_span(pb.SIDE_FOR), "against": side_span(pb.SIDE_AGAINST)},
     )
 
 
@@ -92,39 +101,10 @@ def end_warning(view: pb.View) -> str:
     return _("When the last stone leaves the middle, the game ends.") if one_left else ""
 
 
-def verdict(view: pb.View) -> str:
-    winners = view.result.winners
-    text = ngettext(
-        "{names} wins, with an error of {error}.",
-        "{names} share the win, with an error of {error}.",
-        len(winners),
-    )
-    names = listing([view.players[seat].name for seat in winners], most=9)
-    return text.format(names=names, error=min(view.result.errors))
-
-
-def end_reason(view: pb.View) -> str:
-    reasons = {
-        pb.END_REASON_MIDDLE_EMPTY: _("The game ended in round {round}: the middle is empty."),
-        pb.END_REASON_DECK_SHORT: _("The game ended in round {round}: the deck ran short."),
-        pb.END_REASON_ROUND_LIMIT: _("The game ended in round {round}: that is the round limit."),
-    }
-    return reasons.get(view.result.reason, "").format(round=view.round)
-
-
-def tally(scene: Scene) -> str:
-    if not scene.wins:
-        return ""
-    wins = ", ".join(f"{name} {count}" for name, count in scene.wins.most_common())
-    return _("Wins this evening: {wins}").format(wins=wins)
-
-
 def _waiting_to_start(view: pb.View) -> str:
     missing = fewest_players(view.settings) - len(view.players)
     if view.awaited:
-        return _("Waiting for {names} to come back.").format(
-            names=listing(list(view.awaited), most=4)
-        )
+        return _("Waiting for {names} to come back.").format(names=listing(view.awaited, most=4))
     if missing > 0:
         return ngettext(
             "Waiting for {count} more player.", "Waiting for {count} more players.", missing

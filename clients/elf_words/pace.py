@@ -27,7 +27,7 @@ class Pace:
         self.latest = pb.View()  # What is true.
         self.view_time = 0.0  # When the clocks in `view` were read.
         self._queue: deque[pb.Event | tuple[pb.View, float]] = deque()
-        self._last_step = -math.inf
+        self._last_shown = -math.inf
         self._deadline = math.inf
 
     @property
@@ -61,8 +61,8 @@ class Pace:
             return -math.inf
         pause = PAUSES.get(event.WhichOneof("kind") or "", 0)
         if self._deadline < math.inf:
-            pause = min(pause, (self._deadline - self._last_step) / len(self._queue))
-        return self._last_step + pause if self._last_step > -math.inf else -math.inf
+            pause = min(pause, (self._deadline - self._last_shown) / len(self._queue))
+        return self._last_shown + pause if self._last_shown > -math.inf else -math.inf
 
     def take(self, now: float, everything: bool = False) -> list[pb.Event]:
         """Moves `view` on as far as is due, and gives the events that did it."""
@@ -78,7 +78,7 @@ class Pace:
             if not everything:
                 advance(self.view, item, self.latest)
             if item.WhichOneof("kind") in PAUSES or item.HasField("predicted"):
-                self._last_step = now
+                self._last_shown = now
         if not self._queue:
             self._deadline = math.inf
         elif (mover := _mover(self._queue[0])) is not None:

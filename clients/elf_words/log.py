@@ -1,17 +1,17 @@
-"""The game in sentences."""
+"""The log: each event as a sentence."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from elf import v1 as pb
-from elf_client.cards import card_line, card_span
-from elf_client.language import _, listing, ngettext
-from elf_client.questions.duel import side_span
-from elf_client.ui.text import Line, Span, Text, fill, line
+from elf_words.cards import card_line, card_span, side_span
+from elf_words.language import _, listing, ngettext
+from elf_words.text import Line, Span, Text, fill, line
 
 MOVES = ("predicted", "dealt", "challenged", "played", "passed", "awarded")
 
 
-class Story:
+class LogWriter:
     """Tells one viewer's events, in order."""
 
     def __init__(self) -> None:
@@ -42,35 +42,32 @@ class Story:
 
     def _move(self, event: pb.Event, kind: str) -> Text:
         seat = getattr(event, kind).seat
-        name = self._names[seat]
         self.passed = self.passed | {seat} if kind == "passed" else set()
+        say = partial(fill, name=self._names[seat])
         match kind:
-            case "predicted" if event.predicted.stones:
-                numbers = " ".join(map(str, event.predicted.stones))
-                return _("{name} predicts {numbers}.").format(name=name, numbers=numbers)
+            case "predicted" if stones := event.predicted.stones:
+                return say(_("{name} predicts {numbers}."), numbers=" ".join(map(str, stones)))
             case "predicted":
-                return _("{name} has predicted.").format(name=name)
+                return say(_("{name} has predicted."))
             case "dealt":
                 return self._dealt(event.dealt)
-            case "challenged" if event.challenged.HasField("from_seat"):
-                if event.challenged.from_seat == seat:
-                    return fill(_("{name} fights for one of their own stones."), name=name)
-                holder = self._names[event.challenged.from_seat]
-                return fill(_("{name} fights for a stone of {holder}."), name=name, holder=holder)
+            case "challenged" if not event.challenged.HasField("from_seat"):
+                return say(_("{name} fights for a stone from the middle."))
+            case "challenged" if event.challenged.from_seat == seat:
+                return say(_("{name} fights for one of their own stones."))
             case "challenged":
-                return fill(_("{name} fights for a stone from the middle."), name=name)
+                holder = self._names[event.challenged.from_seat]
+                return say(_("{name} fights for a stone of {holder}."), holder=holder)
             case "played":
                 card, side = card_span(event.played.card), side_span(event.played.side)
-                return fill(_("{name} plays {card} {side}."), name=name, card=card, side=side)
+                return say(_("{name} plays {card} {side}."), card=card, side=side)
             case "passed":
-                return fill(_("{name} passes."), name=name)
-            case "awarded" if event.awarded.to_seat == seat:
-                return Span(_("{name} takes the stone.").format(name=name), "stone")
-            case "awarded":
-                text = _("{name} gives the stone to {receiver}.")
-                receiver = self._names[event.awarded.to_seat]
-                return Span(text.format(name=name, receiver=receiver), "stone")
-        return ""
+                return say(_("{name} passes."))
+        name, receiver = self._names[seat], self._names[event.awarded.to_seat]
+        text = _("{name} gives the stone to {receiver}.")
+        if event.awarded.to_seat == seat:
+            text = _("{name} takes the stone.")
+        return Span(text.format(name=name, receiver=receiver), "stone")
 
     def _other(self, event: pb.Event) -> Text:
         match event.WhichOneof("kind"):
@@ -146,7 +143,7 @@ class Story:
 
 
 def _said(said: pb.Said) -> Line:
-    names = {"name": said.name, "receivers": listing(list(said.to))}
+    names = {"name": said.name, "receivers": listing(said.to)}
     if not said.to:
         return line(Span(f"{said.name}:", "voice"), " ", said.text)
     if said.text:

@@ -1,15 +1,22 @@
-"""The language of all text. After changing a text, run `python scripts/translate.py`."""
+"""The reader's language. After changing a client's text, run `python scripts/translate.py`.
+
+It is chosen for each task, and the tasks that it starts, so one process can serve many readers.
+"""
 
 import gettext
 import locale
 import os
+from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 
 LANGUAGES = ("de", "en")
-DOMAIN = "elf_client"
+DOMAIN = "elf_words"
 CATALOGUES = Path(__file__).parent / "locale"
 
-_catalogue = gettext.NullTranslations()
+_ENGLISH = gettext.NullTranslations()
+_catalogue = ContextVar("catalogue", default=_ENGLISH)
+symbols = ContextVar("symbols", default=True)  # Whether the reader can take ♥, or needs a letter.
 
 
 def system_language() -> str:
@@ -21,20 +28,19 @@ def system_language() -> str:
 
 
 def use_language(language: str) -> None:
-    global _catalogue
-    _catalogue = gettext.translation(DOMAIN, CATALOGUES, [language], fallback=True)
+    _catalogue.set(gettext.translation(DOMAIN, CATALOGUES, [language], fallback=True))
 
 
 def _(text: str) -> str:
-    return _catalogue.gettext(text)
+    return _catalogue.get().gettext(text)
 
 
 def ngettext(one: str, many: str, number: int) -> str:
-    return _catalogue.ngettext(one, many, number)
+    return _catalogue.get().ngettext(one, many, number)
 
 
 def pgettext(context: str, text: str) -> str:
-    return _catalogue.pgettext(context, text)
+    return _catalogue.get().pgettext(context, text)
 
 
 def N_(text: str) -> str:
@@ -50,7 +56,7 @@ def is_no(text: str) -> bool:
     return text.casefold() in ("no", "n", _("no"))
 
 
-def listing(words: list[str], most: int = 30) -> str:
+def listing(words: Sequence[str], most: int = 30) -> str:
     """Gives "a, b and c", or "a, b and 5 more"."""
     if len(words) > most:
         words = [*words[: most - 1], _("{count} more").format(count=len(words) - most + 1)]

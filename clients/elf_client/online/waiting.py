@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from elf_client.language import _
+from elf_client.errors import Mistake
 from elf_client.network.bots import Bots
-from elf_client.network.errors import refusal_is_mistake
+from elf_client.online.connect import refusal_is_mistake
 from elf_client.storage.preferences import remember
 from elf_client.table.page import GamePage
-from elf_client.ui.page import Actions, Mistake
+from elf_client.ui.page import Handlers
 from elf_rules.settings import most_players
 from elf_sdk import Seat
+from elf_words.language import _
 
 
 class Waiting:
@@ -19,14 +20,14 @@ class Waiting:
         self._seat = seat
         self._bots = bots
 
-    def actions(self) -> Actions:
-        actions: Actions = {"bot": lambda _argument: self._add_bot()}
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {"bot": lambda _argument: self._add_bot()}
         if self._bots.names:
-            actions["unbot"] = lambda _argument: self._remove_bot()
-            actions["level"] = self._set_level
+            handlers["unbot"] = lambda _argument: self._remove_bot()
+            handlers["level"] = self._set_level
         if self.is_ready:
-            actions["unready"] = lambda _argument: self.set_ready(False)
-        return actions
+            handlers["unready"] = lambda _argument: self.set_ready(False)
+        return handlers
 
     def set_ready(self, ready: bool) -> None:
         async def tell_server() -> None:

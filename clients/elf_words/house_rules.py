@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from elf import v1 as pb
-from elf_client.language import N_, _
 from elf_rules.settings import fewest_players, in_force
+from elf_words.language import N_, _
 
 
 class Setting(NamedTuple):
@@ -28,6 +28,19 @@ class Setting(NamedTuple):
 
     def describe(self, value: int) -> str:
         return _(self.words[value]) if value in self.words else str(value)
+
+    @property
+    def is_number(self) -> bool:
+        return len(self.words) < len(self.values)
+
+    def explain(self) -> str:
+        return f"{_(self.explanation)} {self.choices()}"
+
+    def choices(self) -> str:
+        if self.is_number:
+            text = _("From {low} to {high}, or 0 for the default.")
+            return text.format(low=self.values[1], high=self.values[-1])
+        return _("One of: {words}.").format(words="; ".join(map(self.describe, self.values)))
 
 
 # fmt: off
@@ -58,8 +71,8 @@ SETTINGS = (
 # fmt: on
 
 
-def describe_settings(settings: pb.Settings, players: int = 0) -> list[tuple[str, bool]]:
+def describe_settings(settings: pb.Settings, players: int = 0) -> dict[str, bool]:
     """Each setting in words, as it would be for so many players, and whether someone chose it."""
     shown = in_force(settings, max(players, fewest_players(settings)))
     shown.seats = settings.seats
-    return [(f"{_(s.label)}: {s.describe(s.get(shown))}", s.get(settings) != 0) for s in SETTINGS]
+    return {f"{_(s.label)}: {s.describe(s.get(shown))}": s.get(settings) != 0 for s in SETTINGS}

@@ -1,13 +1,12 @@
-"""What the server and the network report, in the player's language."""
+"""What the server, the network and the check of a record report, in the player's language."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from elf import v1 as pb
-from elf_client.language import N_, _
-from elf_client.ui.page import Mistake
+from elf_rules import RecordError
 from elf_sdk import Refused, Unreachable
+from elf_sdk.errors import _ADVICE
+from elf_words.language import N_, _
 
 _CHARACTERS = N_("It must have 1 to {limit} characters, and no control characters.")
 _BUG = N_("The server did not understand this program. Upgrade both to the same version.")
@@ -53,38 +52,42 @@ REFUSALS = {
     pb.REASON_SERVER_FAULT: N_("The server has a fault. Its log has the details."),
 }
 
-ADVICE = {
-    "unknown_host": N_("No computer has that name. Check the spelling, or use its IP address."),
-    "no_answer": N_(
-        "Check that elf-server runs there, that you are on the same network, and that no firewall "
-        "blocks the port."
+RECORD_PROBLEMS = {
+    "too_big": N_("The file is larger than 16 MiB, so it is not a game record."),
+    "empty": N_("The file is empty."),
+    "cut_off": N_("The file is cut off before its end."),
+    "not_json": N_("The file is damaged: line {line} is not valid JSON."),
+    "not_a_record": N_("The file is not a game record of Elf Steine."),
+    "newer_format": N_(
+        "The record has format {version}, from a newer Elf Steine. Upgrade to open it."
     ),
-    "tls_needed": N_("It hung up at once. If the server uses TLS, add --tls or --tls-ca FILE."),
-    "tls_not_offered": N_("It does not speak TLS. Leave out --tls and --tls-ca."),
-    "certificate": N_(
-        "Its TLS certificate was not accepted. Give the certificate with --tls-ca FILE, and use a "
-        "name or IP address that the certificate lists."
-    ),
-    "other_service": N_("Something answers there, but not Elf Steine. Check the port."),
-    "lost": N_("The connection was lost and did not come back. Check the server and the network."),
+    "bad_field": N_("A field of the record has a value of the wrong kind: {problem}"),
+    "no_result": N_("The record has no result, so its seed is unknown."),
+    "bad_commitment": N_("The record's seed does not match its commitment."),
+    "bad_settings": N_("The record's setting {setting} must be from {min} to {max}."),
+    "illegal_move": N_("Move {move}, by {name}, is illegal."),
+    "moves_missing": N_("The record stops after {moves} moves, before the game is over."),
+    "wrong_result": N_("The record's result does not follow from its moves: see result.{field}."),
 }
-
-
-@contextmanager
-def refusal_is_mistake() -> Iterator[None]:
-    """A refusal within becomes a notice on the page, which stays open."""
-    try:
-        yield
-    except Refused as refused:
-        raise Mistake(explain(refused)) from None
 
 
 def explain(error: Refused | Unreachable) -> str:
     if isinstance(error, Unreachable):
         problem = _("Cannot reach {address}.").format(address=error.address)
-        return f"{problem} {_(ADVICE[error.cause])}"
+        return f"{problem} {_(_ADVICE[error.cause])}"
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", error.details)
     details["characters"] = _(_CHARACTERS).format_map(details)
     return _(REFUSALS[error.reason]).format_map(details)
+
+
+def explain_record(error: RecordError, record: pb.GameRecord) -> str:
+    details = defaultdict(lambda: "?", error.details)
+    names = {seat: player.name for seat, player in enumerate(record.players)}
+    if isinstance(seat := details["seat"], int):
+        details["name"] = names.get(seat, _("seat {seat}").format(seat=seat))
+    english = RECORD_PROBLEMS[error.kind]
+    if error.kind == "illegal_move" and _(english) == english:  # The rules speak only English.
+        return f"{english.format_map(details)} {details['problem']}"
+    return _(english).format_map(details)

@@ -1,18 +1,19 @@
-"""Gets into a server, or says why not."""
+"""Gets into a server, and tells the player whatever it refuses."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 from functools import partial
 
 from elf import v1 as pb
-from elf_client.language import _
-from elf_client.network.errors import explain
+from elf_client.errors import Failure, Mistake
 from elf_client.network.server import Server
 from elf_client.pages.menu import Menu
-from elf_client.ui.page import Failure, Field
+from elf_client.ui.page import Field
 from elf_client.ui.terminal import Terminal
 from elf_sdk import Connection, Refused, Unreachable
+from elf_words.language import _
+from elf_words.refusals import explain
 
 _ABOUT_PASSWORD = (pb.REASON_WRONG_PASSWORD, pb.REASON_TOO_MANY_GUESSES)
 
@@ -39,6 +40,15 @@ async def connected(terminal: Terminal, server: Server) -> AsyncIterator[tuple[C
         field = Field(_("Password:"), secret=True)
         password = await terminal.show(Menu(heading, notice=notice, field=field, read=str))
         server, notice = replace(server, password=password), _("That was not the password.")
+
+
+@contextmanager
+def refusal_is_mistake() -> Iterator[None]:
+    """A refusal within becomes a notice on the page, which stays open."""
+    try:
+        yield
+    except Refused as refused:
+        raise Mistake(explain(refused)) from None
 
 
 def _open(server: Server) -> Connection:

@@ -1,0 +1,1 @@
+"""Playing on a server. Here the pages and the network meet."""

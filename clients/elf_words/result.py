@@ -1,0 +1,80 @@
+"""How a game ended, and whether its record fits what the player saw of it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from elf import v1 as pb
+from elf_rules import RecordError, replay
+from elf_rules.outlook import own_seat
+from elf_words.language import _, listing, ngettext
+
+
+def ranking(result: pb.Result) -> list[int]:
+    return sorted(range(len(result.errors)), key=result.errors.__getitem__)
+
+
+def own_place(view: pb.View) -> str:
+    """Empty for a winner and for a spectator."""
+    if own_seat(view) in (None, *view.result.winners):
+        return ""
+    error = view.result.errors[view.seat]
+    place = 1 + sum(other < error for other in view.result.errors)
+    return _("You are in place {place}, with {error}.").format(place=place, error=error)
+
+
+def verdict(view: pb.View) -> str:
+    winners = view.result.winners
+    text = ngettext(
+        "{names} wins, with an error of {error}.",
+        "{names} share the win, with an error of {error}.",
+        len(winners),
+    )
+    names = listing([view.players[seat].name for seat in winners], most=9)
+    return text.format(names=names, error=min(view.result.errors))
+
+
+def end_reason(view: pb.View) -> str:
+    reasons = {
+        pb.END_REASON_MIDDLE_EMPTY: _("The game ended in round {round}: the middle is empty."),
+        pb.END_REASON_DECK_SHORT: _("The game ended in round {round}: the deck ran short."),
+        pb.END_REASON_ROUND_LIMIT: _("The game ended in round {round}: that is the round limit."),
+    }
+    return reasons.get(view.result.reason, "").format(round=view.round)
+
+
+def tally(wins: Counter[str]) -> str:
+    counts = ", ".join(f"{name} {count}" for name, count in wins.most_common())
+    return _("Wins this evening: {wins}").format(wins=counts) if wins else ""
+
+
+def game_summary(game: pb.GameRecord | pb.GameSummary) -> str:
+    winners = game.winners if isinstance(game, pb.GameSummary) else game.result.winners
+    names = [player.name for seat, player in enumerate(game.players) if seat in winners]
+    return ngettext(
+        "{table}, {players} players: {names} won",
+        "{table}, {players} players: {names} shared the win",
+        len(names),
+    ).format(table=game.table, players=len(game.players), names=listing(names))
+
+
+def check_shuffle(record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event]) -> str:
+    """Says whether the seed promised at the start gives the very cards that were seen."""
+    try:
+        *_earlier, game = replay(record)
+    except RecordError:
+        fair = False
+    else:
+        replayed = game.events(own_seat(view))
+        fair = _cards_seen(replayed) == _cards_seen(events) and record.result == view.result
+    if fair:
+        return _("The shuffle checked out: the deck was fixed before the first move.")
+    return _("The shuffle did NOT check out: the server's record does not fit this game.")
+
+
+def _cards_seen(events: Iterable[pb.Event]) -> list[object]:
+    """The commitment, and every card that was dealt to the viewer or played."""
+    return [
+        (event.started.commitment, list(event.dealt.cards), event.played.card)
+        for event in events
+        if event.WhichOneof("kind") in ("started", "dealt", "played")
+    ]
