@@ -1,5 +1,6 @@
 """What a view is said to lead to, against what seeded games then really did."""
 
+import random
 from collections import Counter
 from functools import cache
 from itertools import groupby, pairwise
@@ -20,22 +21,27 @@ from tests.rules.positions import (
     play,
     play_until,
     random_game,
+    random_move,
 )
 
 
-def default_moves(game):
-    while waiting := game.waiting_for():
-        move = game.view(waiting[0]).prompt.default_move
-        game.apply(waiting[0], move)
-        yield waiting[0], move
+def game_with_four_stones(number):
+    """With more stones, random players seldom get to the last of the middle."""
+    game, rng = new_game(3, number, stones=4), random.Random(number)
+
+    def made():
+        while waiting := game.waiting_for():
+            move = random_move(game.view(waiting[0]), rng)
+            game.apply(waiting[0], move)
+            yield waiting[0], move
+
+    return game, made()
 
 
 @cache
 def games():
     """Each game as the views of seat 0, one after each move, and the move that led to each."""
-    played = [random_game(number) for number in range(40)]
-    short = new_game(stones=4)  # Random players seldom empty the middle.
-    played.append((short, default_moves(short)))
+    played = [*map(random_game, range(40)), *map(game_with_four_stones, range(10))]
     return [[(game.view(0), seat, move) for seat, move in made] for game, made in played]
 
 
