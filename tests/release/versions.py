@@ -41,7 +41,11 @@ class Version:
 
 
 def finish(process, typed="", status=0):
-    output, errors = process.communicate(typed)
+    try:
+        output, errors = process.communicate(typed, timeout=100)
+    except subprocess.TimeoutExpired:  # Its last words say what it waits for.
+        process.kill()
+        output, errors = process.communicate()
     assert process.returncode == status, f"{process.args}\n{output[-2000:]}\n{errors}"
     assert "Traceback" not in errors
     return output

@@ -20,7 +20,6 @@ class Person:
     name: str
     ready: bool = True
     connected: bool = True
-    stand_in: bool = False
 
 
 def shuffled(items, seed, number):
@@ -115,6 +114,11 @@ class Model:
         )
         return record, roles(after_the_end=self.result is not None)
 
+    def summary(self):
+        record, has = self.record()
+        fields = {name: getattr(record, name) for name in ("game_id", "table", "players")}
+        return pb.GameSummary(winners=record.result.winners, rounds=self.round, **fields), has
+
     def waiting_for(self):
         if self.phase == pb.PHASE_PREDICT:
             return [seat for seat in self.seats if not self.predictions[seat]]
@@ -150,14 +154,13 @@ class Model:
         self._tell(joined={"name": person.name, "seat": self._seat(person), "ready": person.ready})
 
     def leave(self, person):
-        if self.phase != pb.PHASE_WAITING:
-            return self.change(person, has_left=True, stand_in=True)
+        """Before the start."""
         self._tell(left={"name": person.name, "seat": self._seat(person)})
         self.players.remove(person)
 
-    def change(self, person, has_left=False, **state):
+    def change(self, person, **state):
         vars(person).update(state)
-        self._tell(presence={"seat": self._seat(person), "has_left": has_left, **vars(person)})
+        self._tell(presence={"seat": self._seat(person), **vars(person)})
 
     def say(self, person, text, to):
         named = [player for player in self.players if player.name in to]
@@ -189,6 +192,9 @@ class Model:
         self.moves.append(pb.RecordedMove(seat=seat, move=move, made_by=made_by))
         kind = move.WhichOneof("kind")
         getattr(self, f"_{kind}")(seat, getattr(move, kind), made_by)
+
+    def run_out_clock(self):
+        self.move(self.turn, self.prompt(self.turn).default_move, pb.MADE_BY_CLOCK)
 
     def _predict(self, seat, move, made_by):
         self.predictions[seat] = list(move.stones)

@@ -65,6 +65,11 @@ class Evening:
         await self.members[person].call("SetReady", ready=True)
         await self.did(lambda model: (model.change(person, ready=True), last and model.start()))
 
+    async def run_out_clock(self, witness):
+        self.rig.clock.advance(3600)
+        await eventually(lambda: self.members[witness].watcher.told("dealt"))
+        await self.did(Model.run_out_clock)
+
     async def move(self, players, rng):
         """One move by whoever is due. It is False after the last."""
         for seat, person in enumerate(players):
@@ -101,7 +106,9 @@ async def test_streams_lists_and_records_give_each_role_just_what_it_may_know(ri
     for person in players:
         await evening.open(person, "Play", only_prompts=person is not ann)
         await evening.get_ready(person, last=person is ben)
-    for _ in range(6):
+    for number in range(6):
+        if settings.move_seconds and number == 3:  # The clock makes the first deal.
+            await evening.run_out_clock(ann)
         await evening.move(players, rng)
     await evening.say(sam, "to all")
     await evening.say(cem, "to two", "ann", "ben")
@@ -125,6 +132,8 @@ async def test_streams_lists_and_records_give_each_role_just_what_it_may_know(ri
         views[len(model.events(None))] = {person: model.view(person) for person in evening.members}
         if model.result is None:
             judge(without_clocks(listing), *model.listing())
+    summary.ClearField("finished_at")
+    judge(summary, *model.summary())
     record.ClearField("finished_at")
     judge(record, *model.record())
     for person, told, received, _ in evening.streams:
