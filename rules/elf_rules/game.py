@@ -1,7 +1,6 @@
 """A game without a server, for tournaments, look-ahead and replays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from elf import v1 as pb
 from elf_rules import legal
@@ -9,21 +8,8 @@ from elf_rules.actions import read_move
 from elf_rules.facts import Fact
 from elf_rules.redact import events
 from elf_rules.redact.records import make_record
-from elf_rules.redact.views import game_view
+from elf_rules.redact.views import Person, game_view
 from elf_rules.state import MadeMove, State
-
-
-@dataclass(slots=True)
-class _Present:
-    """Without a network, everyone is always there."""
-
-    name: str
-    bot: bool
-    ready: bool = True
-    connected: bool = True
-    stand_in: bool = False
-    hurried: bool = False
-    has_left: bool = False
 
 
 class Game:
@@ -36,12 +22,7 @@ class Game:
         self, settings: pb.Settings, players: Sequence[str | pb.RecordedPlayer], seed: bytes
     ) -> None:
         self._state = State(settings, len(players), seed)
-        self._people = [
-            _Present(player, False)
-            if isinstance(player, str)
-            else _Present(player.name, player.bot)
-            for player in players
-        ]
+        self._people = [Person(p) if isinstance(p, str) else Person(p.name, p.bot) for p in players]
         self._events = [events.Versions(events.started(self._state, self._people), {})]
         # Many games are played with nobody reading the events, so they are built when asked for.
         self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []

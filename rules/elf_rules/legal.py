@@ -1,7 +1,7 @@
 """Who must decide, and what they may do. Nothing here changes the state."""
 
 from collections.abc import Sequence, Sized
-from functools import cache
+from itertools import product
 
 from elf import v1 as pb
 from elf_rules.actions import CHALLENGE_MIDDLE, PASS, Action
@@ -10,6 +10,7 @@ from elf_rules.duel import Duel
 from elf_rules.refusal import Refusal, illegal
 from elf_rules.state import State
 
+_PLAYS = {p: Action("play", p) for p in product(range(len(VALUES)), pb.Side.values())}
 _KINDS = {
     pb.PHASE_PREDICT: ("predict",),
     pb.PHASE_DEAL: ("deal",),
@@ -73,9 +74,8 @@ def dealer_can_open(hand: Sized, dealer: int, receivers: Sequence[int]) -> bool:
 def choices(state: State, seat: int) -> list[Action]:
     """Every legal move, each once. Empty for predicting and dealing, which have too many."""
     if state.phase == pb.PHASE_DUEL and state.duel is not None:
-        by_card, plays = _plays(state.duel.sides(seat)), []
-        for card in dict.fromkeys(state.hands[seat]):  # A large table has the same card twice.
-            plays += by_card[card]
+        cards = dict.fromkeys(state.hands[seat])  # A large table has the same card twice.
+        plays = [_PLAYS[play] for play in product(cards, state.duel.sides(seat))]
         return [*plays, PASS] if state.duel.plays else plays
     if state.phase == pb.PHASE_CHALLENGE:
         holders = [holder for holder, stones in enumerate(state.stones) if stones]
@@ -83,11 +83,6 @@ def choices(state: State, seat: int) -> list[Action]:
     if state.phase == pb.PHASE_AWARD:
         return [Action("award", (receiver,)) for receiver in range(state.players)]
     return []
-
-
-@cache
-def _plays(sides: tuple[int, ...]) -> list[list[Action]]:
-    return [[Action("play", (card, side)) for side in sides] for card in range(len(VALUES))]
 
 
 def check(state: State, seat: int, action: Action) -> None:

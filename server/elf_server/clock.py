@@ -3,11 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Protocol
-
-
-class Timer(Protocol):
-    def cancel(self) -> None: ...
 
 
 class Clock:
@@ -19,5 +14,5 @@ class Clock:
         """Seconds since 1970."""
         return time.time()
 
-    def call_later(self, seconds: float, call: Callable[[], None]) -> Timer:
+    def call_later(self, seconds: float, call: Callable[[], None]) -> asyncio.TimerHandle:
         return asyncio.get_running_loop().call_later(seconds, call)

@@ -3,14 +3,12 @@
 import itertools
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import TYPE_CHECKING
 
 from elf_server.startup_error import StartupError
 
 if TYPE_CHECKING:
-    from collections.abc import Sized
-
     from prometheus_client import Metric
 
 _BUCKETS = (0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0)

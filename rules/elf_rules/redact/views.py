@@ -1,7 +1,7 @@
 """What a viewer may know of a game right now."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass
 
 from elf import v1 as pb
 from elf_rules import legal
@@ -10,16 +10,17 @@ from elf_rules.cards import card_message
 from elf_rules.state import State
 
 
-class Person(Protocol):
+@dataclass(slots=True, eq=False)
+class Person:
     """What everyone knows about whoever has a seat or watches."""
 
     name: str
-    bot: bool
-    ready: bool
-    connected: bool
-    stand_in: bool
-    hurried: bool
-    has_left: bool
+    bot: bool = False
+    ready: bool = True
+    connected: bool = True
+    stand_in: bool = False
+    hurried: bool = False
+    has_left: bool = False
 
 
 def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.View:

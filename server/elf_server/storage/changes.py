@@ -5,7 +5,7 @@ A member is a player or a spectator, known by a random number.
 
 import json
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, get_args
 
 from elf import v1 as pb
 from elf_rules.actions import read_move
@@ -61,23 +61,14 @@ class Declined(NamedTuple):
 
 Change: TypeAlias = MadeMove | Joined | Left | Presence | Awaiting | Started | Said | Declined
 
-_KINDS: dict[str, type[Change]] = {
-    "joined": Joined,
-    "left": Left,
-    "presence": Presence,
-    "awaiting": Awaiting,
-    "started": Started,
-    "said": Said,
-    "declined": Declined,
-}
-_NAMES = {kind: name for name, kind in _KINDS.items()}
+_KINDS: dict[str, type[Change]] = {kind.__name__.lower(): kind for kind in get_args(Change)}
 
 
 def encode(change: Change) -> tuple[str, bytes]:
     """A move is stored as a `RecordedMove`, and all else as JSON."""
     if isinstance(change, MadeMove):
         return "move", change.message().SerializeToString()
-    return _NAMES[type(change)], json.dumps(change._asdict(), ensure_ascii=False).encode()
+    return type(change).__name__.lower(), json.dumps(change._asdict(), ensure_ascii=False).encode()
 
 
 def decode(kind: str, data: bytes) -> Change:

@@ -1,10 +1,11 @@
 """Any number of countdowns that can be paused, on one timer."""
 
+import asyncio
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from elf_server.clock import Clock, Timer
+from elf_server.clock import Clock
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -22,7 +23,7 @@ class Countdowns(Generic[Key]):
         self._clock = clock
         self._countdowns: dict[Key, _Countdown] = {}
         self._updated = 0.0
-        self._timer: Timer | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     def __bool__(self) -> bool:
         return bool(self._countdowns)

@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass, field
 
+from elf_rules.redact.views import Person
 from elf_server import limits
 from elf_server.limits import Allowance
 from elf_server.storage import changes
 
 
-@dataclass(slots=True, eq=False)
-class Member:
+@dataclass(slots=True, eq=False, kw_only=True)
+class Member(Person):
     id: int
-    name: str
     key: str
     seat: int | None
-    bot: bool
-    ready: bool
     request: str
-    stand_in: bool = False
-    hurried: bool = False
-    has_left: bool = False
     told_connected: bool = False  # What the last event said.
     said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
 

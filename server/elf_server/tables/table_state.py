@@ -80,18 +80,16 @@ class TableState:
             self.views.forget()
 
     def _join(self, change: changes.Joined) -> None:
-        seat = None if change.spectator else len(self.players)
-        key = name_key(change.name)
-        member = Member(
-            change.member, change.name, key, seat, change.bot, change.ready, change.request
-        )
+        number, name, spectator, bot, ready, request = change
+        seat, key = None if spectator else len(self.players), name_key(name)
+        member = Member(name, bot, ready, id=number, key=key, seat=seat, request=request)
         self.members[member.id] = member
         self.joins += 1
-        if change.spectator:
+        if spectator:
             self.spectators.append(member)
         else:
             self.players.append(member)
-            self.awaited = [name for name in self.awaited if name_key(name) != key]
+            self.awaited = [other for other in self.awaited if name_key(other) != key]
         self.events.add(events.joined(member, seat))
 
     def _leave(self, member: Member, timed_out: bool) -> None:

@@ -4,7 +4,6 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -41,12 +40,6 @@ OPTIONS = [
 ]
 
 
-class Running(NamedTuple):
-    port: int
-    registry: Registry
-    metrics: Metrics
-
-
 @asynccontextmanager
 async def serving(
     address: Address,
@@ -56,8 +49,8 @@ async def serving(
     clock: Clock,
     password: str = "",
     credentials: grpc.ServerCredentials | None = None,
-) -> AsyncIterator[Running]:
-    """Serves until the block ends. Raises `StartupError`."""
+) -> AsyncIterator[tuple[int, Registry, Metrics]]:
+    """Serves until the block ends, and gives the port first. Raises `StartupError`."""
     server = grpc.aio.server(options=OPTIONS)
     port = _bind(server, address, port, credentials)
     with open_database(data) as database:
@@ -70,7 +63,7 @@ async def serving(
         checks = await _add_health_and_reflection(server)
         await server.start()
         try:
-            yield Running(port, registry, metrics)
+            yield port, registry, metrics
         finally:
             handlers.closed = Refusal(
                 pb.REASON_SERVER_STOPPING, "The server is stopping. Try again when it is back."
