@@ -20,27 +20,38 @@ class Seat:
         self.token = token
         self.table = table
         self._link = link
-        self._last_event = 0
+        self._last_event = self._events_check = 0
+        self._prompt = self._lost_prompt = 0
         self._stream: grpc.aio.StreamStreamCall[pb.PlayRequest, pb.PlayResponse] | None = None
         self._writing = asyncio.Lock()
         self._answer: pb.PlayRequest | None = None  # Kept until a view no longer shows its prompt.
         self._answer_sent = False
 
     async def follow(
-        self, *, only_prompts: bool = False, on_link: Callable[[bool], None] | None = None
+        self,
+        *,
+        only_prompts: bool = False,
+        on_link: Callable[[bool], None] | None = None,
+        on_rewind: Callable[[], None] | None = None,
     ) -> AsyncGenerator[pb.PlayResponse, None]:
         """Yields the view, with the events that led to it, up to the view with the result.
 
         It reconnects, resumes and resends by itself, and calls `on_link` with False when the link
         goes and True when it is back. A prompt that you have answered is taken out of the view.
         An illegal move raises `Refused` here; follow again to get the prompt back.
+
+        After a restore or a power cut, the server may have lost events that you have. Then
+        `on_rewind` is called, and the events begin again at number 1: forget all that you knew.
         """
         down_since: float | None = None
         while True:
             stream = self._link.stub.Play()
             try:
                 watch = pb.WatchRequest(
-                    token=self.token, after_event=self._last_event, only_prompts=only_prompts
+                    token=self.token,
+                    after_event=self._last_event,
+                    events_check=self._events_check,
+                    only_prompts=only_prompts,
                 )
                 await self._write(stream, pb.PlayRequest(watch=watch))
                 self._stream, self._answer_sent = stream, False
@@ -57,7 +68,10 @@ class Seat:
                 )
             except grpc.aio.AioRpcError as error:
                 self._stream = None
-                if self._rewind(read_refusal(error)):
+                if read_refusal(error).reason == pb.REASON_BAD_AFTER_EVENT:
+                    self._rewind()
+                    if on_rewind:
+                        on_rewind()
                     continue
                 first_failure = down_since is None
                 down_since = down_since or time.monotonic()
@@ -74,6 +88,8 @@ class Seat:
 
     async def act(self, prompt_id: int, move: pb.Move) -> None:
         """Answers a prompt that `follow` gave. `follow` sees to it that the move arrives."""
+        if prompt_id and prompt_id == self._lost_prompt:
+            return
         self._answer = pb.PlayRequest(act=pb.ActRequest(prompt_id=prompt_id, move=move))
         self._answer_sent = False
         await self._send_answer()
@@ -127,7 +143,10 @@ class Seat:
         self._link.reached = True
         if events := response.events:
             self._last_event = events[-1].number
-        view = response.view
+        view, self._events_check = response.view, response.events_check
+        self._prompt = view.prompt.id
+        if self._prompt == self._lost_prompt:
+            self._lost_prompt = 0
         self.table = view.table
         if self._answer is not None and self._answer.act.prompt_id == view.prompt.id:
             view.ClearField("prompt")
@@ -135,13 +154,10 @@ class Seat:
         else:
             self._answer = None
 
-    def _rewind(self, refused: Refused) -> bool:
-        """After a power cut the server may know fewer events than we do. Go on from its last."""
-        if refused.reason != pb.REASON_BAD_AFTER_EVENT:
-            return False
-        self._last_event = int(refused.details["last"])
-        self._answer = None
-        return True
+    def _rewind(self) -> None:
+        """An answer to the lost prompt that comes later is dropped too."""
+        self._last_event = self._events_check = 0
+        self._answer, self._lost_prompt = None, self._prompt
 
     async def _send_answer(self) -> None:
         if self._stream is not None and self._answer is not None and not self._answer_sent:

@@ -52,7 +52,11 @@ async def _serve(options: argparse.Namespace) -> None:
 
     tls = load_credentials(options.tls_cert, options.tls_key) if options.tls_cert else None
     chosen = HostOptions(
-        options.away_seconds, options.max_tables, options.seed, options.reservations
+        options.away_seconds,
+        options.max_tables,
+        options.seed,
+        options.reservations,
+        options.max_streams,
     )
     process.calm_garbage_collector()
     open_files = process.raise_open_file_limit()
@@ -137,6 +141,13 @@ def _parse_arguments() -> argparse.Namespace:
         default=defaults.max_tables,
         metavar="N",
         help="the most tables that may be open (default: %(default)s)",
+    )
+    add(
+        "--max-streams",
+        type=_between(int, 1, 10**9),
+        default=defaults.max_streams,
+        metavar="N",
+        help="the most streams on one connection (default: %(default)s)",
     )
     add("--no-announce", dest="announce", action="store_false", help="do not announce by mDNS")
     add("--metrics-port", type=port, metavar="PORT", help="serve Prometheus metrics on this port")

@@ -1,5 +1,6 @@
 """Every limit and waiting time of the server."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 NAME_LENGTH = 24
@@ -11,8 +12,11 @@ REQUEST_BYTES = 64 * 1024
 DEFAULT_PAGE, LARGEST_PAGE = 100, 500
 STREAMS_PER_TOKEN = 8
 SPECTATORS_PER_TABLE = 200
-LINES_PER_TABLE = 5_000
-JOINS_PER_TABLE = 10_000
+LINES_PER_MEMBER = 5_000
+JOINS_PER_CONNECTION = 10_000  # At one table.
+CONNECTIONS_PER_ADDRESS = 3  # An address may spend as much at one table as so many connections.
+RESENDS_PER_STREAM = 10  # Further moves in vain count against the connection's share.
+CALLS_BESIDE_STREAMS = 96
 FIRST_MESSAGE_SECONDS = 10
 EMPTY_TABLE_SECONDS = 10 * 60
 PAUSE_SECONDS = TOKEN_SECONDS = 24 * 3600
@@ -32,6 +36,26 @@ class HostOptions:
     max_tables: int = 10_000
     seed: int | None = None
     reservations: bool = False
+    max_streams: int = 4_000  # On one connection.
+
+
+def address_of(peer: str) -> str:
+    """A peer is gRPC's name for a connection, which ends with its port."""
+    return peer.rpartition(":")[0]
+
+
+class Spending:
+    """How much of something each connection has used. New connections gain only so much."""
+
+    def __init__(self) -> None:
+        self._spent: Counter[str] = Counter()
+
+    def add(self, peer: str, amount: int) -> None:
+        self._spent[peer] += amount
+        self._spent[address_of(peer)] += amount
+
+    def of(self, peer: str) -> int:
+        return max(self._spent[peer], self._spent[address_of(peer)] // CONNECTIONS_PER_ADDRESS)
 
 
 class Allowance:

@@ -93,19 +93,51 @@ async def test_an_illegal_move_is_raised_and_following_again_brings_the_prompt_b
         assert (await anext(responses)).view.prompt.id == 1
 
 
-async def test_a_server_that_lost_its_last_moves_is_followed_from_where_it_is(connection, server):
-    ann, *_ = await sit_down(connection)
+@pytest.mark.parametrize("others_move_on", [False, True], ids=["behind", "past our last event"])
+async def test_a_server_that_went_back_in_time_is_followed_afresh(
+    connection, server, others_move_on
+):
+    ann, ben, _ = await sit_down(connection)
     server.stop()
     backup = shutil.copytree(server.data, server.data.with_name("backup"))
     await asyncio.to_thread(server.start)
-    async with aclosing(ann.follow()) as responses:
-        await ann.act((await anext(responses)).view.prompt.id, predict(1, 2, 3))
-        assert (await anext(responses)).view.prediction == [1, 2, 3]
+    events = []
+    async with aclosing(ann.follow(on_rewind=events.clear)) as responses:
+        first = await anext(responses)
+        await ben.say("in the lost time")
+        events += [*first.events, *(await anext(responses)).events]
         server.kill()
         shutil.rmtree(server.data)
         backup.rename(server.data)
         await asyncio.to_thread(server.start)
-        assert (await anext(responses)).view.HasField("prompt")
+        for _ in range(5 * others_move_on):
+            await ben.say("afterwards")
+        response = await anext(responses)
+        events += response.events
+        assert [event.number for event in events] == list(range(1, len(events) + 1))
+        said = [event.said.text for event in events if event.HasField("said")]
+        assert said == ["afterwards"] * 5 * others_move_on
+        await ann.act(response.view.prompt.id, predict(1, 2, 3))
+        assert (await anext(responses)).view.prediction == [1, 2, 3]
+
+
+async def test_an_answer_to_a_prompt_of_the_lost_time_is_dropped(connection, server):
+    seats = ann, *_ = await sit_down(connection)
+    server.stop()
+    backup = shutil.copytree(server.data, server.data.with_name("backup"))
+    await asyncio.to_thread(server.start)
+    others = asyncio.gather(*map(play, seats[1:]))
+    async with aclosing(ann.follow(only_prompts=True)) as responses:
+        await ann.act((await anext(responses)).view.prompt.id, predict(1, 2, 3))
+        lost = (await anext(responses)).view.prompt
+        others.cancel()
+        server.kill()
+        shutil.rmtree(server.data)
+        backup.rename(server.data)
+        await asyncio.to_thread(server.start)
+        assert (await anext(responses)).view.prompt.id == 1
+        await ann.act(lost.id, lost.default_move)
+        assert ann._answer is None
 
 
 async def test_a_long_backlog_comes_as_one_response(connection):

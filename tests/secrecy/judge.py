@@ -26,8 +26,8 @@ class Role(Enum):
 # see the field that holds its message. A new field needs a place here, and its value in the model.
 WHO_SEES = {
     Role.ANYONE: {
-        "WatchResponse": "view events more",
-        "PlayResponse": "view events more",
+        "WatchResponse": "view events more events_check",
+        "PlayResponse": "view events more events_check",
         "View": "game_id table settings phase players middle deck_size round duel commitment "
         "paused spectators awaited time_left",
         "Table": "name phase settings players quick_match",

@@ -18,6 +18,7 @@ class Timer:
 
 class HandClock(Clock):
     def __init__(self):
+        super().__init__()
         self.seconds = 1000.0
         self.timers = []
         self._zero = time.time() - self.seconds

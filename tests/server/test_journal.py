@@ -187,7 +187,7 @@ async def test_a_table_is_freed_without_waiting_for_the_garbage_collector(rig, e
             await play_out(players)
             rig.registry._finished.clear()
         else:
-            rig.registry.named("t")._drop("of this test")
+            rig.registry.named("t").drop("of this test")
         await eventually(lambda: table() is None)
     finally:
         gc.enable()

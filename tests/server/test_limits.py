@@ -27,9 +27,9 @@ async def test_chat_allows_twenty_lines_at_once_then_two_a_second_per_token(rig)
         rig.clock.advance(1)
 
 
-async def test_a_table_has_5000_lines(rig):
+async def test_a_member_has_5000_lines(rig):
     (ann,) = await rig.table(1)
-    rig.registry.named("t").state.lines = 4999
+    rig.registry.named("t").state.players[0].lines = 4999
     await ann.call("Say", text="the last")
     await over_the_limit(ann.call("Say", text="one more"), "CHAT_FULL", 5000)
 
@@ -66,12 +66,6 @@ async def test_changing_ones_mind_is_limited(rig):
     for change in range(200):
         await ann.call("SetReady", ready=change % 2 == 0)
     await over_the_limit(ann.call("SetReady", ready=True), "TOO_MANY_CHANGES", 200)
-
-
-async def test_joins_of_one_table_are_limited(rig):
-    await rig.table(1)
-    rig.registry.named("t").state.joins = 10_000
-    await over_the_limit(rig.join("ben"), "TOO_MANY_CHANGES", 10_000)
 
 
 async def test_a_flapping_link_is_never_refused_and_its_events_come_late(rig, monkeypatch):

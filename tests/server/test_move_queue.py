@@ -23,7 +23,7 @@ class Moment:
         table.submit(Order(member, prompt_id, move, pb.MADE_BY_PLAYER, answer.set_result))
 
     async def reasons(self):
-        return [error and error.reason for error in await asyncio.gather(*self._answers)]
+        return [getattr(each, "reason", None) for each in await asyncio.gather(*self._answers)]
 
 
 async def predictions(rig, members):
@@ -83,7 +83,7 @@ async def test_a_move_whose_place_went_while_it_waited_is_refused(rig, gone):
     table, member = rig.registry.find(ann.token)
     table.leave(member)
     if gone == "table":
-        table._drop("of this test")
+        table.drop("of this test")
     reason = pb.REASON_UNKNOWN_TOKEN if gone == "seat" else pb.REASON_TABLE_DROPPED
     assert await moment.reasons() == [reason]
     assert not table.state.game.moves

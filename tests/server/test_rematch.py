@@ -1,3 +1,5 @@
+import pytest
+
 from elf import v1 as pb
 from tests.server.rig import Member, eventually, play_out, refused
 
@@ -63,7 +65,7 @@ async def test_a_token_answers_for_a_day_and_the_record_stays(rig):
     assert (await ann.look()).events == ann.watcher.events
     rig.clock.advance(24 * 3600 + 1)
     await refused(ann.call("Rematch"), "UNAUTHENTICATED", "UNKNOWN_TOKEN")
-    await eventually(lambda: not rig.registry._journal.changes(1))
+    await eventually(lambda: not list(rig.registry._journal.changes(1)))
     record = (await rig.call("GetGame", game_id=ann.watcher.view.game_id)).record
     assert record.result == ann.watcher.view.result
 
@@ -75,3 +77,36 @@ async def test_finished_games_are_listed_newest_first(rig):
     last = await rig.call("ListGames", page_size=2, page_token=first.next_page_token)
     assert [game.table for game in [*first.games, *last.games]] == ["c", "b", "a"]
     assert (last.next_page_token, last.games[0].rounds) == ("", 1)
+
+
+@pytest.mark.parametrize("started", [False, True])
+async def test_a_rematch_leaves_a_quick_match_of_strangers_alone(rig, started):
+    group = [await rig.join(name, "", ready=True) for name in ("ann", "ben", "cem")]
+    for player in group:
+        await player.watch()
+    await play_out(group)
+    await rig.start()
+    for name in ("x", "y", "z"):
+        assert (await rig.call("JoinTable", name=name, ready=started)).table == "table-1"
+    await group[0].call("Rematch", ready=True)
+    await rig.start()
+    *_, cem = [await rematch(player) for player in group]
+    view = await cem.until(lambda view: view.phase == pb.PHASE_PREDICT)
+    assert [player.name for player in view.players] == ["ann", "ben", "cem"]
+
+
+async def test_a_rematch_keeps_its_settings_when_a_stranger_took_the_name(rig):
+    ann, ben, cem = await rig.finished_game()
+    await rig.table(1, tie=pb.TIE_CHALLENGER)
+    await rematch(ann)
+    await cem.call("LeaveTable")
+    view = (await rematch(ben)).watcher.view
+    assert (view.table, len(view.players), view.awaited) == ("t-2", 2, [])
+    assert view.settings == pb.Settings(seats=3, first_challenger=0, round_limit=1)
+
+
+async def test_a_rematch_takes_the_table_that_a_friend_has_made_again(rig):
+    ann, *_ = await rig.finished_game(seats=0)
+    await rig.call("CreateTable", table="t", settings={"first_challenger": 0, "round_limit": 1})
+    await rig.join("eva")
+    assert [player.name for player in (await rematch(ann)).watcher.view.players] == ["eva", "ann"]

@@ -2,6 +2,7 @@ import asyncio
 import logging
 import random
 import stat
+import zlib
 from contextlib import suppress
 
 import grpc
@@ -165,7 +166,10 @@ async def all_that_others_get(rig, prediction, whisper):
     for viewer in (cem, sam):
         for after in (0, 9):
             response = (await viewer.watch(after_event=after)).responses[0]
-            response.view.game_id, response.view.commitment = "", b""
+            # It stands for this viewer's own events, and for nothing else.
+            seen = pb.WatchResponse(events=(await viewer.look()).events).SerializeToString()
+            assert response.events_check == zlib.crc32(seen)
+            response.view.game_id, response.view.commitment, response.events_check = "", b"", 0
             for event in response.events:
                 if event.HasField("started"):
                     event.started.commitment = b""

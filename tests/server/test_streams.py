@@ -154,3 +154,18 @@ async def test_a_spectator_can_join_in_the_middle_and_leave_again(rig):
     await sam.call("LeaveTable")
     await refused(sam.watcher.ended, "UNAUTHENTICATED", "SEAT_FREED")
     await ann.until(lambda view: not view.spectators)
+
+
+async def test_a_resumed_stream_is_refused_only_if_its_events_are_not_the_tables(rig):
+    players = ann, ben, _ = await rig.game()
+    await predict_all(players)
+    await ann.answer()
+    last, after = ann.watcher.responses[-1], len(ann.watcher.events)
+    await rig.start()
+    await ben.call("Say", text="later")
+    resumed = await ann.watch(after_event=after, events_check=last.events_check)
+    assert resumed.events[0].number == after + 1
+    assert resumed.responses[-1].events_check == (await ann.look()).responses[-1].events_check
+    for who, number in (ann, after - 1), (ann, after + 1), (ben, after):
+        call = who.call("Watch", after_event=number, events_check=last.events_check)
+        await refused(call.read(), "INVALID_ARGUMENT", "BAD_AFTER_EVENT")

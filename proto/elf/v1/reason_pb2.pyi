@@ -41,7 +41,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_BAD_PAGE: _Reason.ValueType  # 8
     """INVALID_ARGUMENT: `page_size` is negative, or `page_token` is not from this server."""
     REASON_BAD_AFTER_EVENT: _Reason.ValueType  # 9
-    """INVALID_ARGUMENT: `after_event` is negative or past the last event. [last]"""
+    """INVALID_ARGUMENT: `after_event` is negative or past the last event, or `events_check` does not
+    fit. The server may have gone back in time: forget your events, and watch from 0. [last]
+    """
     REASON_EMPTY_MOVE: _Reason.ValueType  # 10
     """INVALID_ARGUMENT: the move has no kind set."""
     REASON_ILLEGAL_MOVE: _Reason.ValueType  # 11
@@ -79,20 +81,22 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_CHAT_TOO_FAST: _Reason.ValueType  # 70
     """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
     REASON_CHAT_FULL: _Reason.ValueType  # 71
-    """RESOURCE_EXHAUSTED: the table has had its 5,000 lines. [limit]"""
+    """RESOURCE_EXHAUSTED: you have had your 5,000 lines at this table. [limit]"""
     REASON_TOO_MANY_STREAMS: _Reason.ValueType  # 72
-    """RESOURCE_EXHAUSTED: the token has 8 streams open. [limit]"""
+    """RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 4,000. [limit]"""
     REASON_TOO_MANY_SPECTATORS: _Reason.ValueType  # 73
     """RESOURCE_EXHAUSTED: the table has 200 spectators. [limit]"""
     REASON_TOO_MANY_TABLES: _Reason.ValueType  # 74
-    """RESOURCE_EXHAUSTED: the server has as many open tables as it allows. [limit]"""
+    """RESOURCE_EXHAUSTED: the server has as many open tables as it allows, and none can give way.
+    [limit]
+    """
     REASON_TOO_MANY_GUESSES: _Reason.ValueType  # 75
     """RESOURCE_EXHAUSTED: more than 10 wrong passwords from your address; then one try a second.
     [limit]
     """
     REASON_TOO_MANY_CHANGES: _Reason.ValueType  # 76
-    """RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has got ready, got
-    unready or left its game 200 times at once, or 5 times a second after that. [limit]
+    """RESOURCE_EXHAUSTED: your connection has joined the table 10,000 times, or one token has got
+    ready, got unready or left its game 200 times at once, or 5 times a second after that. [limit]
     """
     REASON_SERVER_STOPPING: _Reason.ValueType  # 80
     """UNAVAILABLE: the server is stopping. Send the same request again."""
@@ -127,7 +131,9 @@ REASON_BAD_REQUEST_ID: Reason.ValueType  # 7
 REASON_BAD_PAGE: Reason.ValueType  # 8
 """INVALID_ARGUMENT: `page_size` is negative, or `page_token` is not from this server."""
 REASON_BAD_AFTER_EVENT: Reason.ValueType  # 9
-"""INVALID_ARGUMENT: `after_event` is negative or past the last event. [last]"""
+"""INVALID_ARGUMENT: `after_event` is negative or past the last event, or `events_check` does not
+fit. The server may have gone back in time: forget your events, and watch from 0. [last]
+"""
 REASON_EMPTY_MOVE: Reason.ValueType  # 10
 """INVALID_ARGUMENT: the move has no kind set."""
 REASON_ILLEGAL_MOVE: Reason.ValueType  # 11
@@ -165,20 +171,22 @@ REASON_PLAYERS_ONLY: Reason.ValueType  # 60
 REASON_CHAT_TOO_FAST: Reason.ValueType  # 70
 """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
 REASON_CHAT_FULL: Reason.ValueType  # 71
-"""RESOURCE_EXHAUSTED: the table has had its 5,000 lines. [limit]"""
+"""RESOURCE_EXHAUSTED: you have had your 5,000 lines at this table. [limit]"""
 REASON_TOO_MANY_STREAMS: Reason.ValueType  # 72
-"""RESOURCE_EXHAUSTED: the token has 8 streams open. [limit]"""
+"""RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 4,000. [limit]"""
 REASON_TOO_MANY_SPECTATORS: Reason.ValueType  # 73
 """RESOURCE_EXHAUSTED: the table has 200 spectators. [limit]"""
 REASON_TOO_MANY_TABLES: Reason.ValueType  # 74
-"""RESOURCE_EXHAUSTED: the server has as many open tables as it allows. [limit]"""
+"""RESOURCE_EXHAUSTED: the server has as many open tables as it allows, and none can give way.
+[limit]
+"""
 REASON_TOO_MANY_GUESSES: Reason.ValueType  # 75
 """RESOURCE_EXHAUSTED: more than 10 wrong passwords from your address; then one try a second.
 [limit]
 """
 REASON_TOO_MANY_CHANGES: Reason.ValueType  # 76
-"""RESOURCE_EXHAUSTED: the table has been joined 10,000 times, or one token has got ready, got
-unready or left its game 200 times at once, or 5 times a second after that. [limit]
+"""RESOURCE_EXHAUSTED: your connection has joined the table 10,000 times, or one token has got
+ready, got unready or left its game 200 times at once, or 5 times a second after that. [limit]
 """
 REASON_SERVER_STOPPING: Reason.ValueType  # 80
 """UNAVAILABLE: the server is stopping. Send the same request again."""

@@ -492,13 +492,14 @@ Global___LeaveTableResponse: _TypeAlias = LeaveTableResponse  # noqa: Y015
 
 @_typing.final
 class WatchRequest(_message.Message):
-    """Opens or resumes a stream. A token may have 8 at a time."""
+    """Opens or resumes a stream. A token may have 8 at a time, and a connection 4,000."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOKEN_FIELD_NUMBER: _builtins.int
     AFTER_EVENT_FIELD_NUMBER: _builtins.int
     ONLY_PROMPTS_FIELD_NUMBER: _builtins.int
+    EVENTS_CHECK_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """From JoinTable or Rematch."""
     after_event: _builtins.int
@@ -507,16 +508,21 @@ class WatchRequest(_message.Message):
     """After the first response, write only once for each of your prompts, and when the game is over.
     The events wait until then.
     """
+    events_check: _builtins.int
+    """The `events_check` that came with your last event. If the server went back in time and now has
+    other events up to `after_event`, it refuses with BAD_AFTER_EVENT. 0 skips this.
+    """
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         after_event: _builtins.int = ...,
         only_prompts: _builtins.bool = ...,
+        events_check: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_event", b"after_event", "only_prompts", b"only_prompts", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_event", b"after_event", "events_check", b"events_check", "only_prompts", b"only_prompts", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -531,8 +537,11 @@ class WatchResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
+    EVENTS_CHECK_FIELD_NUMBER: _builtins.int
     more: _builtins.bool
     """This is part of a long backlog; the rest, and the view, follow at once."""
+    events_check: _builtins.int
+    """Stands for all your events so far. Send it back when you resume."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The whole current view. Unset when `more` is set."""
@@ -547,10 +556,11 @@ class WatchResponse(_message.Message):
         view: _game_pb2.View | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         more: _builtins.bool = ...,
+        events_check: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "more", b"more", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "events_check", b"events_check", "more", b"more", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -646,8 +656,11 @@ class PlayResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
+    EVENTS_CHECK_FIELD_NUMBER: _builtins.int
     more: _builtins.bool
     """This is part of a long backlog; the rest, and the view, follow at once."""
+    events_check: _builtins.int
+    """Stands for all your events so far. Send it back when you resume."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The whole current view. Unset when `more` is set."""
@@ -662,10 +675,11 @@ class PlayResponse(_message.Message):
         view: _game_pb2.View | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         more: _builtins.bool = ...,
+        events_check: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "more", b"more", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "events_check", b"events_check", "more", b"more", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

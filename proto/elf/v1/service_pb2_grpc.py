@@ -123,7 +123,8 @@ class GameServiceServicer(object):
 
     def CreateTable(self, request, context):
         """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
-        waiting. A table that nobody sits at goes after ten minutes.
+        waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
+        nobody uses gives way to a new one.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -138,9 +139,10 @@ class GameServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """After the result: takes a seat at the waiting table of the same name, made if need be with the
-        settings as first given. That table also waits, for at most the server's away time, until each
-        earlier player has come or declined. Spectators may call it too. Safe to resend.
+        """After the result: takes a seat at the group's next table, made if need be with the same
+        settings. It has the same name, unless others have taken that. It also waits, for at most the
+        server's away time, until each earlier player has come or declined. Spectators may call it too.
+        Safe to resend.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -210,7 +212,8 @@ class GameServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetGame(self, request, context):
-        """Gives the record of a finished game.
+        """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
+        gRPC takes by default.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

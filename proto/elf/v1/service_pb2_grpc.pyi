@@ -42,16 +42,18 @@ class GameServiceStub:
     """Lists the tables that are waiting or playing, oldest first."""
     CreateTable: _grpc.UnaryUnaryMultiCallable[_service_pb2.CreateTableRequest, _service_pb2.CreateTableResponse]
     """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
-    waiting. A table that nobody sits at goes after ten minutes.
+    waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
+    nobody uses gives way to a new one.
     """
     JoinTable: _grpc.UnaryUnaryMultiCallable[_service_pb2.JoinTableRequest, _service_pb2.JoinTableResponse]
     """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
     `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]
-    """After the result: takes a seat at the waiting table of the same name, made if need be with the
-    settings as first given. That table also waits, for at most the server's away time, until each
-    earlier player has come or declined. Spectators may call it too. Safe to resend.
+    """After the result: takes a seat at the group's next table, made if need be with the same
+    settings. It has the same name, unless others have taken that. It also waits, for at most the
+    server's away time, until each earlier player has come or declined. Spectators may call it too.
+    Safe to resend.
     """
     SetReady: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
@@ -82,7 +84,9 @@ class GameServiceStub:
     ListGames: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]
     """Lists finished games, newest first."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]
-    """Gives the record of a finished game."""
+    """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
+    gRPC takes by default.
+    """
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
@@ -98,16 +102,18 @@ class GameServiceAsyncStub(GameServiceStub):
     """Lists the tables that are waiting or playing, oldest first."""
     CreateTable: _aio.UnaryUnaryMultiCallable[_service_pb2.CreateTableRequest, _service_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
-    waiting. A table that nobody sits at goes after ten minutes.
+    waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
+    nobody uses gives way to a new one.
     """
     JoinTable: _aio.UnaryUnaryMultiCallable[_service_pb2.JoinTableRequest, _service_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
     `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]  # type: ignore[assignment]
-    """After the result: takes a seat at the waiting table of the same name, made if need be with the
-    settings as first given. That table also waits, for at most the server's away time, until each
-    earlier player has come or declined. Spectators may call it too. Safe to resend.
+    """After the result: takes a seat at the group's next table, made if need be with the same
+    settings. It has the same name, unless others have taken that. It also waits, for at most the
+    server's away time, until each earlier player has come or declined. Spectators may call it too.
+    Safe to resend.
     """
     SetReady: _aio.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]  # type: ignore[assignment]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
@@ -138,7 +144,9 @@ class GameServiceAsyncStub(GameServiceStub):
     ListGames: _aio.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]  # type: ignore[assignment]
     """Lists finished games, newest first."""
     GetGame: _aio.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]  # type: ignore[assignment]
-    """Gives the record of a finished game."""
+    """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
+    gRPC takes by default.
+    """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
@@ -163,7 +171,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.CreateTableResponse, _abc.Awaitable[_service_pb2.CreateTableResponse]]:
         """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
-        waiting. A table that nobody sits at goes after ten minutes.
+        waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
+        nobody uses gives way to a new one.
         """
 
     @_abc_1.abstractmethod
@@ -182,9 +191,10 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RematchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RematchResponse, _abc.Awaitable[_service_pb2.RematchResponse]]:
-        """After the result: takes a seat at the waiting table of the same name, made if need be with the
-        settings as first given. That table also waits, for at most the server's away time, until each
-        earlier player has come or declined. Spectators may call it too. Safe to resend.
+        """After the result: takes a seat at the group's next table, made if need be with the same
+        settings. It has the same name, unless others have taken that. It also waits, for at most the
+        server's away time, until each earlier player has come or declined. Spectators may call it too.
+        Safe to resend.
         """
 
     @_abc_1.abstractmethod
@@ -269,6 +279,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.GetGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetGameResponse, _abc.Awaitable[_service_pb2.GetGameResponse]]:
-        """Gives the record of a finished game."""
+        """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
+        gRPC takes by default.
+        """
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -10,8 +10,11 @@ from elf_rules.state import State
 RECORD_FORMAT = 1
 
 
-def make_record(state: State, people: Sequence[Person]) -> pb.GameRecord:
-    """Every move, and the seed. It holds every secret, so there is none before the end."""
+def make_record(state: State, people: Sequence[Person], part: slice = slice(None)) -> pb.GameRecord:
+    """Every move, and the seed. It holds every secret, so there is none before the end.
+
+    With `part`, it has only those of the moves.
+    """
     if state.result is None:
         raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over, so it has no record yet.")
     return pb.GameRecord(
@@ -19,6 +22,6 @@ def make_record(state: State, people: Sequence[Person]) -> pb.GameRecord:
         settings=state.settings,
         players=[pb.RecordedPlayer(name=person.name, bot=person.bot) for person in people],
         commitment=state.commitment,
-        moves=[move.message() for move in state.moves],
+        moves=[move.message() for move in state.moves[part]],
         result=state.result,
     )

@@ -2,13 +2,16 @@
 
 import logging
 import sqlite3
+from collections.abc import Iterator
 from contextlib import suppress
 
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.redact.records import make_record
+from elf_server.lobby.long_jobs import LongJobs
 from elf_server.lobby.paging import read_page
 from elf_server.storage.journal import Journal
 from elf_server.tables.table_state import TableState
@@ -16,19 +19,29 @@ from elf_server.tables.table_state import TableState
 log = logging.getLogger(__name__)
 
 _UNREADABLE = (DecodeError, TypeError, sqlite3.Error)
+_PART = 1000  # Moves.
 
 
 class Archive:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._unstored: list[tuple[TableState, pb.GameSummary, pb.GameRecord]] = []
+        self._unstored: list[tuple[TableState, pb.GameSummary, bytes]] = []
+        self.jobs = LongJobs()
 
     def add(self, table: TableState, date: float) -> None:
         """The last move is already stored. If the record cannot be, it is tried again later."""
+        self.jobs.start(table.game_id, self._add(table, date))
+
+    def _add(self, table: TableState, date: float) -> Iterator[None]:
         assert table.game is not None
-        record = make_record(table.game, table.players)
+        record = make_record(table.game, table.players, slice(_PART))
         record.game_id, record.table = table.game_id, table.name
         record.finished_at.FromMilliseconds(int(date * 1000))
+        parts = [record.SerializeToString()]
+        for start in range(_PART, len(table.game.moves), _PART):
+            yield
+            moves = make_record(table.game, table.players, slice(start, start + _PART)).moves
+            parts.append(pb.GameRecord(moves=moves).SerializeToString())
         summary = pb.GameSummary(
             game_id=record.game_id,
             table=record.table,
@@ -39,7 +52,7 @@ class Archive:
         )
         winners = ", ".join(repr(table.players[seat].name) for seat in summary.winners)
         log.info("table %r: game %s won by %s", table.name, table.game_id, winners)
-        self._unstored.append((table, summary, record))
+        self._unstored.append((table, summary, b"".join(parts)))
         with suppress(Refusal):
             self.store()
 
@@ -47,11 +60,12 @@ class Archive:
         while self._unstored:
             table, summary, record = self._unstored[0]
             self._journal.add_game(table.id, summary, record)
-            table.finished_at = record.finished_at.ToMilliseconds() / 1000
+            table.finished_at = summary.finished_at.ToMilliseconds() / 1000
             del self._unstored[0]
 
     def list_games(self, page_size: int, page_token: str) -> pb.ListGamesResponse:
         size, before = read_page(page_size, page_token)
+        self.jobs.need()
         self.store()
         rows = self._journal.summaries(2**62 if before is None else before, size + 1)
         page = pb.ListGamesResponse()
@@ -62,12 +76,15 @@ class Archive:
             page.next_page_token = str(rows[size - 1][0])
         return page
 
-    def get_game(self, game_id: str) -> pb.GameRecord:
+    def get_game(self, game_id: str) -> bytes:
+        """The encoded record. Decoding a long one would hold up every table."""
+        self.jobs.need(game_id)
         if any(table.game_id == game_id for table, _, _ in self._unstored):
             self.store()
         try:
             if record := self._journal.record(game_id):
-                return pb.GameRecord.FromString(record)
+                (pb.GameRecord if len(record) < 2**18 else Empty).FromString(record)
+                return record
             message = "No finished game has that id. ListGames shows those there are."
         except _UNREADABLE:
             message = "The record of that game is damaged. The host may have a backup."

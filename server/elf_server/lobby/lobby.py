@@ -1,17 +1,20 @@
 """How people come to a table: the list, a name, quick match, or a rematch."""
 
 import itertools
+from collections.abc import Iterator
 
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
+from elf_server.limits import TABLE_NAME_LENGTH
 from elf_server.lobby import reservations
 from elf_server.lobby.paging import read_page
 from elf_server.lobby.registry import Registry
 from elf_server.storage.changes import Awaiting
 from elf_server.tables.member import Member
 from elf_server.tables.table import Table
+from elf_server.tables.table_state import TableState
 from elf_server.tables.text import name_key, player_name, table_name
 from elf_server.tables.tokens import request_key
 
@@ -31,16 +34,16 @@ class Lobby:
             next_page_token=str(found[size - 1].id) if len(found) > size else "",
         )
 
-    def create_table(self, request: pb.CreateTableRequest) -> tuple[Table, list[Member]]:
+    def create_table(self, request: pb.CreateTableRequest, peer: str) -> tuple[Table, list[Member]]:
         """The table, and the players of its reserved seats."""
         name, settings = table_name(request.table), request.settings
         if request.reserved:
-            return reservations.reserve(self._registry, name, request, self._reservations)
+            return reservations.reserve(self._registry, name, request, peer, self._reservations)
         check_settings(settings)
         settings.DiscardUnknownFields()
         table = self._registry.named(name)
         if table is None:
-            return self._registry.create(name, settings, quick_match=False), []
+            return self._registry.create(name, settings, quick_match=False, peer=peer), []
         state = table.state
         if state.game is None and with_defaults(state.settings) == with_defaults(settings):
             return table, []
@@ -48,7 +51,7 @@ class Lobby:
         message = f"The table {state.name!r} {problem}. Join it, or choose another name."
         raise Refusal(pb.REASON_TABLE_EXISTS, message, table=state.name)
 
-    def join(self, request: pb.JoinTableRequest) -> tuple[Table, Member]:
+    def join(self, request: pb.JoinTableRequest, peer: str) -> tuple[Table, Member]:
         if self._reservations and not request.spectator:
             return reservations.claim(self._registry, request)
         name = player_name(request.name)
@@ -57,18 +60,23 @@ class Lobby:
         earlier = self._registry.find_request(key)
         if earlier and name_key(wanted) in ("", earlier[0].state.key):
             return earlier
-        table = self._registry.named(wanted) if wanted else self._quick_match()
+        table = self._registry.named(wanted) if wanted else self._quick_match(peer)
         if table is None:
             message = f"There is no table {wanted!r}. Create it first, or choose another."
             raise Refusal(pb.REASON_NO_SUCH_TABLE, message, table=wanted)
         member = table.join(
-            name, spectator=request.spectator, bot=request.bot, ready=request.ready, request=key
+            name,
+            peer,
+            spectator=request.spectator,
+            bot=request.bot,
+            ready=request.ready,
+            request=key,
         )
-        self._registry.remember_request(table, member)
+        self._registry.remember_join(table, member)
         return table, member
 
     def rematch(
-        self, old_table: Table, old: Member, request: pb.RematchRequest
+        self, old_table: Table, old: Member, request: pb.RematchRequest, peer: str
     ) -> tuple[Table, Member]:
         before = old_table.state
         if not before.is_finished:
@@ -76,37 +84,54 @@ class Lobby:
         key = request_key(request.token)
         if earlier := self._registry.find_request(key):
             return earlier
-        table = self._registry.named(before.name) or self._registry.create(
-            before.name, before.settings, before.quick_match
-        )
+        table = self._registry.next_in_series(before) or self._table_for_rematch(before, peer)
         awaiting = None
-        if table.state.earlier_game != before.game_id:
+        if not table.state.earlier_game:
             seated = {player.key for player in table.state.players}
             names = [p.name for p in before.players if not p.has_left and p.key not in seated]
-            awaiting = Awaiting(before.game_id, names)
+            awaiting = Awaiting(before.game_id, names, before.series)
         member = table.join(
             old.name,
+            peer,
             spectator=False,
             bot=old.bot,
             ready=request.ready,
             request=key,
             awaiting=awaiting,
         )
-        self._registry.remember_request(table, member)
+        self._registry.remember_join(table, member)
         return table, member
 
     def leave(self, table: Table, member: Member) -> None:
         table.leave(member)
-        rematch = self._registry.named(table.state.name)
+        rematch = self._registry.next_in_series(table.state)
         if rematch and rematch.state.earlier_game == table.state.game_id:
             rematch.stop_awaiting(member.name)
 
-    def _quick_match(self) -> Table:
+    def _table_for_rematch(self, before: TableState, peer: str) -> Table:
+        """A friend may have made the table again already. A stranger's is left alone."""
+        table = self._registry.named(before.name)
+        if table is None:
+            return self._registry.create(before.name, before.settings, before.quick_match, peer)
+        state = table.state
+        everyone = {p.key for p in [*state.players, *before.players] if not p.has_left}
+        if (
+            not (state.game or state.earlier_game or state.quick_match)
+            and with_defaults(state.settings) == with_defaults(before.settings)
+            and len(everyone) <= most_players(state.settings)
+        ):
+            return table
+        stem = "table" if before.quick_match else before.name[: TABLE_NAME_LENGTH - 6]
+        name = self._free_name(stem, self._numbers if before.quick_match else itertools.count(2))
+        return self._registry.create(name, before.settings, before.quick_match, peer)
+
+    def _quick_match(self, peer: str) -> Table:
         for table in self._registry.open.values():
-            state = table.state
-            waiting = state.quick_match and state.game is None
-            if waiting and len(state.players) < most_players(state.settings):
+            if table.state.quick_match and table.admission.has_seat_for(peer):
                 return table
-        names = (f"table-{number}" for number in self._numbers)
-        name = next(name for name in names if not self._registry.named(name))
-        return self._registry.create(name, pb.Settings(), quick_match=True)
+        name = self._free_name("table", self._numbers)
+        return self._registry.create(name, pb.Settings(), quick_match=True, peer=peer)
+
+    def _free_name(self, stem: str, numbers: Iterator[int]) -> str:
+        names = (f"{stem}-{number}" for number in numbers)
+        return next(name for name in names if not self._registry.named(name))

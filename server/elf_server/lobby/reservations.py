@@ -13,7 +13,7 @@ from elf_server.tables.text import name_key, player_name
 
 
 def reserve(
-    registry: Registry, name: str, request: pb.CreateTableRequest, allowed: bool
+    registry: Registry, name: str, request: pb.CreateTableRequest, peer: str, allowed: bool
 ) -> tuple[Table, list[Member]]:
     names = [player_name(each) for each in request.reserved]
     if not allowed or len(set(map(name_key, names))) < len(names):
@@ -22,8 +22,10 @@ def reserve(
     if registry.named(name):
         message = f"The table {name!r} exists. Choose another name."
         raise Refusal(pb.REASON_TABLE_EXISTS, message, table=name)
-    table = registry.create(name, in_force(request.settings, len(names)), quick_match=False)
-    return table, [table.join(n, spectator=False, bot=True, ready=True, request="") for n in names]
+    table = registry.create(name, in_force(request.settings, len(names)), False, peer)
+    return table, [
+        table.join(n, peer, spectator=False, bot=True, ready=True, request="") for n in names
+    ]
 
 
 def claim(registry: Registry, request: pb.JoinTableRequest) -> tuple[Table, Member]:

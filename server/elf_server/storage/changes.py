@@ -40,6 +40,7 @@ class Awaiting(NamedTuple):
 
     earlier_game: str
     names: list[str]
+    series: str = ""  # The first game of this chain of rematches.
 
 
 class Started(NamedTuple):

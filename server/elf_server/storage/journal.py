@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
@@ -16,7 +16,8 @@ Entry: TypeAlias = tuple[int, int, Change]  # The table's id, the change's numbe
 # REPLACE, because a write that reported failure may have reached the file all the same.
 _APPEND = "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)"
 _AND_ANOTHER = ", (?, ?, ?, ?)"
-_TABLES = "SELECT id, game_id, name, settings, quick_match, finished_at FROM tables"
+_TABLES = "SELECT id, game_id, name, settings, quick_match, opener, finished_at FROM tables"
+_PART = 250  # Rows at a time, so that a long game holds up no other.
 
 
 class TableRow(NamedTuple):
@@ -25,13 +26,15 @@ class TableRow(NamedTuple):
     name: str
     settings: bytes
     quick_match: bool
+    opener: str = ""
     finished_at: float | None = None
 
 
 class Journal:
     """A write is whole, or it raises a `Refusal` and has not happened."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, on_failure: Callable[[], None]) -> None:
+        self._on_failure = on_failure
         self._database = database
         self._cursor = database.cursor()
         self._failing = False
@@ -39,10 +42,11 @@ class Journal:
 
     # Tables
 
-    def add_table(self, game_id: str, name: str, settings: bytes, quick_match: bool) -> TableRow:
-        insert = "INSERT INTO tables (game_id, name, settings, quick_match) VALUES (?, ?, ?, ?)"
-        self._write([(insert, (game_id, name, settings, quick_match))])
-        return TableRow(self._cursor.lastrowid or 0, game_id, name, settings, quick_match)
+    def add_table(self, row: TableRow) -> TableRow:
+        """Gives the row its id."""
+        insert = "INSERT INTO tables (game_id, name, settings, quick_match, opener)"
+        self._write([(f"{insert} VALUES (?, ?, ?, ?, ?)", row[1:-1])])
+        return row._replace(id=self._cursor.lastrowid or 0)
 
     def append(self, entries: Sequence[Entry]) -> None:
         values: list[object] = []
@@ -50,13 +54,20 @@ class Journal:
             values += table_id, number, *encode(change)
         self._write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values)])
 
-    def remove_table(self, table_id: int) -> None:
-        self._write(
-            [
-                ("DELETE FROM changes WHERE table_id = ?", (table_id,)),
-                ("DELETE FROM tables WHERE id = ?", (table_id,)),
-            ]
-        )
+    def drop_table(self, table_id: int) -> None:
+        """It counts as finished long ago, and so is deleted soon."""
+        self._write([("UPDATE tables SET finished_at = 0 WHERE id = ?", (table_id,))])
+
+    def delete_part(self, table_id: int) -> None:
+        """Deletes the last of a table's changes, and with the first of them the table."""
+        query = "SELECT ifnull(max(number), 0) FROM changes WHERE table_id = ?"
+        keep = self._database.execute(query, (table_id,)).fetchone()[0] - 4 * _PART
+        statements: list[Statement] = [
+            ("DELETE FROM changes WHERE table_id = ? AND number >= ?", (table_id, keep))
+        ]
+        if keep <= 0:
+            statements.append(("DELETE FROM tables WHERE id = ?", (table_id,)))
+        self._write(statements)
 
     def open_tables(self) -> list[TableRow]:
         return self._tables("finished_at IS NULL ORDER BY id")
@@ -67,18 +78,21 @@ class Journal:
     def tables_finished_before(self, moment: float, limit: int) -> list[TableRow]:
         return self._tables("finished_at < ? LIMIT ?", moment, limit)
 
-    def changes(self, table_id: int) -> list[Change]:
-        query = "SELECT number, kind, data FROM changes WHERE table_id = ? ORDER BY number"
-        rows = self._database.execute(query, (table_id,)).fetchall()
-        if rows and rows[-1][0] != len(rows) - 1:
-            raise ValueError("a change is missing")
-        return [decode(kind, data) for _, kind, data in rows]
+    def changes(self, table_id: int) -> Iterator[list[Change]]:
+        """In parts."""
+        query = "SELECT number, kind, data FROM changes WHERE table_id = ? AND number >= ?"
+        query, read = f"{query} ORDER BY number LIMIT {_PART}", 0
+        while rows := self._database.execute(query, (table_id, read)).fetchall():
+            read += len(rows)
+            if rows[-1][0] != read - 1:
+                raise ValueError("a change is missing")
+            yield [decode(kind, data) for _, kind, data in rows]
 
     # Finished games
 
-    def add_game(self, table_id: int, summary: pb.GameSummary, record: pb.GameRecord) -> None:
-        game = (record.game_id, summary.SerializeToString(), record.SerializeToString())
-        finished_at = record.finished_at.ToMilliseconds() / 1000
+    def add_game(self, table_id: int, summary: pb.GameSummary, record: bytes) -> None:
+        game = (summary.game_id, summary.SerializeToString(), record)
+        finished_at = summary.finished_at.ToMilliseconds() / 1000
         self._write(
             [
                 ("INSERT OR REPLACE INTO games (game_id, summary, record) VALUES (?, ?, ?)", game),
@@ -112,6 +126,7 @@ class Journal:
             if not self._failing:
                 log.error("cannot store (%s); all games wait until that works again", error)
             self._failing = True
+            self._on_failure()
             raise Refusal(
                 pb.REASON_CANNOT_STORE,
                 "The server cannot store anything now; its disk may be full. Try again.",

@@ -38,7 +38,11 @@ CREATE TABLE games (
     record BLOB NOT NULL
 );
 """
-SCRIPTS = [_TO_FORMAT_1]
+_TO_FORMAT_2 = """
+-- The connection that opened it. Format 2 also has more kinds of changes, and more fields in them.
+ALTER TABLE tables ADD COLUMN opener TEXT NOT NULL DEFAULT '';
+"""
+SCRIPTS = [_TO_FORMAT_1, _TO_FORMAT_2]
 
 
 def migrate(database: sqlite3.Connection) -> None:

@@ -29,8 +29,8 @@ def check_line(
         message = f"A whisper has at most {MAX_PLAYERS} receivers. Name each player once."
         raise Refusal(pb.REASON_BAD_RECEIVER, message, name="")
     receivers = dict.fromkeys(_receiver(table, name).id for name in to)
-    if table.lines >= (most := limits.LINES_PER_TABLE):
-        message = f"This table has had its {most} chat lines. Talk again in the next game."
+    if member.lines >= (most := limits.LINES_PER_MEMBER):
+        message = f"You have had your {most} chat lines at this table. Talk again in the next game."
         raise Refusal(pb.REASON_CHAT_FULL, message, limit=most)
     if member.chat_allowance.is_spent(now):
         burst, per_second = limits.CHAT_RATE

@@ -12,6 +12,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(slots=True)
 class _Countdown:
+    full: float
     left: float  # Seconds, as of the last update.
     running: bool
 
@@ -39,7 +40,8 @@ class Countdowns(Generic[Key]):
         self.clear()
         self._updated = self._clock.now()
         self._countdowns = {
-            key: _Countdown(left.get(key, seconds), running) for key, seconds, running in wanted
+            key: _Countdown(seconds, left.get(key, seconds), running)
+            for key, seconds, running in wanted
         }
         if due := [each.left for each in self._countdowns.values() if each.running]:
             delay = max(min(due), not_before)
@@ -52,9 +54,13 @@ class Countdowns(Generic[Key]):
             self._timer = None
 
     def left(self) -> dict[Key, float]:
-        passed = self._clock.now() - self._updated
+        now, restarted_at = self._clock.now(), self._clock.restarted_at
+        if restarted_at >= self._updated:
+            self._updated = restarted_at
+            for each in self._countdowns.values():
+                each.left = each.full
         return {
-            key: max(each.left - passed, 0) if each.running else each.left
+            key: max(each.left - (now - self._updated), 0) if each.running else each.left
             for key, each in self._countdowns.items()
         }
 

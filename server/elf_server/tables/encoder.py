@@ -20,6 +20,7 @@ from elf_rules.state import State
 Arguments = TypeVarTuple("Arguments")
 _VIEW, _EVENTS = pb.WatchResponse.VIEW_FIELD_NUMBER, pb.WatchResponse.EVENTS_FIELD_NUMBER
 _DUEL, _PROMPT = pb.View.DUEL_FIELD_NUMBER, pb.View.PROMPT_FIELD_NUMBER
+_CHECK = bytes([pb.WatchResponse.EVENTS_CHECK_FIELD_NUMBER << 3 | 5])  # 5 is for four bytes.
 _IN_A_DUEL = {facts.Challenged, facts.Played, facts.Passed, facts.DuelEnded}
 
 
@@ -124,6 +125,10 @@ def encode_public_event(fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> bytes
 def numbered(event: bytes, number: int) -> bytes:
     """An encoded `WatchResponse` with that one event."""
     return as_field(_EVENTS, _head(pb.Event.NUMBER_FIELD_NUMBER << 3, number) + event)
+
+
+def events_check(check: int) -> bytes:
+    return _CHECK + check.to_bytes(4, "little")
 
 
 def as_field(field: int, message: bytes) -> bytes:

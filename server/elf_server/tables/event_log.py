@@ -26,9 +26,9 @@ class EventLog:
     def __len__(self) -> int:
         return len(self._public)
 
-    def page(self, after: int, member: int) -> tuple[bytes, int]:
+    def page(self, after: int, member: int, until: int = 2**31) -> tuple[bytes, int]:
         """The member's next events as an encoded `WatchResponse`, and the number of the last."""
-        events = self._public[after : after + _PAGE_EVENTS]
+        events = self._public[after : min(after + _PAGE_EVENTS, until)]
         own = self._private.get(member)
         if own and next(reversed(own)) >= after:  # Most pages begin after the last private event.
             events = list(map(own.get, range(after, after + len(events)), events))

@@ -15,9 +15,12 @@ class Member(Person):
     seat: int | None
     request: str
     told_connected: bool = False  # What the last event said.
+    lines: int = 0
     said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
 
     # The rest is not stored, and begins anew after a restart.
+    lines_before: int = 0  # Of `lines`: those said in earlier places at this table.
+    peer: str = ""  # The connection that they joined over.
     connected: bool = False
     link_untold: bool = False
     wants_seat_back: bool = False

@@ -19,7 +19,8 @@ from elf_server.tables.table_state import TableState
 
 LARGEST_BATCH = 64
 
-Answer: TypeAlias = Callable[[Exception | None], None]  # None: the move is stored and applied.
+# True: the move is stored and applied. False: it had been already.
+Answer: TypeAlias = Callable[[Exception | bool], None]
 
 
 class Order(NamedTuple):
@@ -67,7 +68,7 @@ class MoveQueue:
                 order.answer(error)
                 continue
             if move is None:
-                order.answer(None)
+                order.answer(False)
             else:
                 batch[table] = move, order.answer, received
         return batch
@@ -86,4 +87,4 @@ class MoveQueue:
                 answer(error)
             else:
                 self._metrics.count_move(time.perf_counter() - received)
-                answer(None)
+                answer(True)

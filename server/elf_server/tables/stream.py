@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+import zlib
 from collections.abc import Awaitable, Callable
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.redact.tables import Clocks
+from elf_server.tables.encoder import events_check
 from elf_server.tables.member import Member
 from elf_server.tables.table_state import TableState
 
@@ -48,6 +50,7 @@ class Stream:
         self._clocks = clocks
         self._spacing = spacing if member.seat is None else None
         self._cursor = request.after_event
+        self._check = _check_position(table, member, request)
         self._shown_prompt = 0
         self._due = True
         self._wake: asyncio.Future[None] | None = None
@@ -76,6 +79,8 @@ class Stream:
                 if self._end is not None:
                     raise self._end
                 events, self._cursor = table.events.page(self._cursor, member.id)
+                self._check = zlib.crc32(events, self._check)
+                events += events_check(self._check)
                 if self._cursor < len(table.events):
                     await write(events + _MORE)
                     continue
@@ -101,6 +106,24 @@ class Stream:
         return self._prompt() not in (0, self._shown_prompt) or self._table.is_finished
 
 
+def _check_position(table: TableState, member: Member, request: pb.WatchRequest) -> int:
+    """The check of the events that the reader has. They must be the ones that the table has.
+
+    It covers only what that reader may see, so it gives nothing away.
+    """
+    after, last, check, cursor = request.after_event, len(table.events), 0, 0
+    if not 0 <= after <= last:
+        message = f"after_event is {after}. It must be from 0 to {last}. Watch again from 0."
+        raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
+    while cursor < after:
+        events, cursor = table.events.page(cursor, member.id, until=after)
+        check = zlib.crc32(events, check)
+    if after and request.events_check not in (0, check):
+        message = "The server went back in time, and lost some of your events. Watch again from 0."
+        raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
+    return check
+
+
 def seat_freed(timed_out: bool) -> Refusal:
-    why = "you were away for too long" if timed_out else "you left"
+    why = "you were away for too long" if timed_out else "you left, or held too many places"
     return Refusal(pb.REASON_SEAT_FREED, f"Your seat was freed because {why}. Join again.")

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
-from elf_rules.settings import most_players
 from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.storage import changes
 from elf_server.storage.journal import Journal
 from elf_server.tables import chat
+from elf_server.tables.admission import Admission
 from elf_server.tables.change_log import log_change
 from elf_server.tables.member import Member
 from elf_server.tables.move_queue import MoveQueue, Order
@@ -42,13 +42,15 @@ class Table:
         """`on_end` is called when the game has finished or the table was dropped."""
         self.state = state
         self.streams: list[Stream] = []
+        self.admission = Admission(state)
+        self.changed_at = clock.now()
         self._journal = journal
         self._moves = moves
         self._clock = clock
         self._on_end = on_end
         self._spacing = WriteSpacing()
         self._closed: Refusal | None = None
-        self.timekeeper = Timekeeper(state, options, clock, self.submit, self._commit, self._drop)
+        self.timekeeper = Timekeeper(state, options, clock, self.submit, self._commit, self.drop)
 
     # Requests
 
@@ -79,6 +81,7 @@ class Table:
     def apply_move(self, move: MadeMove) -> None:
         """Takes a move that is checked and stored."""
         self.state.apply(move)
+        self.changed_at = self._clock.now()
         if self.state.is_finished:
             self.timekeeper.retire()
             self._on_end(self)
@@ -88,6 +91,7 @@ class Table:
     def join(
         self,
         name: str,
+        peer: str,
         *,
         spectator: bool,
         bot: bool,
@@ -95,11 +99,13 @@ class Table:
         request: str,
         awaiting: changes.Awaiting | None = None,
     ) -> Member:
-        self._check_room(name, spectator)
+        if displaced := self.admission.check(name, spectator, peer):
+            self._change(changes.Left(displaced.id, timed_out=False))
         ready = ready and not spectator
         joined = changes.Joined(secrets.randbits(48), name, spectator, bot, ready, request)
         self._change(*([awaiting] if awaiting else []), joined)
-        return self.state.members[joined.member]
+        self.admission.came(member := self.state.members[joined.member], peer)
+        return member
 
     def set_ready(self, member: Member, ready: bool) -> None:
         if self.state.game is None and ready != member.ready:
@@ -128,7 +134,7 @@ class Table:
     def stop_awaiting(self, name: str) -> None:
         names = [other for other in self.state.awaited if name_key(other) != name_key(name)]
         if self.state.game is None and names != self.state.awaited:
-            self._change(changes.Awaiting(self.state.earlier_game, names))
+            self._change(self.state.awaiting(names))
 
     def say(self, member: Member, text: str, to: Sequence[str], request_id: str) -> None:
         if said := chat.check_line(self.state, member, text, to, request_id, self._clock.now()):
@@ -138,14 +144,14 @@ class Table:
     # Streams
 
     def open_stream(self, member: Member, request: pb.WatchRequest) -> Stream:
-        last, most = len(self.state.events), limits.STREAMS_PER_TOKEN
-        if not 0 <= request.after_event <= last:
-            message = f"after_event is {request.after_event}. It must be from 0 to {last}."
-            raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
-        if sum(stream.member is member for stream in self.streams) >= most:
+        if self._closed is not None:  # While the request waited for its turn.
+            raise self._closed
+        stream = Stream(self.state, member, request, self.timekeeper.clocks, self._spacing)
+        if sum(each.member is member for each in self.streams) >= (
+            most := limits.STREAMS_PER_TOKEN
+        ):
             message = f"This token already has {most} streams open. Close one first."
             raise Refusal(pb.REASON_TOO_MANY_STREAMS, message, limit=most)
-        stream = Stream(self.state, member, request, self.timekeeper.clocks, self._spacing)
         self.streams.append(stream)
         member.wants_seat_back = member.stand_in
         self._update_link(member)
@@ -161,6 +167,13 @@ class Table:
         self._closed = Refusal(why.reason, why.message)  # `why` will hold the streams' frames.
         self.timekeeper.retire()
         self._end_streams(why)
+
+    def drop(self, why: str) -> None:
+        self._journal.drop_table(self.state.id)
+        log.info("table %r: dropped, because %s", self.state.name, why)
+        message = f"The table was dropped because {why}. Join another."
+        self.close(Refusal(pb.REASON_TABLE_DROPPED, message))
+        self._on_end(self)
 
     def _update_link(self, member: Member) -> None:
         """Counts streams, so an old one that ends late does not undo a new one."""
@@ -191,9 +204,11 @@ class Table:
         self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
         for change in batch:
             log_change(state, change)
-            state.apply(change)
             if isinstance(change, changes.Left):
+                self.admission.went(state.members[change.member])
                 self._end_streams(seat_freed(change.timed_out), only=change.member)
+            state.apply(change)
+        self.changed_at = self._clock.now()
         self._notify()
 
     def _change(self, *batch: changes.Change) -> None:
@@ -208,28 +223,3 @@ class Table:
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=burst)
         self._change(presence)
         member.change_allowance.spend(self._clock.now())
-
-    def _drop(self, why: str) -> None:
-        self._journal.remove_table(self.state.id)
-        log.info("table %r: dropped, because %s", self.state.name, why)
-        message = f"The table was dropped because {why}. Join another."
-        self.close(Refusal(pb.REASON_TABLE_DROPPED, message))
-        self._on_end(self)
-
-    def _check_room(self, name: str, spectator: bool) -> None:
-        state, table = self.state, self.state.name
-        if spectator and len(state.spectators) >= (most := limits.SPECTATORS_PER_TABLE):
-            message = f"The table already has {most} spectators. Try again later."
-            raise Refusal(pb.REASON_TOO_MANY_SPECTATORS, message, limit=most)
-        if not spectator and state.game is not None:
-            message = f"The game at {table!r} has started. Watch it, or join another table."
-            raise Refusal(pb.REASON_GAME_STARTED, message, table=table)
-        if not spectator and len(state.players) >= most_players(state.settings):
-            message = f"The table {table!r} is full. Watch it, or join another table."
-            raise Refusal(pb.REASON_TABLE_FULL, message, table=table)
-        if state.named(name):
-            message = f"The name {name!r} is taken at this table. Choose another."
-            raise Refusal(pb.REASON_NAME_TAKEN, message, name=name)
-        if state.joins >= (most := limits.JOINS_PER_TABLE):
-            message = f"The table has been joined {most} times. Join another."
-            raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)

@@ -20,22 +20,26 @@ class TableState:
         self.key = name_key(row.name)
         self.settings = pb.Settings.FromString(row.settings)  # As given.
         self.quick_match = bool(row.quick_match)
+        self.opener = row.opener
         self.finished_at = row.finished_at  # Set once the record is stored.
         self.members: dict[int, Member] = {}
         self.players: list[Member] = []
         self.spectators: list[Member] = []
         self.earlier_game = ""
+        self.series = row.game_id
         self.awaited: list[str] = []
         self.game: State | None = None
         self.views = ViewEncoder()
         self.events = EventLog(self.players)
         self.changes = 0
-        self.joins = 0
-        self.lines = 0
 
     @property
     def is_finished(self) -> bool:
         return self.game is not None and self.game.result is not None
+
+    def awaiting(self, names: list[str]) -> changes.Awaiting:
+        """The change that leaves only these awaited."""
+        return changes.Awaiting(self.earlier_game, names, self.series)
 
     def named(self, name: str) -> Member | None:
         key = name_key(name)
@@ -61,7 +65,8 @@ class TableState:
             case changes.Presence():
                 self._set_presence(self.members[change.member], change)
             case changes.Awaiting():
-                self.earlier_game, self.awaited = change
+                self.earlier_game, self.awaited = change.earlier_game, change.names
+                self.series = change.series or change.earlier_game
             case changes.Started():
                 self._start(bytes.fromhex(change.seed))
             case changes.Said():
@@ -84,7 +89,6 @@ class TableState:
         seat, key = None if spectator else len(self.players), name_key(name)
         member = Member(name, bot, ready, id=number, key=key, seat=seat, request=request)
         self.members[member.id] = member
-        self.joins += 1
         if spectator:
             self.spectators.append(member)
         else:
@@ -112,7 +116,7 @@ class TableState:
         self.events.add(events.started(self.game, self.players))
 
     def _say(self, member: Member, change: changes.Said) -> None:
-        self.lines += 1
+        member.lines += 1
         if change.request:
             member.said.add(change.request)
         to = [self.players.index(self.members[receiver]) for receiver in change.to]

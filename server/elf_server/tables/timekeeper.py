@@ -193,7 +193,7 @@ class Timekeeper:
                 for seat in legal.waiting_for(game):
                     self._play_default(game, seat, pb.MADE_BY_CLOCK)
             case Wait.AWAITED:
-                self._commit(changes.Awaiting(table.earlier_game, []))
+                self._commit(table.awaiting([]))
             case Wait.EMPTY:
                 self._drop("nobody sat at it")
             case Wait.PAUSE:
@@ -202,8 +202,8 @@ class Timekeeper:
                 self._drop("all its players left")
 
     def _play_default(self, game: State, seat: int, made_by: pb.MadeBy.ValueType) -> None:
-        def answer(error: Exception | None) -> None:
-            if error:
+        def answer(result: Exception | bool) -> None:
+            if isinstance(result, Exception):
                 self.review(not_before=RETRY_SECONDS)
 
         player, move = self._table.players[seat], move_message(legal.default_action(game, seat))

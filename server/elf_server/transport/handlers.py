@@ -21,19 +21,20 @@ from elf_server.transport.service import GameService
 from elf_server.transport.status import as_refusal, reason_name, status_of
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
-_LONG_READS = ("ListTables", "ListGames", "GetGame")
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 Handler: TypeAlias = Callable[[Any, Context], Awaitable[bytes | None]]
 Request = TypeVar("Request", bound=Message)
 
 
 class Handlers:
-    def __init__(self, service: GameService, password: Password, metrics: Metrics) -> None:
+    def __init__(
+        self, service: GameService, password: Password, share: FairShare, metrics: Metrics
+    ) -> None:
         self.closed: Refusal | None = None  # Once set, the answer to every request.
         self._service = service
         self._password = password
         self._metrics = metrics
-        self._fair_share = FairShare()
+        self._share = share
 
     def add_to(self, server: grpc.aio.Server) -> None:
         handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
@@ -53,26 +54,29 @@ class Handlers:
     def _unary(self, name: str, caller: Caller) -> Handler:
         method, kind = getattr(self._service, name), getattr(pb, f"{name}Request")
 
-        def answer(*arguments: object) -> bytes:
-            response: Message = method(*arguments)
-            return response.SerializeToString()
+        def answer(data: bytes, peer: str) -> bytes:
+            request = self._decode(kind, data)
+            if caller is Caller.VISITOR:
+                self._password.check(request.password, peer)
+                response: Message | bytes = method(request, peer)
+            else:
+                response = method(request, *self._service.find(name, request.token), peer)
+            return response if isinstance(response, bytes) else response.SerializeToString()
 
         async def handle(data: bytes, context: Context) -> bytes:
-            request = self._decode(kind, data)
-            if caller is not Caller.VISITOR:
-                return answer(request, *self._service.find(name, request.token))
-            self._password.check(request.password, context.peer())
-            if name in _LONG_READS:
-                return await self._fair_share.run(context.peer(), lambda: answer(request))
-            return answer(request)
+            peer = context.peer()
+            return await self._share.run(peer, lambda: answer(data, peer), len(data))
 
         return handle
 
-    async def _act(self, data: bytes, _: Context) -> bytes:
-        return (await self._service.Act(self._decode(pb.ActRequest, data))).SerializeToString()
+    async def _act(self, data: bytes, context: Context) -> bytes:
+        if not await self._service.Act(self._decode(pb.ActRequest, data), context.peer):
+            await self._share.charge(context.peer())
+        return b""  # An ActResponse has no fields.
 
     async def _watch(self, data: bytes, context: Context) -> None:
-        await self._service.Watch(self._decode(pb.WatchRequest, data), context.write)
+        request = self._decode(pb.WatchRequest, data)
+        await self._service.Watch(request, context.write, context.peer())
 
     async def _play(self, _: object, context: Context) -> None:
         async def read() -> pb.PlayRequest | None:
@@ -82,7 +86,7 @@ class Handlers:
                 return None
             return self._decode(pb.PlayRequest, data) if isinstance(data, bytes) else None
 
-        await self._service.Play(read, context.write)
+        await self._service.Play(read, context.write, context.peer())
 
     def _decode(self, kind: type[Request], data: bytes) -> Request:
         if self.closed is not None:
@@ -101,6 +105,8 @@ class Handlers:
                 return None  # The client went away in the middle of a write.
             except Exception as error:
                 status = self._refuse(as_refusal(error))
+            if self.closed is None:
+                await self._share.charge(context.peer())
             await context.abort(status.code, status.details, status.trailing_metadata)
 
         return handle

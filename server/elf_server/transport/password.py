@@ -7,7 +7,7 @@ from collections import OrderedDict
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server.clock import Clock
-from elf_server.limits import GUESS_RATE, Allowance
+from elf_server.limits import GUESS_RATE, Allowance, address_of
 
 
 class Password:
@@ -21,7 +21,7 @@ class Password:
             return
         if not given:  # Not a guess: this is how a client learns that it must ask for one.
             raise Refusal(pb.REASON_WRONG_PASSWORD, "This server needs a password. Ask its host.")
-        address = peer.rpartition(":")[0]  # A new port is not a new peer.
+        address = address_of(peer)
         guesses = self._guessers.get(address) or Allowance(*GUESS_RATE)
         # The right password must wait too, or the answer would still tell right from wrong.
         if guesses.is_spent(self._clock.now()):

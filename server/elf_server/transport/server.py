@@ -20,6 +20,7 @@ from elf_server.metrics import Metrics
 from elf_server.startup_error import StartupError
 from elf_server.storage.database import open_database
 from elf_server.storage.journal import Journal
+from elf_server.transport.fair_share import FairShare
 from elf_server.transport.handlers import SERVICE, Handlers
 from elf_server.transport.password import Password
 from elf_server.transport.service import GameService
@@ -51,14 +52,17 @@ async def serving(
     credentials: grpc.ServerCredentials | None = None,
 ) -> AsyncIterator[tuple[int, Registry, Metrics]]:
     """Serves until the block ends, and gives the port first. Raises `StartupError`."""
-    server = grpc.aio.server(options=OPTIONS)
+    # Beyond this, calls wait in the client. Here they would wait in one queue with everyone's.
+    calls = options.max_streams + limits.CALLS_BESIDE_STREAMS
+    server = grpc.aio.server(options=[*OPTIONS, ("grpc.max_concurrent_streams", calls)])
     port = _bind(server, address, port, credentials)
-    with open_database(data) as database:
-        journal, metrics = Journal(database), Metrics()
+    with open_database(data) as database, clock.running():
+        journal, metrics = Journal(database, clock.restart_countdowns), Metrics()
         registry = Registry(journal, options, clock, metrics)
         metrics.tables = registry.open
-        service = GameService(registry, Lobby(registry, options.reservations), clock, metrics)
-        handlers = Handlers(service, Password(password, clock), metrics)
+        share, lobby = FairShare(options.max_streams), Lobby(registry, options.reservations)
+        service = GameService(registry, lobby, share, clock, metrics)
+        handlers = Handlers(service, Password(password, clock), share, metrics)
         handlers.add_to(server)
         checks = await _add_health_and_reflection(server)
         await server.start()

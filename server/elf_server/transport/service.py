@@ -1,8 +1,8 @@
 """GameService. Each method unpacks a request, calls the lobby or a table, and returns."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TypeAlias
 
 from google.protobuf.message import Message
@@ -12,22 +12,28 @@ from elf_rules import Refusal
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.lobby.lobby import Lobby
+from elf_server.lobby.long_jobs import NotYet
 from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
+from elf_server.tables.encoder import as_field
 from elf_server.tables.member import Member
 from elf_server.tables.move_queue import Order
 from elf_server.tables.stream import Stream
 from elf_server.tables.table import Table
 from elf_server.transport.access import check_member
+from elf_server.transport.fair_share import FairShare
 
 Read: TypeAlias = Callable[[], Awaitable[pb.PlayRequest | None]]
 Write: TypeAlias = Callable[[bytes], Awaitable[None]]
 
 
 class GameService:
-    def __init__(self, registry: Registry, lobby: Lobby, clock: Clock, metrics: Metrics) -> None:
+    def __init__(
+        self, registry: Registry, lobby: Lobby, share: FairShare, clock: Clock, metrics: Metrics
+    ) -> None:
         self._registry = registry
         self._lobby = lobby
+        self._share = share
         self._clock = clock
         self._metrics = metrics
         self._readers: set[asyncio.Task[None]] = set()
@@ -38,58 +44,63 @@ class GameService:
         check_member(call, member)
         return table, member
 
-    def ListTables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
+    def ListTables(self, request: pb.ListTablesRequest, _: str) -> pb.ListTablesResponse:
         return self._lobby.list_tables(request.page_size, request.page_token)
 
-    def CreateTable(self, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
-        table, reserved = self._lobby.create_table(request)
+    def CreateTable(self, request: pb.CreateTableRequest, peer: str) -> pb.CreateTableResponse:
+        table, reserved = self._lobby.create_table(request, peer)
         tokens = [self._registry.token(table, player) for player in reserved]
         return pb.CreateTableResponse(table=table.state.name, tokens=tokens)
 
-    def JoinTable(self, request: pb.JoinTableRequest) -> pb.JoinTableResponse:
-        table, member = self._lobby.join(request)
+    def JoinTable(self, request: pb.JoinTableRequest, peer: str) -> pb.JoinTableResponse:
+        table, member = self._lobby.join(request, peer)
         token = self._registry.token(table, member)
         return pb.JoinTableResponse(token=token, table=table.state.name)
 
-    def Rematch(self, request: pb.RematchRequest, table: Table, who: Member) -> Message:
-        table, who = self._lobby.rematch(table, who, request)
+    def Rematch(self, request: pb.RematchRequest, table: Table, who: Member, peer: str) -> Message:
+        table, who = self._lobby.rematch(table, who, request, peer)
         return pb.RematchResponse(token=self._registry.token(table, who), table=table.state.name)
 
-    def SetReady(self, request: pb.SetReadyRequest, table: Table, who: Member) -> Message:
+    def SetReady(
+        self, request: pb.SetReadyRequest, table: Table, who: Member, peer: str
+    ) -> Message:
         table.set_ready(who, request.ready)
         return pb.SetReadyResponse()
 
-    def Hurry(self, _: pb.HurryRequest, table: Table, who: Member) -> Message:
+    def Hurry(self, _: pb.HurryRequest, table: Table, who: Member, peer: str) -> Message:
         table.hurry(who)
         return pb.HurryResponse()
 
-    def LeaveTable(self, _: pb.LeaveTableRequest, table: Table, who: Member) -> Message:
+    def LeaveTable(self, _: pb.LeaveTableRequest, table: Table, who: Member, peer: str) -> Message:
         self._lobby.leave(table, who)
         return pb.LeaveTableResponse()
 
-    def Say(self, request: pb.SayRequest, table: Table, who: Member) -> Message:
+    def Say(self, request: pb.SayRequest, table: Table, who: Member, peer: str) -> Message:
         table.say(who, request.text, request.to, request.request_id)
         return pb.SayResponse()
 
-    async def Act(self, act: pb.ActRequest) -> pb.ActResponse:
-        table, who = self.find("Act", act.token)
-        answer: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
+    async def Act(self, act: pb.ActRequest, peer: Callable[[], str]) -> bool:
+        """Whether the move was new."""
+        table, who = await self._find_mover(act.token, peer)
+        answer: asyncio.Future[Exception | bool] = asyncio.get_running_loop().create_future()
         table.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer.set_result))
-        if error := await asyncio.shield(answer):  # A cancelled future would take no result.
-            raise error
-        return pb.ActResponse()
+        result = await asyncio.shield(answer)  # A cancelled future would take no result.
+        if isinstance(result, Exception):
+            raise result
+        return result
 
-    def ListGames(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
+    def ListGames(self, request: pb.ListGamesRequest, _: str) -> pb.ListGamesResponse:
         return self._registry.archive.list_games(request.page_size, request.page_token)
 
-    def GetGame(self, request: pb.GetGameRequest) -> pb.GetGameResponse:
-        return pb.GetGameResponse(record=self._registry.archive.get_game(request.game_id))
+    def GetGame(self, request: pb.GetGameRequest, _: str) -> bytes:
+        record = self._registry.archive.get_game(request.game_id)
+        return as_field(pb.GetGameResponse.RECORD_FIELD_NUMBER, record)
 
-    async def Watch(self, request: pb.WatchRequest, write: Write) -> None:
-        with self._open_stream("Watch", request) as (_, stream):
+    async def Watch(self, request: pb.WatchRequest, write: Write, peer: str) -> None:
+        async with self._open_stream("Watch", request, peer) as (_, stream):
             await stream.run(write)
 
-    async def Play(self, read: Read, write: Write) -> None:
+    async def Play(self, read: Read, write: Write, peer: str) -> None:
         try:
             async with asyncio.timeout(None) as wait:
                 timer = self._clock.call_later(
@@ -102,40 +113,61 @@ class GameService:
             timer.cancel()
         if first is None or not first.HasField("watch"):
             raise _out_of_order()
-        with self._open_stream("Play", first.watch) as (table, stream):
+        async with self._open_stream("Play", first.watch, peer) as (table, stream):
             # It ends with the call. Cancelling it would leak memory in gRPC, for each stream.
-            reader = asyncio.create_task(self._read_acts(read, table, stream))
+            reader = asyncio.create_task(self._read_acts(read, table, stream, peer))
             self._readers.add(reader)
             reader.add_done_callback(self._readers.remove)
             await stream.run(write)
 
-    async def _read_acts(self, read: Read, table: Table, stream: Stream) -> None:
-        def answer(error: Exception | None) -> None:
-            late = isinstance(error, Refusal) and error.reason == pb.REASON_ALREADY_DECIDED
-            if error and not late:
-                stream.end(error)
+    async def _read_acts(self, read: Read, table: Table, stream: Stream, peer: str) -> None:
+        in_vain = 0
+
+        def answer(result: Exception | bool) -> None:
+            nonlocal in_vain
+            in_vain += result is not True
+            late = isinstance(result, Refusal) and result.reason == pb.REASON_ALREADY_DECIDED
+            if isinstance(result, Exception) and not late:
+                stream.end(result)
 
         try:
             while (request := await read()) is not None and not stream.has_ended:
                 if not request.HasField("act"):
                     raise _out_of_order()
                 act = request.act
-                at, who = self._registry.find(act.token) if act.token else (table, stream.member)
+                at, who = table, stream.member
+                if act.token:
+                    at, who = await self._find_mover(act.token, lambda: peer)
                 check_member("Act", who)
                 at.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer))
+                if in_vain > limits.RESENDS_PER_STREAM:
+                    in_vain -= 1
+                    await self._share.charge(peer)
         except Exception as error:
             stream.end(error)
 
-    @contextmanager
-    def _open_stream(self, call: str, request: pb.WatchRequest) -> Iterator[tuple[Table, Stream]]:
-        table, member = self.find(call, request.token)
-        stream = table.open_stream(member, request)
-        self._metrics.streams += 1
+    async def _find_mover(self, token: str, peer: Callable[[], str]) -> tuple[Table, Member]:
         try:
-            yield table, stream
-        finally:
-            self._metrics.streams -= 1
-            table.close_stream(stream)
+            return self.find("Act", token)
+        except NotYet:  # Its game is over.
+            return await self._share.run(peer(), lambda: self.find("Act", token))
+
+    @asynccontextmanager
+    async def _open_stream(
+        self, call: str, request: pb.WatchRequest, peer: str
+    ) -> AsyncIterator[tuple[Table, Stream]]:
+        def open_it() -> tuple[Table, Stream]:
+            table, member = self.find(call, request.token)
+            return table, table.open_stream(member, request)
+
+        with self._share.stream(peer):
+            table, stream = await self._share.run(peer, open_it)
+            self._metrics.streams += 1
+            try:
+                yield table, stream
+            finally:
+                self._metrics.streams -= 1
+                table.close_stream(stream)
 
 
 def _out_of_order() -> Refusal:
