@@ -15,6 +15,7 @@ BENCHMARKS = {
         scale.many_tables,
         scale.many_games,
         scale.spectators,
+        scale.flood,
         start_up.first_screen,
     )
 }

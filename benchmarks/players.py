@@ -58,6 +58,7 @@ class Totals:
     moves: int = 0
     games: int = 0
     errors: int = 0  # Broken streams. A refusal ends this process.
+    timed_out: int = 0  # Moves that the clock made.
     latencies: list[float] = field(default_factory=list)
 
 
@@ -95,7 +96,9 @@ class BusyTable:
 
     async def sit(self, number: int) -> None:
         load, options = self._load, self._load.options
-        settings = pb.Settings(seats=SEATS, round_limit=options.round_limit)
+        settings = pb.Settings(
+            seats=SEATS, round_limit=options.round_limit, move_seconds=options.clock
+        )
         kind = Endless if options.endless else RandomPlay
         async with load.joining:
             server = Connection(options.address)
@@ -114,6 +117,8 @@ class BusyTable:
         only_prompts = not load.options.every_move
         async for response in seat.follow(only_prompts=only_prompts, on_link=self._on_link):
             view = response.view
+            if view.settings.move_seconds and view.seat == 0:
+                load.totals.timed_out += sum(e.made_by == pb.MADE_BY_CLOCK for e in response.events)
             if self._sent_at is not None and (view.prompt.id or view.HasField("result")):
                 load.totals.latencies.append(time.monotonic() - self._sent_at)
                 self._sent_at = None
@@ -163,6 +168,7 @@ if __name__ == "__main__":
     parser.add_argument("--endless", action="store_true", help="play up to the round limit")
     parser.add_argument("--gated", action="store_true", help="play only up to an ordered round")
     parser.add_argument("--round-limit", type=int, default=0)
+    parser.add_argument("--clock", type=int, default=0, help="seconds for each move")
     arguments = parser.parse_args()
     raise_open_file_limit()
     if arguments.pace:

@@ -104,6 +104,10 @@ def players(server: Server, tables: int, *flags: object) -> Child:
     return Child(sys.executable, "-m", "benchmarks.players", server.address, tables, *flags)
 
 
+def flooder(server: Server, kind: str) -> Child:
+    return Child(sys.executable, "-m", "benchmarks.flooder", server.address, kind)
+
+
 def crowd(server: Server) -> Child:
     return Child(sys.executable, "-m", "benchmarks.crowd", server.address)
 

@@ -1,8 +1,8 @@
-"""How the server bears many tables, many finished games, and a crowd."""
+"""How the server bears many tables, many finished games, a crowd, and a flood."""
 
 from contextlib import ExitStack
 
-from benchmarks import processes
+from benchmarks import flooder, processes
 from benchmarks.figures import Length, Stretch, judge, measure_for, show
 
 
@@ -63,3 +63,24 @@ def spectators(length: Length) -> None:
         alone = show(f"{name}, no spectators", [s.latency(percent) for s in stretches[False]], "ms")
         crowd = show(f"{name}, with them", [s.latency(percent) for s in stretches[True]], "ms")
         judge(f"{name}, with / without", crowd / alone, at_most=2)
+
+
+def flood(length: Length) -> None:
+    """Latency of Watch and Act at 4 tables with a 2 s clock, while one connection floods."""
+    flags = "--watch-and-act", "--pace", 0.02, "--clock", 2, "--endless", "--round-limit", 1000
+    for kind in flooder.KINDS:
+        with (
+            processes.elf_server() as server,
+            processes.players(server, 4, *flags) as players,
+            processes.flooder(server, kind) as careless,
+        ):
+            careless.process.nice(5)  # It stands for another machine, and must not starve the rest.
+            calm, memory = measure_for(server, players, 2, 3), server.megabytes()
+            careless.ask()
+            flooded = measure_for(server, players, 0, 4 * length.turns)
+            print(f" {kind}: {careless.ask()['calls']} calls")
+            show("memory gained", [server.megabytes() - memory], "MiB")
+            show("slowest move", [max(flooded.latencies) * 1000], "ms")
+            limit = max(3 * show("99th percentile, calm", [calm.latency(99)], "ms"), 50)
+            judge("99th percentile, flooded, ms", flooded.latency(99), at_most=round(limit))
+            judge("moves made by the clock", players.ask()["timed_out"], at_most=0)
