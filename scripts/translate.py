@@ -6,7 +6,7 @@ that installing needs no tools.
 
 from babel.messages import Catalog, extract, mofile, pofile
 
-from elf_sdk.errors import _ADVICE
+from elf_sdk.errors import ADVICE
 from elf_words.language import CATALOGUES, DOMAIN, LANGUAGES
 
 
@@ -15,7 +15,7 @@ def texts_in_source() -> Catalog:
     clients = CATALOGUES.parent.parent
     for _file, _line, text, _comments, context in extract.extract_from_dir(clients):
         template.add(text, context=context)
-    for advice in _ADVICE.values():  # The SDK says these in English, and the clients translate.
+    for advice in ADVICE.values():  # The SDK says these in English, and the clients translate.
         template.add(advice)
     return template
 

@@ -2,6 +2,7 @@ import os
 import sysconfig
 
 import pytest
+from platformdirs import user_data_path
 
 from elf_process.server import ChildServer
 from tests.lan import two_machines
@@ -13,6 +14,8 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for kind in ("DATA", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))  # Windows has no XDG.
+    assert user_data_path().is_relative_to(home), "this platformdirs is too old for the tests"
     monkeypatch.delenv("ELF_PASSWORD", raising=False)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 

@@ -53,14 +53,15 @@ Cause: TypeAlias = Literal[
     "lost",
 ]
 
-_ADVICE: dict[Cause, str] = {
+ADVICE: dict[Cause, str] = {
     "unknown_host": "No computer has that name. Check the spelling, or use its IP address.",
     "no_answer": "Check that elf-server runs there, that you are on the same network, and that "
     "no firewall blocks the port.",
     "tls_needed": "It hung up at once. If the server uses TLS, add --tls or --tls-ca FILE.",
-    "tls_not_offered": "It does not speak TLS. Leave out --tls and --tls-ca.",
+    "tls_not_offered": "No TLS connection came about. If the server uses no TLS, leave out --tls "
+    "and --tls-ca; if it does, its log says what is wrong with its certificate.",
     "certificate": "Its TLS certificate was not accepted. Give the certificate with --tls-ca FILE, "
-    "and use a name or IP address that the certificate lists.",
+    "and use a name or IP address that the certificate lists. It must not have expired.",
     "other_service": "Something answers there, but not Elf Steine. Check the port.",
     "lost": "The connection was lost and did not come back. Check the server and the network.",
 }
@@ -75,22 +76,35 @@ class Unreachable(Exception):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"Cannot reach {self.address}. {_ADVICE[self.cause]}"
+        return f"Cannot reach {self.address}. {ADVICE[self.cause]}"
 
 
 def diagnose(error: grpc.aio.AioRpcError, tls: bool) -> Cause:
-    """Why a first contact failed. gRPC tells that only in prose."""
+    """Why a first contact failed. gRPC tells that only in prose.
+
+    The prose quotes the host, so each phrase has a space or a colon, which no host's name has.
+    """
     text = (error.details() or "").lower()
 
     def mentions(*words: str) -> bool:
         return any(word in text for word in words)
 
-    if error.code() == grpc.StatusCode.UNIMPLEMENTED or mentions("http1", "expected settings"):
+    if error.code() == grpc.StatusCode.UNIMPLEMENTED or mentions(
+        "http1.x server", "expected settings"
+    ):
         return "other_service"
-    if mentions("dns", "resolv", "lookup"):
+    if mentions("resolution failed", "errors resolving", "lookup failed"):
         return "unknown_host"
-    if tls and mentions("certificate", "peer name", "verification"):
+    if tls and mentions(
+        ":certificate_verify",
+        ":key_usage",
+        "verify failed",
+        "peer certificate",
+        "verification check",
+    ):
         return "certificate"
-    if mentions("wrong_version", "socket closed", "reset by peer", "handshake", "end of tcp"):
+    if mentions(
+        "handshake failed", "handshake read", "socket closed", "reset by peer", "end of tcp"
+    ):
         return "tls_not_offered" if tls else "tls_needed"
     return "no_answer"

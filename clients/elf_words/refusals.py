@@ -5,7 +5,7 @@ from collections import defaultdict
 from elf import v1 as pb
 from elf_rules import RecordError
 from elf_sdk import Refused, Unreachable
-from elf_sdk.errors import _ADVICE
+from elf_sdk.errors import ADVICE
 from elf_words.language import N_, _
 
 _CHARACTERS = N_("It must have 1 to {limit} characters, and no control characters.")
@@ -74,7 +74,7 @@ RECORD_PROBLEMS = {
 def explain(error: Refused | Unreachable) -> str:
     if isinstance(error, Unreachable):
         problem = _("Cannot reach {address}.").format(address=error.address)
-        return f"{problem} {_(_ADVICE[error.cause])}"
+        return f"{problem} {_(ADVICE[error.cause])}"
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", error.details)

@@ -15,9 +15,9 @@ def on_stop(stop: Callable[[int], object], watch_stdin: bool = False) -> None:
     With `watch_stdin`, a thread also calls it, with 0, when standard input closes.
     """
 
-    def wait_for_end_of_input() -> None:
+    def wait_for_end_of_input(source: int) -> None:
         with suppress(OSError):
-            while os.read(0, 4096):
+            while os.read(source, 4096):
                 pass
         stop(0)
 
@@ -27,7 +27,19 @@ def on_stop(stop: Callable[[int], object], watch_stdin: bool = False) -> None:
     for number in numbers:
         signal.signal(number, lambda number, _: stop(128 + number))
     if watch_stdin:
-        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
+        threading.Thread(target=wait_for_end_of_input, args=[_take_stdin()], daemon=True).start()
+
+
+def _take_stdin() -> int:
+    """Gives it a new number, and leaves an empty input in its place.
+
+    On Windows, a library such as grpc looks at standard input as it loads, and would hang there
+    until the thread's read has ended.
+    """
+    with open(os.devnull, "rb") as nothing:
+        source = os.dup(0)
+        os.dup2(nothing.fileno(), 0)
+    return source
 
 
 async def until_stopped(work: Awaitable[int | None], watch_stdin: bool = False) -> int:

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from platformdirs import user_data_path
 
+from elf_process.stopping import on_stop
 from elf_server.clock import Clock
 from elf_server.host import process
 from elf_server.host.addresses import (
@@ -22,7 +23,7 @@ from elf_server.host.addresses import (
     reachable_at,
 )
 from elf_server.host.announce import announcing
-from elf_server.host.log import logging_to_stderr
+from elf_server.host.log import fill_closed_streams, logging_to_stderr, say
 from elf_server.limits import HostOptions
 from elf_server.startup_error import StartupError
 
@@ -33,23 +34,46 @@ Number = TypeVar("Number", int, float)
 
 
 def main() -> None:
+    fill_closed_streams()
     options = _parse_arguments()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # grpc reads it when it is imported.
-    process.calm_scheduler()
     try:
+        if options.data is None:
+            raise StartupError("This user has no home folder. Say where games are stored: --data.")
+        if options.backup is not None:
+            _back_up(options.data, options.backup)
+            return
+        process.calm_scheduler()
         with logging_to_stderr():
             process.run(_serve(options))
     except StartupError as error:
-        sys.exit(f"elf-server: {error}")
+        say(f"elf-server: {error}", sys.stderr)
+        sys.exit(1)
     except KeyboardInterrupt:  # Before the server had taken over Ctrl-C.
         pass
 
 
+def _default_data() -> Path | None:
+    try:
+        folder = user_data_path("elf-steine", appauthor=False) / "server"
+    except RuntimeError:  # There is no home folder. Older versions leave the ~ in the path.
+        return None
+    return None if folder.parts[0] == "~" else folder
+
+
+def _back_up(data: Path, file: Path) -> None:
+    from elf_server.storage.backup import back_up
+
+    on_stop(sys.exit)  # So that the unfinished copy is removed.
+    back_up(data, file)
+    say(f"backed up {data} to {file}", sys.stdout)
+
+
 async def _serve(options: argparse.Namespace) -> None:
-    stop = process.stop_requested(options.until_stdin_closes)
-    from elf_server.host.tls import load_credentials
+    from elf_server.host.tls import load_credentials, objection_of_clients
     from elf_server.transport.server import serving
 
+    stop = process.stop_requested(options.until_stdin_closes)
     tls = load_credentials(options.tls_cert, options.tls_key) if options.tls_cert else None
     chosen = HostOptions(
         options.away_seconds,
@@ -72,15 +96,18 @@ async def _serve(options: argparse.Namespace) -> None:
         if options.metrics_port is not None:
             metrics_port = metrics.serve(str(options.bind), options.metrics_port)
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
+        objection = tls and await objection_of_clients(options.tls_cert, addresses[0], port)
         # One write, because programs read this, often from the same file that the log goes to.
-        print("".join(f"{line}\n" for line in lines), end="", flush=True)
+        say("\n".join(lines), sys.stdout)
+        if objection:
+            log.warning("warning: elf-client and elf-bot cannot connect, because %s", objection)
         process.warn_of_too_few_files(open_files, options.max_tables)
         log.info("games are stored in %s; open tables: %d", options.data, len(registry.open))
         if options.seed is not None:
             log.warning("warning: whoever knows the --seed knows every deck; use it for tests only")
-        if options.announce and not addresses[0].is_loopback:
+        if options.announce and not options.bind.is_loopback:
             await stack.enter_async_context(
-                announcing(addresses, port, bool(options.password), bool(tls))
+                announcing(options.bind, port, bool(options.password), bool(tls))
             )
         await stop.wait()
         log.info("stopping; open games go on at the next start")
@@ -116,18 +143,24 @@ def _parse_arguments() -> argparse.Namespace:
     )
     add(
         "--data",
-        type=lambda text: Path(os.path.expanduser(text)),
-        default=user_data_path("elf-steine", appauthor=False) / "server",
+        type=_path,
+        default=_default_data(),
         metavar="DIR",
         help="where games are stored (default: %(default)s)",
+    )
+    add(
+        "--backup",
+        type=_file,
+        metavar="FILE",
+        help="copy the games of --data into FILE and exit; a server may be running",
     )
     add(
         "--password",
         default=os.environ.get("ELF_PASSWORD", ""),
         help="needed to list, make and join tables (default: $ELF_PASSWORD, or none)",
     )
-    add("--tls-cert", type=Path, metavar="FILE", help="serve TLS with this PEM certificate")
-    add("--tls-key", type=Path, metavar="FILE", help="the certificate's PEM key")
+    add("--tls-cert", type=_path, metavar="FILE", help="serve TLS with this PEM certificate")
+    add("--tls-key", type=_path, metavar="FILE", help="the certificate's PEM key")
     add(
         "--away-seconds",
         type=_between(float, 0.001, 10**7),
@@ -175,6 +208,16 @@ def _between(kind: type[Number], low: Number, high: Number) -> Callable[[str], N
         raise argparse.ArgumentTypeError(f"{text!r} is not a number from {low} to {high}")
 
     return parse
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))
+
+
+def _file(text: str) -> Path:
+    if text.endswith(("/", os.sep)) and not os.path.isdir(text):  # `Path` would drop the slash.
+        raise argparse.ArgumentTypeError(f"{text!r} names a folder; name a file")
+    return _path(text)
 
 
 def _bind_address(text: str) -> Address:

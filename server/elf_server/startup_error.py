@@ -1,4 +1,4 @@
-"""Why the server cannot start."""
+"""Why the server cannot start, or cannot make a backup."""
 
 
 class StartupError(Exception):

@@ -10,7 +10,7 @@ from elf import v1 as pb
 from elf_client.options import read_options
 from elf_client.ui.commands import COMMANDS, read_command
 from elf_rules.replay import RecordProblem
-from elf_sdk.errors import _ADVICE, Cause
+from elf_sdk.errors import ADVICE, Cause
 from elf_words.language import CATALOGUES, DOMAIN, system_language, use_language
 from elf_words.refusals import RECORD_PROBLEMS, REFUSALS
 
@@ -25,7 +25,7 @@ def german():
 
 def texts_in_source():
     """Found apart from the tool that fills the catalogue, which overlooks some places."""
-    yield from ((advice, None) for advice in _ADVICE.values())
+    yield from ((advice, None) for advice in ADVICE.values())
     for path in CATALOGUES.parent.parent.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = getattr(getattr(call, "func", None), "id", "")
@@ -65,7 +65,7 @@ def test_the_compiled_catalogue_is_up_to_date(german):
 
 def test_every_refusal_cause_and_problem_has_a_sentence():
     assert set(REFUSALS) == set(pb.Reason.values()) - {pb.REASON_UNSPECIFIED}
-    assert set(_ADVICE) == set(get_args(Cause))
+    assert set(ADVICE) == set(get_args(Cause))
     assert set(RECORD_PROBLEMS) == set(get_args(RecordProblem))
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import resource
 import signal
 import socket
 import subprocess
@@ -66,6 +65,7 @@ async def test_all_that_was_acknowledged_survives_kill_9(server, client):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 async def test_play_goes_on_after_the_disk_was_full(server, client):
+    resource = pytest.importorskip("resource")
     await client.connect(server.port)
     players = ann, *_ = await client.game()
     limit = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
@@ -130,6 +130,8 @@ async def test_a_log_that_nobody_reads_stops_no_game(tmp_path, client):
 
 
 def test_the_open_file_limit_is_raised_and_a_low_one_is_named(tmp_path):
+    resource = pytest.importorskip("resource")
+
     def limit():
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1064))
 

@@ -1,4 +1,4 @@
-"""How the log reaches standard error without ever blocking play."""
+"""How the server's words reach standard output and error without ever blocking play."""
 
 import logging
 import os
@@ -7,6 +7,31 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TextIO
+
+
+def fill_closed_streams() -> None:
+    """Or the next file or socket gets the number of one, and the log is written into that."""
+    while (number := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(number)
+
+
+def say(text: str, stream: TextIO | None) -> None:
+    """In one write. It waits for that, but not long: the stream may be blocked."""
+    thread = threading.Thread(target=_write, args=(text, stream), daemon=True)
+    thread.start()
+    thread.join(2)
+
+
+def _write(text: str, stream: TextIO | None) -> None:
+    """Past the stream's buffer, whose lock a blocked thread would still hold at the exit.
+
+    Unlike `os.write`, `open` knows a Windows console, and writes Unicode to it.
+    """
+    if stream is not None:
+        with suppress(OSError), open(stream.fileno(), "wb", buffering=0, closefd=False) as raw:
+            raw.write(f"{text}\n".encode(stream.encoding, "backslashreplace"))
 
 
 class _Handler(logging.Handler):
@@ -15,17 +40,15 @@ class _Handler(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.lines: queue.Queue[str | None] = queue.Queue(10_000)
-        self.thread = threading.Thread(target=self._write, daemon=True)
+        self.thread = threading.Thread(target=self._write_lines, daemon=True)
 
     def emit(self, record: logging.LogRecord) -> None:
         with suppress(queue.Full):
             self.lines.put_nowait(self.format(record))
 
-    def _write(self) -> None:
-        encoding = sys.stderr.encoding if sys.stderr else "utf-8"
+    def _write_lines(self) -> None:
         while (line := self.lines.get()) is not None:
-            with suppress(OSError):
-                os.write(2, f"{line}\n".encode(encoding, "backslashreplace"))
+            _write(line, sys.stderr)
 
 
 @contextmanager

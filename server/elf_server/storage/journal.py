@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_server.storage.causes import cause_of
 from elf_server.storage.changes import Change, decode, encode
 
 log = logging.getLogger(__name__)
@@ -123,13 +124,13 @@ class Journal:
                     for statement in statements:
                         self._cursor.execute(*statement)
         except sqlite3.Error as error:
+            cause = cause_of(error).what
             if not self._failing:
-                log.error("cannot store (%s); all games wait until that works again", error)
+                log.error("cannot store: %s; all games wait until that works again", cause)
             self._failing = True
             self._on_failure()
             raise Refusal(
-                pb.REASON_CANNOT_STORE,
-                "The server cannot store anything now; its disk may be full. Try again.",
+                pb.REASON_CANNOT_STORE, f"The server cannot store anything now: {cause}. Try again."
             ) from None
         if self._failing:
             log.info("storing works again")

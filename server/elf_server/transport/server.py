@@ -1,6 +1,8 @@
 """Puts the parts together behind one gRPC server."""
 
+import errno
 import socket
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,6 +16,7 @@ from elf_rules import Refusal
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.host.addresses import Address, host_and_port
+from elf_server.host.tls import UNSERVABLE
 from elf_server.lobby.lobby import Lobby
 from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
@@ -90,21 +93,29 @@ def _bind(
     server: grpc.aio.Server, address: Address, port: int, tls: grpc.ServerCredentials | None
 ) -> int:
     target = host_and_port(address, port)
+    obstacle = _why_not(address, port)  # First, because gRPC keeps the port even when it fails.
     try:
         return server.add_secure_port(target, tls) if tls else server.add_insecure_port(target)
     except RuntimeError:
+        if tls and not obstacle:
+            raise StartupError(UNSERVABLE) from None
         raise StartupError(
-            f"Cannot listen on {target}: {_why_not(address, port)}. If another server has the "
-            "port, stop it; or choose another --port or --bind."
+            f"Cannot listen on {target}: {obstacle or 'gRPC refused the address.'}"
         ) from None
 
 
-def _why_not(address: Address, port: int) -> str:
-    """gRPC does not say why it could not bind, so try the same with a plain socket."""
+def _why_not(address: Address, port: int) -> str | None:
+    """gRPC does not say why it cannot bind, so try the same with a plain socket."""
     family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
     try:
         with socket.socket(family) as probe:
+            if sys.platform != "win32":  # As gRPC does: the last run's connections may linger.
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind((str(address), port))
     except OSError as error:
-        return (error.strerror or str(error)).lower()
-    return "gRPC refused the address or the TLS certificate"
+        way_out = {
+            errno.EADDRINUSE: "Stop the program that has the port, or choose another --port.",
+            errno.EACCES: "This user may not have that port. Choose another --port, above 1023.",
+        }.get(error.errno or 0, "Give --bind an address of this machine, or leave it out.")
+        return f"{(error.strerror or str(error)).lower()}. {way_out}"
+    return None
