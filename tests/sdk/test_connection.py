@@ -7,6 +7,7 @@ import trustme
 from elf import v1 as pb
 from elf_process.server import ChildServer
 from elf_sdk import Connection, Refused, Unreachable, link
+from elf_sdk.errors import diagnose
 
 
 @pytest.fixture
@@ -75,6 +76,25 @@ async def test_tls_works_and_each_way_to_get_it_wrong_is_told(tmp_path, server, 
     for bad in (key, tmp_path / "missing"):
         with pytest.raises(ValueError, match="certificate"):
             Connection(server.address, tls_ca=bad)
+
+
+@pytest.mark.parametrize("host", ["dns.local", "lookup", "http1", "certificate", "handshake"])
+@pytest.mark.parametrize(
+    ("details", "expected"),
+    [  # As grpcio 1.76 and 1.86 write them.
+        ("UNKNOWN: ipv4:127.0.0.1:1: Peer name {} is not in peer certificate", "certificate"),
+        ("UNAUTHENTICATED: Hostname Verification Check failed.", "certificate"),
+        ("Ssl handshake failed: OPENSSL_internal:KEY_USAGE_BIT_INCORRECT", "certificate"),
+        ("Tls handshake failed: OPENSSL_internal:WRONG_VERSION_NUMBER", "tls_not_offered"),
+        ('DNS resolution failed for {0}:1: UNKNOWN: getaddrinfo("{0}:1")', "unknown_host"),
+        ("errors resolving {}:1: [field:hostname lookup error:Address lookup", "unknown_host"),
+        ("ipv6:[fe80::1%{}]:1: Failed to connect to remote host: Connection refused", "no_answer"),
+    ],
+)
+def test_words_in_the_host_s_name_do_not_change_the_cause(host, details, expected):
+    none = grpc.aio.Metadata()
+    error = grpc.aio.AioRpcError(grpc.StatusCode.UNAVAILABLE, none, none, details.format(host))
+    assert diagnose(error, tls=True) == expected
 
 
 async def test_a_server_that_stays_away_is_given_up_on(server):

@@ -8,13 +8,15 @@ import socket
 import subprocess
 import sys
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from unittest import mock
 
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from elf import v1 as pb
+from elf_server.host import log
 from tests.rules.positions import predict
 from tests.server.rig import Rig, play_out, predict_all, refused
 
@@ -77,17 +79,17 @@ async def test_play_goes_on_after_the_disk_was_full(server, client):
     assert (await play_out(players)).result.predictions[0].stones == [3, 3, 3]
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", ["SIGTERM", "SIGINT", "SIGHUP"])
 async def test_a_signal_ends_the_streams_as_a_restart_and_exits_0(tmp_path, client, number):
     with running(tmp_path) as process:
         await client.connect(process.port)
         ann, *_ = await client.game()
-        process.send_signal(number)
+        process.send_signal(getattr(signal, number))
         await refused(ann.watcher.ended, "UNAVAILABLE", "SERVER_STOPPING")
         assert await asyncio.to_thread(process.wait, 30) == 0
-        log = process.stderr.read()
-    assert "'ann' joined" in log
-    assert "disconnected" not in log and "Traceback" not in log
+        logged = process.stderr.read()
+    assert "'ann' joined" in logged
+    assert "disconnected" not in logged and "Traceback" not in logged
 
 
 async def test_it_offers_health_reflection_and_metrics_and_says_how_to_join(tmp_path, client):
@@ -129,6 +131,53 @@ async def test_a_log_that_nobody_reads_stops_no_game(tmp_path, client):
         assert ann.watcher.view.phase == pb.PHASE_FINISHED
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("streams", ["<&- >&- 2>&-", ">/dev/full 2>&1", "2>&1"])
+async def test_it_serves_and_stops_with_closed_full_or_blocked_output(tmp_path, client, streams):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    unread, blocked = socket.socketpair()
+    with suppress(BlockingIOError):
+        while True:
+            blocked.send(bytes(1024), socket.MSG_DONTWAIT)
+    shell = ["sh", "-c", f'exec "$@" {streams}', "sh", *command(tmp_path, f"--port={port}")]
+    with unread, blocked, subprocess.Popen(shell, stdout=blocked) as process:
+        try:
+            await client.connect(port)
+            await client.stub.CreateTable(
+                pb.CreateTableRequest(table="t"), wait_for_ready=True, timeout=30
+            )
+            process.terminate()
+            assert await asyncio.to_thread(process.wait, 30) == 0
+        finally:
+            process.kill()
+
+
+def test_the_log_goes_through_open_which_knows_a_windows_console(monkeypatch, tmp_path):
+    """`os.write` would hand UTF-8 to the console's code page."""
+    console = mock.mock_open()
+    monkeypatch.setattr(log, "open", console, raising=False)
+    with (tmp_path / "stream").open("w", encoding="utf-8") as stream:
+        log.say("Jürgen", stream)
+    console().write.assert_called_once_with(b"J\xc3\xbcrgen\n")
+
+
+def test_the_wait_for_the_end_of_input_leaves_standard_input_free():
+    """On Windows, importing grpc hangs while a thread reads from it."""
+    code = """if True:
+        import os, threading
+        from elf_process.stopping import on_stop
+        ended = threading.Event()
+        on_stop(lambda status: ended.set(), watch_stdin=True)
+        print(os.read(0, 1), ended.is_set(), flush=True)
+        ended.wait()
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as process:
+        assert process.stdout.readline() == "b'' False\n"
+    assert process.returncode == 0
+
+
 def test_the_open_file_limit_is_raised_and_a_low_one_is_named(tmp_path):
     resource = pytest.importorskip("resource")
 
@@ -155,6 +204,7 @@ def test_what_stops_it_from_starting_gets_one_sentence_and_exit_1(server, tmp_pa
     (tmp_path / "file").write_text("not a certificate")
     for data, flags, words in [
         (tmp_path / "new", ["--port", str(server.port)], "already in use"),
+        (tmp_path / "new", ["--bind", "192.0.2.1"], "Give --bind an address of this machine"),
         (server.data, [], "Another server is using"),
         (tmp_path / "file", [], "Cannot store games"),
         (tmp_path / "new", ["--metrics-port", str(server.port)], "Cannot serve metrics"),
