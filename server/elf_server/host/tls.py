@@ -67,7 +67,8 @@ async def objection_of_clients(certificate: Path, address: Address, port: int) -
     direct = [("grpc.enable_http_proxy", 0)]
     async with grpc.aio.secure_channel(host_and_port(address, port), trust, direct) as channel:
         try:
-            await channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=2)
+            check = channel.unary_unary("/grpc.health.v1.Health/Check", bytes, bytes)
+            await check(b"", timeout=2)
         except grpc.aio.AioRpcError as error:
             details = (error.details() or "").lower()
         else:
