@@ -15,6 +15,7 @@ import time
 from collections.abc import AsyncIterable
 from dataclasses import dataclass, field
 
+import grpc
 import uvloop
 
 from elf import v1 as pb
@@ -22,6 +23,7 @@ from elf_bots import Strategy
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
 from elf_sdk import Connection, Seat
+from elf_sdk.errors import read_refusal
 from elf_server.host.process import raise_open_file_limit
 
 SEATS = 4
@@ -49,7 +51,11 @@ class WatchAndAct:
 
     async def act(self, prompt_id: int, move: pb.Move) -> None:
         request = pb.ActRequest(token=self._token, prompt_id=prompt_id, move=move)
-        await self._stub.Act(request, timeout=20)
+        try:
+            await self._stub.Act(request, timeout=20)
+        except grpc.aio.AioRpcError as error:
+            if read_refusal(error).reason != pb.REASON_ALREADY_DECIDED:  # By the clock.
+                raise
 
 
 @dataclass

@@ -46,7 +46,7 @@ class Connection:
 
     async def close(self) -> None:
         """Hangs up. Seats stay taken; `Seat.leave` gives one up."""
-        await self._link.channel.close()
+        await self._link.close()
 
     async def list_tables(self) -> list[pb.Table]:
         """All open tables, oldest first."""

@@ -3,6 +3,9 @@
 import asyncio
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
@@ -19,6 +22,7 @@ Response = TypeVar("Response")
 FIRST_CONTACT_SECONDS = 6.0
 CALL_SECONDS = 20.0
 RETRY_SECONDS = 0.25
+STREAMS_PER_CHANNEL = 500  # A server allows one connection only so many.
 CHANNEL_OPTIONS = [
     # With the defaults, a dead link goes unnoticed for minutes. With these it takes 15 seconds.
     ("grpc.keepalive_time_ms", 10_000),
@@ -54,10 +58,31 @@ class Link:
         target = f"dns:///{quote(address, safe='[]:')}"  # Or a host called "unix" is a scheme.
         if self._tls:
             credentials = grpc.ssl_channel_credentials(_read_ca(tls_ca) if tls_ca else None)
-            self.channel = grpc.aio.secure_channel(target, credentials, CHANNEL_OPTIONS)
+            self._connect = partial(grpc.aio.secure_channel, target, credentials, CHANNEL_OPTIONS)
         else:
-            self.channel = grpc.aio.insecure_channel(target, CHANNEL_OPTIONS)
-        self.stub = GameServiceStub(self.channel)
+            self._connect = partial(grpc.aio.insecure_channel, target, CHANNEL_OPTIONS)
+        self._channels = [self._connect()]
+        self.stub = GameServiceStub(self._channels[0])
+        self._streams = {self.stub: 0}
+
+    async def close(self) -> None:
+        for channel in self._channels:
+            await channel.close()
+
+    @contextmanager
+    def play(self) -> Iterator["grpc.aio.StreamStreamCall[pb.PlayRequest, pb.PlayResponse]"]:
+        """A stream, on the first channel that has room for it."""
+        if min(self._streams.values()) >= STREAMS_PER_CHANNEL:
+            self._channels.append(self._connect())
+            self._streams[GameServiceStub(self._channels[-1])] = 0
+        stub = next(stub for stub, open in self._streams.items() if open < STREAMS_PER_CHANNEL)
+        stream = stub.Play()
+        self._streams[stub] += 1
+        try:
+            yield stream
+        finally:
+            self._streams[stub] -= 1
+            stream.cancel()
 
     async def call(
         self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import grpc
 
@@ -45,7 +45,8 @@ class Seat:
         """
         down_since: float | None = None
         while True:
-            stream = self._link.stub.Play()
+            stack = ExitStack()
+            stream = stack.enter_context(self._link.play())
             try:
                 watch = pb.WatchRequest(
                     token=self.token,
@@ -84,7 +85,7 @@ class Seat:
                     on_link(False)
             finally:
                 self._stream = None
-                stream.cancel()
+                stack.close()
 
     async def act(self, prompt_id: int, move: pb.Move) -> None:
         """Answers a prompt that `follow` gave. `follow` sees to it that the move arrives."""

@@ -36,7 +36,7 @@ class HostOptions:
     max_tables: int = 10_000
     seed: int | None = None
     reservations: bool = False
-    max_streams: int = 4_000  # On one connection.
+    max_streams: int = 1_000  # On one connection.
 
 
 def address_of(peer: str) -> str:

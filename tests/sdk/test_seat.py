@@ -5,6 +5,7 @@ from contextlib import aclosing
 import pytest
 
 from elf import v1 as pb
+from elf_process.server import ChildServer
 from elf_sdk import Connection, Refused, link
 from tests.games.proxy import Proxy
 from tests.rules.positions import PASS, predict
@@ -156,3 +157,11 @@ async def test_leaving_twice_is_ok(connection):
     await seat.leave()
     await seat.leave()
     assert not (await connection.list_tables())[0].players
+
+
+async def test_one_connection_follows_more_seats_than_a_channel_may(tmp_path, monkeypatch):
+    monkeypatch.setattr(link, "STREAMS_PER_CHANNEL", 2)
+    with ChildServer(tmp_path / "small", "--max-streams=2") as server:
+        async with Connection(server.address, patience=5) as connection:
+            games = await asyncio.gather(*map(play, await sit_down(connection)))
+    assert all(events[-1].HasField("finished") for events in games)

@@ -83,7 +83,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_CHAT_FULL: _Reason.ValueType  # 71
     """RESOURCE_EXHAUSTED: you have had your 5,000 lines at this table. [limit]"""
     REASON_TOO_MANY_STREAMS: _Reason.ValueType  # 72
-    """RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 4,000. [limit]"""
+    """RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 1,000. [limit]"""
     REASON_TOO_MANY_SPECTATORS: _Reason.ValueType  # 73
     """RESOURCE_EXHAUSTED: the table has 200 spectators. [limit]"""
     REASON_TOO_MANY_TABLES: _Reason.ValueType  # 74
@@ -173,7 +173,7 @@ REASON_CHAT_TOO_FAST: Reason.ValueType  # 70
 REASON_CHAT_FULL: Reason.ValueType  # 71
 """RESOURCE_EXHAUSTED: you have had your 5,000 lines at this table. [limit]"""
 REASON_TOO_MANY_STREAMS: Reason.ValueType  # 72
-"""RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 4,000. [limit]"""
+"""RESOURCE_EXHAUSTED: the token has 8 streams open, or the connection 1,000. [limit]"""
 REASON_TOO_MANY_SPECTATORS: Reason.ValueType  # 73
 """RESOURCE_EXHAUSTED: the table has 200 spectators. [limit]"""
 REASON_TOO_MANY_TABLES: Reason.ValueType  # 74

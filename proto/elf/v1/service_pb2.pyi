@@ -492,7 +492,7 @@ Global___LeaveTableResponse: _TypeAlias = LeaveTableResponse  # noqa: Y015
 
 @_typing.final
 class WatchRequest(_message.Message):
-    """Opens or resumes a stream. A token may have 8 at a time, and a connection 4,000."""
+    """Opens or resumes a stream. A token may have 8 at a time, and a connection 1,000."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

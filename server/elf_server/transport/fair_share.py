@@ -19,7 +19,7 @@ from elf_server.lobby.long_jobs import NotYet
 Answer = TypeVar("Answer")
 SHARE = 0.25  # Of the server's time.
 BURST_SECONDS = 0.1  # A connection that has been quiet may be so far ahead of its share.
-CALL_SECONDS = 0.0002  # What gRPC itself spends on a call.
+CALL_SECONDS = 0.0004  # What gRPC itself spends on a call.
 BYTE_SECONDS = 0.000002  # Makes up for memory: a chat line is kept.
 
 
