@@ -54,4 +54,4 @@ def test_friends_see_the_address_that_the_host_has_now(lan):
         server.terminate()
         log = server.communicate()[1]
     assert server.returncode == 0
-    assert "is now 192.168.77.9" in log and "Traceback" not in log and "cannot" not in log
+    assert "is now 192.168.77.9" in log and "Error" not in log and "cannot" not in log

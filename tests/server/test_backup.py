@@ -189,6 +189,18 @@ def test_games_can_be_saved_from_a_full_and_read_only_disk(sandbox, data, tmp_pa
     assert content(tmp_path / "copy") == content(SAMPLE)
 
 
+@pytest.mark.parametrize("options", ["rw", "ro"])
+def test_the_log_of_a_crashed_server_is_in_the_backup(sandbox, server, tmp_path, options):
+    server.kill()  # Even its tables and its key are still only in the log.
+    sandbox.disk("1m")
+    sandbox.run(f"cp -r {server.data} /mnt/games")
+    sandbox.fill_disk()
+    sandbox.run(f"mount -o remount,{options} /mnt; elf-server --data /mnt/games --backup copy")
+    with open_database(server.data):
+        pass
+    assert content(tmp_path / "copy") == content(server.data / FILE_NAME)
+
+
 @pytest.mark.slow
 def test_a_large_backup_ends_while_bots_play(server, tmp_path):
     with closing(sqlite3.connect(server.data / FILE_NAME)) as database, database:

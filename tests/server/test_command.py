@@ -72,9 +72,10 @@ async def test_play_goes_on_after_the_disk_was_full(server, client):
     players = ann, *_ = await client.game()
     limit = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, limit[1]))
-    await refused(
+    refusal = await refused(
         ann.call("Act", prompt_id=1, move=predict(1, 1, 1)), "UNAVAILABLE", "CANNOT_STORE"
     )
+    assert "a limit on the size of files" in refusal.message
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limit)
     assert (await play_out(players)).result.predictions[0].stones == [3, 3, 3]
 

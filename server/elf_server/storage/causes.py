@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +32,7 @@ _BY_ERRNO: dict[int | None, Cause] = {
 _BY_CODE = {
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR_SHMSIZE: _FULL,  # The log's index could not grow.
+    sqlite3.SQLITE_IOERR_WRITE: Cause(f"{_FAULTY.what}, or a quota is used up", _FAULTY.way_out),
     sqlite3.SQLITE_IOERR: _FAULTY,
     sqlite3.SQLITE_BUSY: _BUSY,
     sqlite3.SQLITE_READONLY: Cause("the database is read-only", _FORBIDDEN.way_out),
@@ -56,4 +58,14 @@ def cause_of(error: OSError | sqlite3.Error, folder: Path | None = None) -> Caus
                 trial.write(bytes(2**16))
         except OSError as reason:
             return cause_of(reason)
+    if code == sqlite3.SQLITE_IOERR_WRITE and _file_size_is_limited():
+        return _BY_ERRNO[errno.EFBIG]
     return _BY_CODE.get(code) or _BY_CODE.get(code & 0xFF) or Cause(str(error))
+
+
+def _file_size_is_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_FSIZE)[0] != resource.RLIM_INFINITY
