@@ -13,6 +13,7 @@ RecordProblem: TypeAlias = Literal[
     "too_big",
     "empty",
     "cut_off",
+    "bad_encoding",  # line
     "not_json",  # line
     "not_a_record",
     "newer_format",  # version

@@ -42,7 +42,7 @@ def test_the_file_has_the_schemas_field_names_and_shows_zeros():
 @pytest.mark.parametrize(
     "data",
     [
-        *(TEXT.encode(e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(TEXT.encode(e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be")),
         TEXT.replace("\n", "\r\n").encode(),
         json.dumps(json.loads(TEXT), sort_keys=True, indent="\t").encode(),
         json_format.MessageToJson(RECORD).encode(),
@@ -67,7 +67,9 @@ def test_a_file_cut_off_anywhere_is_called_cut_off(encoding):
     ("data", "kind"),
     [
         (b"", "empty"),
-        (b" " * (16 * 2**20 + 1), "too_big"),
+        (b"[" + b"[]," * 7_000_000 + b"[]]", "too_big"),
+        (TEXT.encode("cp1252"), "bad_encoding"),
+        (TEXT.encode().replace(b'"table": "', b'"table": "\xfc'), "bad_encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not_a_record"),
         (b"[1, 2]", "not_a_record"),
         (b'{"name": "something else"}', "not_a_record"),
@@ -90,6 +92,37 @@ def test_a_bad_file_gets_a_sentence_that_names_the_cause(data, kind):
     error = fault(data)
     assert error.kind == kind
     assert str(error).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (f"```json\n{TEXT}```\n", 1),
+        (f"Here is the game:\n\n{TEXT}", 1),
+        (f"{TEXT}```\n", len(TEXT.splitlines()) + 1),
+        (TEXT.replace('"game_id"', "“game_id”"), 3),
+    ],
+    ids=itertools.count(),
+)
+def test_what_is_not_json_is_named_by_its_line(data, line):
+    error = fault(data.encode())
+    assert (error.kind, error.details) == ("not_json", {"line": line})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "field"),
+    [
+        ('"seat": 1', '"seat": NaN', "moves[1].seat"),
+        ('"seat": 1', '"seat": true', "moves[1].seat"),
+        ('"format_version": 1', '"format_version": NaN', "format_version"),
+        ('"stones": [3, 3, 3]}}', '"stones": [3, 1e999]}}', "moves[0].move.predict.stones"),
+        ('"stones": 11', '"stones": "eleven"', "settings.stones"),
+        ('"bot": false', '"bot": "no"', "players[0].bot"),
+    ],
+)
+def test_a_wrong_value_is_named_by_its_field(old, new, field):
+    error = fault(TEXT.replace(old, new, 1).encode())
+    assert str(error) == f"The record's field {field} has a value of the wrong kind."
 
 
 def test_an_illegal_move_is_named_by_its_number():
