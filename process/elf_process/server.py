@@ -6,11 +6,15 @@ import sys
 from pathlib import Path
 from typing import Self
 
+# Windows's `start_new_session`: the parent's Ctrl-C and closed window do not reach the child.
+# With DETACHED_PROCESS, the launcher of a venv would open a blank console whose closing kills it.
+OWN_CONSOLE = 0
+if sys.platform == "win32":
+    OWN_CONSOLE = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+
 
 class ServerProcess:
     """The server as `elf-server FLAGS` starts it. Unless it is stopped, it outlives its parent."""
-
-    _creation_flags: int = getattr(subprocess, "DETACHED_PROCESS", 0)  # From Windows's console.
 
     def __init__(self, log: Path, *flags: str, port: int = 0, password: str = "") -> None:
         self.port = port
@@ -45,13 +49,14 @@ class ServerProcess:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 start_new_session=True,  # Ctrl-C is for the parent.
-                creationflags=self._creation_flags,
+                creationflags=OWN_CONSOLE,
             )
         output = self.process.stdout
         if not output or not (line := output.readline()).startswith(b"listening on "):
             self.stop()
-            lines = self._log.read_text("utf-8", "replace").splitlines()
-            raise RuntimeError(lines[-1] if lines else "The server did not start.")
+            if not self._log.stat().st_size:  # On a full disk, this raises OSError and says so.
+                self._log.write_text("The server ended without a word.\n")
+            raise RuntimeError(self._log.read_text("utf-8", "replace").splitlines()[-1])
         self.port = int(line.rpartition(b":")[2])
         self.invitation = output.readline().decode("utf-8", "replace").partition(": ")[2].strip()
 
@@ -75,8 +80,6 @@ class ServerProcess:
 
 class ChildServer(ServerProcess):
     """Listens on loopback, and ends when its parent does, however that ends."""
-
-    _creation_flags = 0
 
     def __init__(self, data: Path, *flags: str, port: int = 0, password: str = "") -> None:
         self.data = data
