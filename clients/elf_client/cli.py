@@ -7,10 +7,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from importlib import import_module
 
 from elf_client.errors import Failure
 from elf_client.options import read_options
-from elf_client.ui.charset import printable, terminal_encoding, use_charset
+from elf_client.storage.files import why
+from elf_client.ui.charset import is_capable_terminal, printable, terminal_encoding, use_charset
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled
 from elf_process.stopping import until_stopped
@@ -23,7 +25,7 @@ def main() -> None:
     use_charset(terminal_encoding(), plain=False)
     options = read_options(sys.argv[1:])
     has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    plain = options.plain or not has_terminal or os.environ.get("TERM") in ("dumb", "unknown")
+    plain = options.plain or not is_capable_terminal()
     use_charset(terminal_encoding(), plain)
     try:
         if options.verify:
@@ -36,9 +38,10 @@ def main() -> None:
             _run(plain, lambda terminal: Start(terminal, options).run())
     except Failure as failure:
         sys.exit(printable(str(failure)))
-    except BrokenPipeError:  # The reader has had enough, as `head` does.
+    except OSError as error:  # The output is on a full disk, or its reader has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        text = _("Cannot go on: {why}.").format(why=why(error))
+        sys.exit(1 if isinstance(error, BrokenPipeError) else printable(text))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 
@@ -61,16 +64,20 @@ def _replay(options: Namespace, plain: bool, has_terminal: bool) -> None:
     from elf_client.pages.replay import replay_text, show_replay
     from elf_client.storage.records import open_record
 
-    record = open_record(options.replay)
+    record = open_record(options.replay)  # Checked first, so that no false game is shown.
     if has_terminal:
         _run(plain, lambda terminal: show_replay(terminal, record))
     else:
-        print("\n".join(map(unstyled, replay_text(record))), flush=True)
+        for text in replay_text(record):
+            print(unstyled(text))
+        sys.stdout.flush()
 
 
 def _run(plain: bool, flow: Callable[[Terminal], Awaitable[None]]) -> None:
     if plain:
         from elf_client.ui.plain import Plain
+
+        import_module("elf_sdk")  # On Windows, importing grpc hangs while a thread reads the input.
 
         terminal: Terminal = Plain()
     else:

@@ -1,5 +1,6 @@
 """What the server, the network and the check of a record report, in the player's language."""
 
+import re
 from collections import defaultdict
 
 from elf import v1 as pb
@@ -8,7 +9,6 @@ from elf_sdk import Refused, Unreachable
 from elf_sdk.errors import ADVICE
 from elf_words.language import N_, _
 
-_CHARACTERS = N_("It must have 1 to {limit} characters, and no control characters.")
 _BUG = N_("The server did not understand this program. Upgrade both to the same version.")
 
 REFUSALS = {
@@ -41,27 +41,30 @@ REFUSALS = {
     pb.REASON_TABLE_DROPPED: N_("The table was closed, because its players were gone."),
     pb.REASON_PLAYERS_ONLY: N_("Only players can do that."),
     pb.REASON_CHAT_TOO_FAST: N_("You are talking too fast. Wait a moment."),
-    pb.REASON_CHAT_FULL: N_("This table has had its {limit} lines of chat."),
+    pb.REASON_CHAT_FULL: N_("You have said all your {limit} lines at this table."),
     pb.REASON_TOO_MANY_STREAMS: N_("Your seat is open in {limit} programs. Close one."),
     pb.REASON_TOO_MANY_SPECTATORS: N_("The table already has {limit} spectators."),
-    pb.REASON_TOO_MANY_TABLES: N_("The server already has {limit} tables. Try again later."),
+    pb.REASON_TOO_MANY_TABLES: N_("All {limit} tables of the server are in use. Try again later."),
     pb.REASON_TOO_MANY_GUESSES: N_("There were too many wrong passwords. Wait a moment."),
-    pb.REASON_TOO_MANY_CHANGES: N_("There were too many changes at this table. Wait a moment."),
+    pb.REASON_TOO_MANY_CHANGES: N_("You have made too many changes at this table. Wait a moment."),
     pb.REASON_SERVER_STOPPING: N_("The server is stopping. Try again in a moment."),
-    pb.REASON_CANNOT_STORE: N_("The server cannot store anything. Its disk may be full."),
+    pb.REASON_CANNOT_STORE: N_("The server cannot store anything now. Its log says why."),
     pb.REASON_SERVER_FAULT: N_("The server has a fault. Its log has the details."),
 }
 
 RECORD_PROBLEMS = {
-    "too_big": N_("The file is larger than 16 MiB, so it is not a game record."),
+    "too_big": N_("The file is larger than the record of the longest game."),
     "empty": N_("The file is empty."),
     "cut_off": N_("The file is cut off before its end."),
-    "not_json": N_("The file is damaged: line {line} is not valid JSON."),
+    "bad_encoding": N_(
+        "Line {line} is not UTF-8. Open the file in an editor, and save it as UTF-8."
+    ),
+    "not_json": N_("Line {line} is not valid JSON. The file must hold only the record."),
     "not_a_record": N_("The file is not a game record of Elf Steine."),
     "newer_format": N_(
         "The record has format {version}, from a newer Elf Steine. Upgrade to open it."
     ),
-    "bad_field": N_("A field of the record has a value of the wrong kind: {problem}"),
+    "bad_field": N_("The record's field {problem} has a value of the wrong kind."),
     "no_result": N_("The record has no result, so its seed is unknown."),
     "bad_commitment": N_("The record's seed does not match its commitment."),
     "bad_settings": N_("The record's setting {setting} must be from {min} to {max}."),
@@ -78,8 +81,17 @@ def explain(error: Refused | Unreachable) -> str:
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", error.details)
-    details["characters"] = _(_CHARACTERS).format_map(details)
+    details["characters"] = _text_problem(error.message, details["limit"])
     return _(REFUSALS[error.reason]).format_map(details)
+
+
+def _text_problem(message: str, limit: str) -> str:
+    """Only the server's sentence tells these causes apart."""
+    if character := re.search(r"U\+[0-9A-F]{4,6}", message):
+        return _("Take out the control character {character}.").format(character=character[0])
+    if "combining" in message:
+        return _("It has too many accents on one letter.")
+    return _("It must have 1 to {limit} characters.").format(limit=limit)
 
 
 def explain_record(error: RecordError, record: pb.GameRecord) -> str:

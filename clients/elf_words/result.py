@@ -1,7 +1,8 @@
 """How a game ended, and whether its record fits what the player saw of it."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
+from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import RecordError, replay
@@ -57,24 +58,34 @@ def game_summary(game: pb.GameRecord | pb.GameSummary) -> str:
     ).format(table=game.table, players=len(game.players), names=listing(names))
 
 
-def check_shuffle(record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event]) -> str:
-    """Says whether the seed promised at the start gives the very cards that were seen."""
-    try:
-        *_earlier, game = replay(record)
-    except RecordError:
-        fair = False
-    else:
-        replayed = game.events(own_seat(view))
-        fair = _cards_seen(replayed) == _cards_seen(events) and record.result == view.result
-    if fair:
-        return _("The shuffle checked out: the deck was fixed before the first move.")
+def check_shuffle(
+    record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event], may_have_gaps: bool = False
+) -> str:
+    """Says whether the seed promised at the start gives the very cards that were seen.
+
+    `may_have_gaps` says that some of the events may be ones that the server has lost.
+    """
+    with suppress(RecordError):
+        [game] = deque(replay(record), maxlen=1)
+        if record.result == view.result:
+            if _cards_seen(game.events(own_seat(view))) == _cards_seen(events):
+                return _("The shuffle checked out: the deck was fixed before the first move.")
+            if may_have_gaps:
+                return _(
+                    "The record is sound, but differs from what you saw before the connection "
+                    "broke. The server may have gone back to an earlier moment."
+                )
     return _("The shuffle did NOT check out: the server's record does not fit this game.")
 
 
 def _cards_seen(events: Iterable[pb.Event]) -> list[object]:
     """The commitment, and every card that was dealt to the viewer or played."""
     return [
-        (event.started.commitment, list(event.dealt.cards), event.played.card)
+        (event.started.commitment, *map(_face, [event.played.card, *event.dealt.cards]))
         for event in events
         if event.WhichOneof("kind") in ("started", "dealt", "played")
     ]
+
+
+def _face(card: pb.Card) -> int:
+    return card.rank * 10 + card.suit

@@ -10,6 +10,10 @@ from elf_words.language import N_, _, listing, ngettext
 from elf_words.text import Line, Span, fill
 
 RECONNECTING = N_("Reconnecting to {address} ... The game goes on from where it was.")
+REWOUND = N_(
+    "The server has gone back to an earlier moment, as after a power cut or a restored backup. "
+    "The game goes on from there."
+)
 PAUSED = N_("The game is paused until a player is back.")
 
 

@@ -38,6 +38,30 @@ def finished_record(players=3, **settings):
     return game.record()
 
 
+def longest_record(rounds=1000):
+    """Thirty players fight over held stones. Each card comes only when all others have passed."""
+    settings = pb.Settings(round_limit=rounds, first_challenger=0)
+    game = Game(settings, NAMES, bytes(32))
+    passing, passes = pb.Move(pass_turn={}), 0
+    while waiting := game.waiting_for():
+        if 0 < passes < 29:
+            game.apply(waiting[0], passing)
+            passes += 1
+            continue
+        view = game.view(waiting[0])
+        move, passes = view.prompt.default_move, 0
+        if view.phase == pb.PHASE_CHALLENGE:
+            move = view.prompt.choices[-1]
+        elif view.phase == pb.PHASE_DEAL:  # Each keeps one card to pass with.
+            move = pb.Move(deal={"seats": [view.seat, *range(30)]})
+        elif view.phase == pb.PHASE_DUEL:
+            more = len(view.duel.plays) < 31 and view.round > 1
+            if more or not view.duel.plays:
+                move, passes = view.prompt.choices[0], int(len(view.duel.plays) < 30 and more)
+        game.apply(view.seat, move)
+    return game.record()
+
+
 class Friend:
     """A player who makes default moves, for as long as `playing` is set."""
 

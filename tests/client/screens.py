@@ -77,7 +77,7 @@ class InProcess(Screen):
         return Size(self.emulator.lines, self.emulator.columns)
 
     def press(self, keys):
-        self.keyboard.send_text(keys)
+        self.keyboard.send_bytes(keys.encode("utf-8", "surrogateescape"))
 
 
 @asynccontextmanager
@@ -106,7 +106,7 @@ class InTerminal(Screen):
     process = None
 
     def press(self, keys):
-        os.write(self.pty, keys.encode())
+        os.write(self.pty, keys.encode("utf-8", "surrogateescape"))
 
     def resize(self, columns, rows):
         import fcntl

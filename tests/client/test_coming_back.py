@@ -1,6 +1,8 @@
 """No break in the connection, and no absence, costs a player the game."""
 
 import asyncio
+import shutil
+import subprocess
 
 import pytest
 import trustme
@@ -40,6 +42,37 @@ async def test_a_stream_that_dies_silently_is_noticed(server):
         ann.press(ENTER)
         await ann.see("Which stone")
         assert "Reconnecting" in ann.written
+
+
+async def test_after_a_restore_the_client_starts_afresh_and_accuses_nobody(server, tmp_path):
+    def restore():
+        server.kill()
+        shutil.rmtree(server.data)
+        shutil.copytree(tmp_path / "backup", server.data)
+        server.start()
+
+    async with (
+        Proxy(server.port) as proxy,
+        friends(server, "bob", "cy") as (bob, _cy),
+        joining(proxy, rows=40) as ann,
+    ):
+        await start_and_predict(ann)
+        await ann.see("Deal 11 cards")
+        (tmp_path / "backup").mkdir()
+        backup = [f"--data={server.data}", f"--backup={tmp_path}/backup/elf-steine.sqlite3"]
+        await asyncio.to_thread(subprocess.run, ["elf-server", *backup], check=True)
+        await ann.answer("Deal 11 cards", "k" + ENTER)
+        await ann.see("all 11 cards(.|\n)*Which stone|Which stone(.|\n)*all 11 cards")
+        for pipe in proxy.pipes:
+            pipe.freeze()
+        await asyncio.to_thread(restore)
+        for number in range(15):  # The server gets past the last event that the client has.
+            await bob.seat.say(f"line {number}")
+        for pipe in list(proxy.pipes):
+            pipe.cut()
+        await ann.see(r"\[ 4\](.|\n)*Deal 11 cards(.|\n)*gone back to an earlier moment")
+        assert "all 11 cards" not in ann.text
+        await ann.see("The shuffle checked out", pressing=ENTER)
 
 
 async def test_after_a_quit_the_same_host_and_name_return_to_the_game(server):

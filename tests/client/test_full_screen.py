@@ -48,7 +48,7 @@ async def test_a_key_pressed_before_a_question_was_on_screen_never_answers_it(se
         await ann.answer("Press Enter when", ENTER * 20)
         await ann.answer("Predict in secret", ENTER * 20)
         await ann.answer("A prediction is final", ENTER * 20 + "k")
-        await ann.answer(r"\[ 4\](.|\n)*Deal 11 cards", "t!" + ENTER)
+        await ann.answer(r"\[ 4\](.|\n)*Deal 11 cards", DOWN + "t!" + ENTER)
         await ann.until(lambda: bob.heard() == ["!"])
         assert bob.view.phase == pb.PHASE_DEAL
 
@@ -83,8 +83,7 @@ async def test_chat_and_names_show_as_typed_and_whispers_stay_private(server):
         await bob.seat.say("secret", to=["cy"])
         await ann.answer(re.escape(f"{name} whispers to cy."), "/w nobody hi" + ENTER)
         await ann.answer("Say: /w nobody hi\n To whisper", "\x15" + "x" * 501 + ENTER)
-        await ann.answer("1 to 500 characters", "t")
-        await ann.answer("x" * 60, ESC)
+        await ann.answer("x" * 60 + ".*\n.*1 to 500 characters", ESC)
         for number in range(12):
             await cy.seat.say(f"line {number}.")
         await ann.see("cy: line 11")

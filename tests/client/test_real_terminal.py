@@ -6,8 +6,9 @@ import sys
 import psutil
 import pytest
 
+from elf_process.server import ChildServer
 from tests.client.games import friends
-from tests.client.screens import ENTER, in_terminal
+from tests.client.screens import ENTER, LEFT, in_terminal
 from tests.client.test_full_screen import RESULT, start_and_predict
 from tests.client.test_plain import at
 
@@ -98,3 +99,19 @@ async def test_in_plain_mode_a_line_typed_too_early_answers_nothing(server):
             await ann.see("Deal 11 cards")
             assert "Nothing is asked of you now" in ann.written
             assert "\x1b" not in ann.written
+
+
+async def test_in_plain_mode_a_line_is_edited_as_in_a_shell_and_a_paste_makes_no_move(tmp_path):
+    with ChildServer(tmp_path, "--password=sesame") as server:
+        async with in_terminal("elf-client", *at(server), "--plain") as ann:
+            await ann.answer("Password:", "same\x01se" + ENTER)
+            await ann.answer("Are you ready", f"/say one two\x1b\x7fthee{LEFT * 2}r \udcfc\x7f\x7f")
+            await ann.answer("\n/say one three\n")
+            await ann.answer(": one three", "/say a\n\nyes\n\n")
+            await ann.answer("came before the question", "/players" + ENTER)
+            await ann.see(r"ann \(you\): not ready(.|\n)*ann \(you\): not ready")
+            ann.press("\x04")
+            assert await ann.exit_status() == 0
+    assert " is ready" not in ann.written
+    assert "same" not in ann.written
+    assert "\x1b" not in ann.written

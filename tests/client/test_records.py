@@ -1,4 +1,6 @@
+import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -10,7 +12,7 @@ from elf_client.storage.records import save_record
 from elf_rules import dump_record
 from elf_words.result import check_shuffle
 from elf_words.timeline import Timeline
-from tests.client.games import finished_record, random_game
+from tests.client.games import finished_record, longest_record, random_game
 from tests.client.screens import DOWN, END, LEFT, RIGHT, client
 
 
@@ -68,7 +70,7 @@ def test_a_wrong_file_gets_one_sentence_with_the_cause(run, flag, data, english,
 def test_a_huge_file_is_refused_without_being_read(run, tmp_path):
     with (tmp_path / "game.json").open("wb") as file:
         file.truncate(2**36)
-    assert "larger than 16 MiB" in run("--verify", None)[1]
+    assert "larger than the record of the longest game" in run("--verify", None)[1]
 
 
 def test_an_illegal_move_is_named(run, record):
@@ -90,6 +92,32 @@ def test_without_a_terminal_a_replay_is_text_and_names_stay_text(run, record):
     assert "\x1b" not in text
     assert "{0}�[2J�OK has predicted." in text
     assert run("--verify", record)[1].count("\n") == 1
+
+
+def test_each_position_of_a_replay_is_that_of_the_game():
+    timeline = Timeline(finished_record(5, round_limit=4))
+    for position, game in enumerate(random_game(5, round_limit=4)):
+        view, hands = timeline.still(position)
+        assert view == game.view()
+        assert hands == [list(game.view(seat).hand) for seat in range(5)]
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_the_longest_game_is_saved_verified_and_replayed(tmp_path):
+    resource = pytest.importorskip("resource")
+    record = longest_record()
+    assert len(record.moves) > 890_000
+    path = save_record(record).removeprefix("Saved as ")
+
+    def run(flag):
+        limit = partial(resource.setrlimit, resource.RLIMIT_DATA, (2**31, 2**31))
+        done = subprocess.run(["elf-client", flag, path], capture_output=True, preexec_fn=limit)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return done.stdout
+
+    assert b"all %d moves" % len(record.moves) in run("--verify")
+    assert run("--replay").count(b" fights for ") == 1000
 
 
 def test_the_chart_ends_with_the_errors_of_the_result(record):
@@ -123,3 +151,4 @@ def test_the_shuffle_does_not_check_out_if_other_cards_were_dealt():
     assert "NOT" in check_shuffle(finished_record(seed=1, round_limit=3), view, events)
     next(event for event in events if event.dealt.cards).dealt.cards[0].rank = pb.RANK_JOKER
     assert "NOT" in check_shuffle(record, view, events)
+    assert "may have gone back" in check_shuffle(record, view, events, may_have_gaps=True)

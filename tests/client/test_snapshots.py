@@ -2,15 +2,12 @@
 
 import os
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from elf import v1 as pb
 from elf_client.errors import Quit
-from elf_client.network.bots import Bots
 from elf_client.network.server import Found, Server
-from elf_client.online.page import OnlineGame
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
 from elf_client.pages.new_table import NewTable
@@ -24,10 +21,11 @@ from elf_client.ui.help import Help
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled, width_of
 from elf_words.language import use_language
+from elf_words.timeline import Timeline
 from tests.client.games import NAMES, asked, finished_record, game_where
+from tests.client.tables import HOST, stub_page
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-HOST = SimpleNamespace(address="192.168.1.20:50051")
 
 
 def opened(page, *keys):
@@ -38,7 +36,7 @@ def opened(page, *keys):
 
 
 def table_page(view, events=(), *keys):
-    page = opened(OnlineGame(HOST, None, Bots(Server(HOST.address), "normal"), solo=False))
+    page = opened(stub_page())
     view.table = "kitchen"
     page.receive(pb.PlayResponse(view=view, events=events))
     return opened(page, *keys)
@@ -75,7 +73,9 @@ def table_pages(players):
         "award": game_page(asked(pb.PHASE_AWARD), players, "right", **short),
         "watching": game_page(in_the_thick_of_it, players, seat=None, **short),
         "result": game_page(is_over, players, **short),
-        "replay": opened(Replay(finished_record(players, **short)), "down", "down", "right"),
+        "replay": opened(
+            Replay(Timeline(finished_record(players, **short))), "down", "down", "right"
+        ),
     }
 
 

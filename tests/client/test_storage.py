@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from elf_client.storage import preferences
+from elf_client.storage import files, preferences
 from elf_client.storage.files import data_folder
+from elf_client.storage.records import save_record, saved_records
 from elf_client.storage.seats import claim_seat, save_seat
+from tests.client.games import finished_record
 
 SAMPLES = Path(__file__).parent / "samples"
 HOST = "192.168.1.20:50051"
@@ -57,6 +59,25 @@ def test_damaged_files_count_as_missing(data):
     assert claim_seat(HOST, "ann") is None
     preferences.remember_host(HOST)
     assert preferences.recent_hosts() == [HOST]
+    if b"format_version" not in data:
+        assert (data_folder() / "preferences.damaged").read_bytes() == data
+
+
+def test_a_value_that_no_request_could_carry_is_set_aside():
+    for name, sample in [("seats/bad.json", "seat"), ("preferences.json", "preferences")]:
+        data = (SAMPLES / f"{sample}-format-1.json").read_bytes()
+        put(name, data.replace(b"a-token", rb"\ud800").replace(b"hard", rb"\ud800"))
+    assert claim_seat(HOST, "Zoë") is None
+    assert (preferences.recall("name"), preferences.recall("level")) == ("Zoë", "")
+
+
+def test_without_a_home_folder_nothing_is_stored_and_the_player_is_told(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(files, "user_data_path", lambda *_, **__: Path("~/.local/share"))
+    preferences.remember("name", "ann")
+    assert (preferences.recall("name"), saved_records(), claim_seat(HOST, "ann")) == ("", [], None)
+    assert "no home folder" in save_record(finished_record(round_limit=1))
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_files_of_a_later_version_are_left_alone():

@@ -9,6 +9,7 @@ from subprocess import DEVNULL, PIPE
 
 from elf_client.errors import Mistake
 from elf_client.network.server import Server
+from elf_process.server import OWN_CONSOLE
 from elf_words.language import N_, _
 
 STRATEGIES = {N_("easy"): "random", N_("normal"): "steady", N_("hard"): "expert"}
@@ -23,7 +24,7 @@ class Bots:
 
     def __init__(self, server: Server, level: str) -> None:
         self.names: list[str] = []
-        self.level = level if level in STRATEGIES else "normal"
+        self.level = next((each for each in STRATEGIES if each in level.casefold()), "normal")
         self._server = server
         self._running: dict[str, tuple[str, asyncio.subprocess.Process]] = {}  # With their level.
         self._changing = asyncio.Lock()
@@ -83,6 +84,7 @@ class Bots:
             stdout=DEVNULL,
             stderr=DEVNULL,
             start_new_session=True,  # Ctrl-C is for the client.
+            creationflags=OWN_CONSOLE,
         )
 
 

@@ -14,7 +14,10 @@ ASKING_SECONDS = 2
 
 class HostedServer:
     def __init__(self, port: int, password: str) -> None:
-        log = data_folder() / "hosted-server.log"
+        try:
+            log = data_folder() / "hosted-server.log"
+        except OSError as error:
+            raise start_failure(why(error)) from None
         self.process = ServerProcess(log, port=port, password=password)
         self._password = password
 

@@ -14,7 +14,7 @@ from elf_words.language import _
 
 
 class Chat:
-    """The text is the page's draft. If the server refuses it, it is put back there."""
+    """The text is the page's draft. If the server refuses it, its line opens again."""
 
     def __init__(self, page: GamePage[Any], seat: Seat) -> None:
         self._page = page
@@ -82,7 +82,8 @@ class Chat:
             with refusal_is_mistake():
                 await self._seat.say(text, to)
         except Mistake:
-            self._page.draft = self._page.draft or typed
+            if not (self._page.terminal.plain or self._page.draft):
+                self.open(typed)
             raise
 
 

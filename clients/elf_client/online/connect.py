@@ -7,7 +7,7 @@ from functools import partial
 
 from elf import v1 as pb
 from elf_client.errors import Failure, Mistake
-from elf_client.network.server import Server
+from elf_client.network.server import DEFAULT_PORT, Server, read_address
 from elf_client.pages.menu import Menu
 from elf_client.ui.page import Field
 from elf_client.ui.terminal import Terminal
@@ -54,12 +54,14 @@ def refusal_is_mistake() -> Iterator[None]:
 def _open(server: Server) -> Connection:
     try:
         return Connection(
-            server.address,
+            read_address(server.address, DEFAULT_PORT),  # A stored one may have been edited.
             password=server.password,
             tls=server.tls,
             tls_ca=server.tls_ca,
             patience=None,  # The player sees that it is reconnecting, and decides how long to wait.
         )
+    except Mistake as mistake:
+        raise Failure(str(mistake)) from None
     except ValueError:
         text = _("Cannot read a TLS certificate in PEM format from {path}.")
         raise Failure(text.format(path=server.tls_ca)) from None

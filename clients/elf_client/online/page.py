@@ -46,7 +46,7 @@ class OnlineGame(GamePage[Exit]):
         self._record: pb.GameRecord | None = None
         self._chat = Chat(self, seat)
         self._waiting = Waiting(self, seat, bots)
-        self._introduced = False
+        self._introduced = self._rewound = False
 
     @property
     def me(self) -> pb.Player | None:
@@ -64,7 +64,7 @@ class OnlineGame(GamePage[Exit]):
         self.start(self._waiting.seat_bots())
         clock = asyncio.create_task(self._keep_time())
         try:
-            await self._stream.read(self._take, on_break=self._show_break)
+            await self._stream.read(self._take, self._show_break, self._rewind)
         finally:
             clock.cancel()
 
@@ -74,6 +74,13 @@ class OnlineGame(GamePage[Exit]):
         if after_break:
             self.terminal.tell(_("Connected again."))
         self.receive(response, after_break)
+        if self._rewound:
+            self._rewound, self._waiting.is_ready = False, bool(self.me and self.me.ready)
+            self.announce(_(status.REWOUND))
+
+    def _rewind(self) -> None:
+        self._rewound = True
+        self.start_afresh()
 
     async def _keep_time(self) -> None:
         while True:
@@ -93,12 +100,12 @@ class OnlineGame(GamePage[Exit]):
         if self.at_result:
             self.pace.catch_up(time.monotonic())
             self.start(self.at_result())
-        self._record, remarks = await keep_record(self._connection, view, self._stream.events)
+        self._record, remarks = await keep_record(self._connection, view, self._stream)
         self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
         self.scene.remarks = remarks
         if not self.terminal.plain:
             self.terminal.exit_messages += remarks[1:]
-        if self.resumed and not self.scene.view.phase:
+        if self.resumed and not (self.scene.view.phase or self._rewound):
             self.close(Exit.STALE)
 
     def view_changed(self) -> None:
@@ -188,6 +195,18 @@ class OnlineGame(GamePage[Exit]):
             self.notify(_("R joins the rematch, and Q quits."))
         else:
             super().press(key)
+
+    def takes_letter(self, key: str) -> bool:
+        return self._is_stood_in_for or super().takes_letter(key)
+
+    def stray_text(self) -> None:
+        if not self.is_finished:
+            self.notify(_("That looks like text, so it does nothing here. T opens the chat."))
+
+    def paste(self, text: str) -> None:
+        if not self.is_finished:
+            self._chat.open("")
+            self.draft += text
 
     def completions(self, text: str) -> list[str]:
         return self._chat.completions(text)

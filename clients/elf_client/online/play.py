@@ -17,6 +17,7 @@ from elf_client.online.series import GameSeries
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import ask_name, usual_name
 from elf_client.pages.tables import Place
+from elf_client.storage.files import why
 from elf_client.storage.preferences import remember_host
 from elf_client.ui.terminal import Terminal
 from elf_process.server import ChildServer
@@ -54,7 +55,7 @@ async def solo_game(terminal: Terminal, options: Namespace) -> None:
     try:
         folder = tempfile.TemporaryDirectory(prefix="elf-steine-")
     except OSError as error:
-        raise start_failure(str(error)) from None
+        raise start_failure(why(error)) from None
     child = ChildServer(Path(folder.name), f"--away-seconds={SOLO_AWAY_SECONDS}")
     try:
         await terminal.wait(_("Starting the server ..."), partial(start_server, child))

@@ -119,13 +119,14 @@ class Menu(Page[Value]):
 class Confirmation(Menu[Value]):
     """Y takes the selected item. Another letter backs out: the key before it was a slip."""
 
+    def takes_letter(self, key: str) -> bool:
+        return is_yes(key) or super().takes_letter(key)
+
+    def stray_text(self) -> None:
+        self.fail(Back())
+
     def press(self, key: str) -> None:
-        if is_yes(key):
-            self.answer("")
-        elif len(key) == 1 and key.isalpha():
-            self.fail(Back())
-        else:
-            super().press(key)
+        super().press("enter" if is_yes(key) else key)
 
     def answer(self, text: str) -> None:
         if is_no(text):

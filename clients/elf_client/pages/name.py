@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from elf_client.pages.menu import ask
 from elf_client.storage.preferences import recall, remember
+from elf_client.ui.editor import as_typed
 from elf_client.ui.terminal import Terminal
 from elf_words.language import _
 
@@ -14,7 +15,7 @@ ROOM_FOR_NUMBER = 20  # A name has up to 24 characters.
 
 def usual_name() -> str:
     with suppress(OSError, KeyError, ImportError):  # The account has no name.
-        return recall("name") or getpass.getuser()[:ROOM_FOR_NUMBER]
+        return recall("name") or as_typed(getpass.getuser())[:ROOM_FOR_NUMBER]
     return _("player")
 
 

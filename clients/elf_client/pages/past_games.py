@@ -3,13 +3,14 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
 from elf import v1 as pb
 from elf_client.errors import Back, Failure
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.replay import show_replay
-from elf_client.storage.records import finish_time, saved_records
+from elf_client.storage.records import finish_time, open_record, saved_records
 from elf_client.ui.terminal import Terminal
 from elf_words.language import _
 from elf_words.result import game_summary
@@ -24,7 +25,15 @@ def game_item(
 
 
 def local_games(terminal: Terminal) -> list[Choice]:
-    return [game_item(game, partial(show_replay, terminal, game)) for game in saved_records()]
+    async def from_file(path: Path) -> None:
+        await show_replay(terminal, open_record(path, verify=False))
+
+    return [
+        Item(game.stem, "", partial(from_file, game))
+        if isinstance(game, Path)
+        else game_item(game, partial(show_replay, terminal, game))
+        for game in saved_records()
+    ]
 
 
 async def browse_games(terminal: Terminal, items: Sequence[Choice]) -> None:

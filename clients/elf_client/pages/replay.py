@@ -1,6 +1,7 @@
 """A finished game, move by move, with all hands open."""
 
-from collections.abc import Hashable
+import asyncio
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 from elf import v1 as pb
@@ -17,35 +18,42 @@ from elf_words.language import _, symbols
 from elf_words.refusals import explain_record
 from elf_words.result import end_reason, verdict
 from elf_words.text import Line, Span, Text, join, line
-from elf_words.timeline import Timeline
+from elf_words.timeline import Still, Timeline
 
 BARS = "▁▂▃▄▅▆▇█"
 
 
 async def show_replay(terminal: Display, record: pb.GameRecord) -> None:
+    timeline = Timeline(record, lazy=True)
+
+    async def read() -> None:
+        for position in timeline.read():
+            if position % 500 == 499:
+                await asyncio.sleep(0)  # A long game must not keep the keys waiting.
+
     try:
         with suppress(Back):
-            await terminal.show(Replay(record))
+            await terminal.wait("" if terminal.plain else _("Loading ..."), read, remote=False)
+            await terminal.show(Replay(timeline))
     except RecordError as error:
         raise Failure(explain_record(error, record)) from None
 
 
-def replay_text(record: pb.GameRecord) -> list[Text]:
+def replay_text(record: pb.GameRecord) -> Iterator[Text]:
     """The whole game, for a file or a pipe."""
-    timeline = Timeline(record)
-    texts: list[Text] = []
-    for position, sentences in enumerate(timeline.told):
-        timeline.go_to(position)
-        texts += sentences
+    timeline = Timeline(record, lazy=True)
+    for position in timeline.read():
+        yield from timeline.told[position]
         if position and record.moves[position - 1].move.HasField("deal"):
-            texts += _spoken_hands(timeline)
-    return [*texts, *_spoken_chart(timeline), *spoken.speak_table(Scene(timeline.game.view()))]
+            yield from _spoken_hands(timeline.still(position))
+    yield from _spoken_chart(timeline)
+    yield from spoken.speak_table(Scene(timeline.still(timeline.last).view))
 
 
 class Replay(Page[None]):
-    def __init__(self, record: pb.GameRecord) -> None:
+    def __init__(self, timeline: Timeline) -> None:
         super().__init__()
-        self._timeline = Timeline(record)
+        self._timeline = timeline
         self._only_chart = False
         self._row = 0
 
@@ -56,7 +64,7 @@ class Replay(Page[None]):
         return super().handlers() | {"chart": lambda _argument: self._show_chart()}
 
     def draw(self, width: int, height: int) -> list[Line]:
-        timeline, view = self._timeline, self._timeline.game.view()
+        timeline, view = self._timeline, self._timeline.still().view
         place = _("round {round}, move {move} of {last}").format(
             round=view.round, move=timeline.position, last=timeline.last
         )
@@ -72,9 +80,8 @@ class Replay(Page[None]):
             heading, *rows = _chart(timeline, view, width)
             lines.append(rule(width, _("Error after each round")))
             lines += [heading, *scrolled(rows, room - 2, self._row)]
-        told = [
-            text for texts in timeline.told[: timeline.position + 1][-height:] for text in texts
-        ]
+        latest = timeline.told[max(timeline.position - height, 0) : timeline.position + 1]
+        told = [text for texts in latest for text in texts]
         label: Text = status.duel_score(view) if view.HasField("duel") else ""
         if view.phase == pb.PHASE_FINISHED:
             told += [line(end_reason(view)), line(Span(verdict(view), "strong"))]
@@ -103,7 +110,7 @@ class Replay(Page[None]):
         timeline = self._timeline
         texts: list[Text] = [*timeline.told[timeline.position]]
         if timeline.position == timeline.last:
-            ending = spoken.speak_table(Scene(timeline.game.view()))
+            ending = spoken.speak_table(Scene(timeline.still().view))
             return [*texts, *ending, _("Type the number of a move, or chart. Default: back.")]
         text = _("Move {move} of {last}. Type a move's number, hands or chart. Default: the next.")
         return [*texts, text.format(move=timeline.position, last=timeline.last)]
@@ -111,7 +118,7 @@ class Replay(Page[None]):
     def answer(self, text: str) -> None:
         timeline = self._timeline
         if text.casefold() in ("hands", _("hands").casefold()):
-            for hand in _spoken_hands(timeline):
+            for hand in _spoken_hands(timeline.still()):
                 self.terminal.tell(hand)
         elif text.isdecimal() and len(text) < 9:
             timeline.go_to(int(text))
@@ -129,11 +136,11 @@ class Replay(Page[None]):
 
 
 def _hands(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
-    errors = timeline.errors[_rounds_played(view)]
+    errors, hands = timeline.errors[_rounds_played(view)], timeline.still().hands
     rows: list[list[Text]] = [[" " * 5 + _("player"), _("stones"), _("error"), _("hand")]]
     for seat, player in enumerate(view.players):
         name = name_cell(Scene(view), seat, width)
-        hand = card_line(timeline.game.view(seat).hand)
+        hand = card_line(hands[seat])
         rows.append([name, stones(player.stones), f"{errors[seat]:3}", hand])
     return columns(rows)
 
@@ -161,11 +168,10 @@ def _rounds_played(view: pb.View) -> int:
     return view.round if view.phase == pb.PHASE_FINISHED else max(view.round - 1, 0)
 
 
-def _spoken_hands(timeline: Timeline) -> list[Text]:
-    views = map(timeline.game.view, range(len(timeline.record.players)))
+def _spoken_hands(still: Still) -> list[Text]:
     return [
-        line("  ", view.players[view.seat].name, ": ", card_line(view.hand) or _("no cards"))
-        for view in views
+        line("  ", player.name, ": ", card_line(hand) or _("no cards"))
+        for player, hand in zip(still.view.players, still.hands, strict=True)
     ]
 
 

@@ -38,8 +38,6 @@ class Predict(Grid):
         return super().key_hints()
 
     def press(self, key: str) -> bool:
-        if self.follow_up and is_yes(key):
-            return True
         self.follow_up = False
         return super().press(key)
 

@@ -1,8 +1,11 @@
 """Where the files are, and how they are read and written."""
 
+import errno
 import json
 import os
+import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +14,15 @@ from platformdirs import user_data_path
 from elf_words.language import _
 
 FORMAT_VERSION = 1
+LONGEST_VALUE = 4000
 
 
 def data_folder() -> Path:
-    return user_data_path("elf-steine", appauthor=False) / "client"
+    """Raises OSError for an account without a home folder."""
+    with suppress(RuntimeError):  # Older versions of platformdirs leave the tilde in instead.
+        if (folder := user_data_path("elf-steine", appauthor=False)).is_absolute():
+            return folder / "client"
+    raise OSError(_("this account has no home folder; set HOME or XDG_DATA_HOME"))
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -22,7 +30,7 @@ def write_whole(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     handle, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
     try:
-        with open(handle, "w", encoding="utf-8") as file:
+        with open(handle, "w", encoding="utf-8", newline="") as file:
             file.write(text)
         os.replace(temporary, path)
     finally:
@@ -37,16 +45,25 @@ def read_fields(path: Path) -> dict[str, Any] | None:
     """Empty if the file is missing or damaged. None if it is from a later version."""
     try:
         fields = json.loads(path.read_bytes())
-        return None if fields["format_version"] > FORMAT_VERSION else dict(fields)
-    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        if float(fields["format_version"]) > FORMAT_VERSION:
+            return None
+        return {key: value for key, value in fields.items() if _can_be_sent(value)}
+    except (OSError, ValueError, TypeError, KeyError, RecursionError, OverflowError):
         return {}
+
+
+def _can_be_sent(value: object) -> bool:
+    """JSON can hold half a character, and any length. No request can."""
+    text = json.dumps(value, ensure_ascii=False)
+    return len(text) < LONGEST_VALUE and not re.search("[\ud800-\udfff]", text)
 
 
 def why(error: OSError) -> str:
     """The system's own words are in English, so the usual ones are translated here."""
-    known = {
-        FileNotFoundError: _("there is no such file"),
-        IsADirectoryError: _("it is a folder"),
-        PermissionError: _("permission denied"),
+    known: dict[int | None, str] = {
+        errno.ENOENT: _("there is no such file"),
+        errno.EISDIR: _("it is a folder"),
+        errno.EACCES: _("permission denied"),
+        errno.ENOSPC: _("the disk is full"),
     }
-    return known.get(type(error), error.strerror or str(error))
+    return known.get(error.errno, error.strerror or str(error))

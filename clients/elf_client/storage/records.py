@@ -13,33 +13,39 @@ from elf_rules.record_file import MAX_RECORD_BYTES
 from elf_words.language import _
 from elf_words.refusals import explain_record
 
+QUICK_BYTES = 2**20
+
 
 def save_record(record: pb.GameRecord) -> str:
     """Gives a sentence that says where it is, or why it is not."""
     game = re.sub(r"\W", "", record.game_id, flags=re.ASCII)[:8]  # Never trust it as a path.
-    path = data_folder() / "games" / f"{finish_time(record):%Y-%m-%d-%H%M}-{game}.json"
     try:
+        path = data_folder() / "games" / f"{finish_time(record):%Y-%m-%d-%H%M}-{game}.json"
         write_whole(path, dump_record(record))
     except OSError as error:
-        return _("Cannot save the game as {path}: {why}.").format(path=path, why=why(error))
+        return _("Cannot save the game: {why}.").format(why=why(error))
     return _("Saved as {path}").format(path=path)
 
 
-def saved_records(limit: int = 50) -> list[pb.GameRecord]:
-    """The newest first. They are read, but not yet checked."""
-    records = []
-    for path in sorted((data_folder() / "games").glob("*.json"), reverse=True)[:limit]:
-        with suppress(OSError, RecordError):
-            records.append(parse_record(_read(path)))
+def saved_records(limit: int = 50) -> list[pb.GameRecord | Path]:
+    """The newest first, read but not yet checked. A long or damaged one is left in its file."""
+    records: list[pb.GameRecord | Path] = []
+    with suppress(OSError):
+        for path in sorted((data_folder() / "games").glob("*.json"), reverse=True)[:limit]:
+            records.append(path)
+            with suppress(OSError, RecordError):
+                if path.stat().st_size < QUICK_BYTES:
+                    records[-1] = parse_record(_read(path))
     return records
 
 
-def open_record(path: Path) -> pb.GameRecord:
+def open_record(path: Path, verify: bool = True) -> pb.GameRecord:
     """Reads a record and checks the game in it. Raises `Failure`."""
     record = pb.GameRecord()
     try:
         record = parse_record(_read(path))
-        verify_record(record)
+        if verify:
+            verify_record(record)
     except OSError as error:
         raise Failure(_("Cannot read {path}: {why}.").format(path=path, why=why(error))) from None
     except RecordError as error:
@@ -54,5 +60,5 @@ def finish_time(game: pb.GameRecord | pb.GameSummary) -> datetime:
 
 
 def _read(path: Path) -> bytes:
-    with path.open("rb") as file:
+    with path.open("rb") as file:  # It may be a pipe, whose size is not known.
         return file.read(MAX_RECORD_BYTES + 1)

@@ -40,7 +40,11 @@ def save_seat(address: str, name: str, table: str, token: str) -> SavedSeat:
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     path = folder / f"{secrets.token_hex(8)}.json"
     seat = SavedSeat(path, token, table)
-    write_fields(path, {"address": address, "name": name, "table": table, "token": token})
+    try:
+        write_fields(path, {"address": address, "name": name, "table": table, "token": token})
+    except OSError:
+        seat.forget()
+        raise
     return seat
 
 

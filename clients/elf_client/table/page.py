@@ -59,6 +59,21 @@ class GamePage(Page[Value]):
         self._log(self.pace.feed(response, time.monotonic()))
         self._move_on(everything=at_once)
 
+    def start_afresh(self) -> None:
+        """Forgets all that came from the table. The next response begins with its first event."""
+        self.scene = Scene(pb.View(), remarks=self.scene.remarks, wins=self.scene.wins)
+        self.pace, self._log_writer, self._answered = Pace(), LogWriter(), 0
+        if self._timer:
+            self._timer.cancel()
+
+    def announce(self, text: str) -> None:
+        """Something that must not be missed: it rings, and stays in the log."""
+        self.scene.log.append([Span(text, "warning")])
+        self.scene.last_said = len(self.scene.log) - 1
+        self.terminal.tell(text)
+        self.terminal.ring()
+        self.terminal.refresh()
+
     def _move_on(self, everything: bool = False) -> None:
         if self._timer:
             self._timer.cancel()
@@ -101,7 +116,7 @@ class GamePage(Page[Value]):
 
     def asking(self) -> Hashable | None:
         if question := self.scene.question:
-            return question.view.prompt.id, question.follow_up
+            return question, question.follow_up
         return "result" if self.is_finished else None
 
     def handlers(self) -> Handlers:
@@ -110,7 +125,7 @@ class GamePage(Page[Value]):
         if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
             del handlers["back"]
         if question and PASS in view.prompt.choices:
-            handlers["pass"] = lambda _argument: self._make(question, PASS)
+            handlers["pass"] = lambda _argument: self._suggest(question, PASS)
         if question and view.phase == pb.PHASE_DEAL:
             handlers["keep"] = lambda _argument: self._suggest(question, keep_all(view))
             handlers["even"] = lambda _argument: self._suggest(question, share_evenly(view))
@@ -125,6 +140,10 @@ class GamePage(Page[Value]):
     def help(self) -> list[Text]:
         settings = describe_settings(self.scene.view.settings)
         return ["", Span(_("At this table"), "strong"), *settings]
+
+    @property
+    def would_move(self) -> bool:
+        return self.scene.question is not None
 
     def draw(self, width: int, height: int) -> list[Line]:
         self.scene.age = time.monotonic() - self.pace.view_time

@@ -18,6 +18,12 @@ _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", 
 _encoding = "utf-8"
 
 
+def is_capable_terminal() -> bool:
+    """Whether input and output are a terminal that can do more than lines."""
+    ends = (stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return all(ends) and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
 def terminal_encoding() -> str:
     """Python writes UTF-8 even in the C locale, where the terminal may not understand it."""
     env = os.environ.get
@@ -37,17 +43,24 @@ def printable(text: str) -> str:
     return text if text.isascii() and text.isprintable() else _printable(text, _encoding)
 
 
+def harmless(text: str) -> str:
+    """The text with a mark for each character that would steer the terminal."""
+    return "".join("�" if _steers(character) else character for character in text)
+
+
+def _steers(character: str) -> bool:
+    return (
+        unicodedata.category(character) in _CONTROLS
+        or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
+    )
+
+
 @lru_cache(4096)
 def _printable(text: str, encoding: str) -> str:
-    return "".join(_character(character, encoding) for character in text)
+    return "".join(_character(character, encoding) for character in harmless(text))
 
 
 def _character(character: str, encoding: str) -> str:
-    if (
-        unicodedata.category(character) in _CONTROLS
-        or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
-    ):
-        character = "�"
     if character.encode(encoding, "ignore"):
         return character
     unaccented = unicodedata.normalize("NFD", character).encode("ascii", "ignore").decode()

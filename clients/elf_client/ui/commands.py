@@ -1,5 +1,6 @@
 """The one table of commands. It feeds the keys, the key bar, help, completion and plain mode."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from elf_words.language import N_, _
@@ -11,7 +12,7 @@ class Command(NamedTuple):
     label: str
     help: str
     argument: str = ""
-    answers: bool = False  # It makes or selects a move, so the question must be on screen.
+    answers: bool = False  # It selects a move, so the question must be on screen.
     social: bool = False  # In a pipe it is run as soon as it is read, with or without a question.
     screen_only: bool = False  # Plain mode has no need of it.
 
@@ -61,8 +62,8 @@ def key_name(key: str) -> str:
     return _(_KEY_NAMES[key]) if key in _KEY_NAMES else key.upper()
 
 
-def command_for_key(key: str) -> Command | None:
-    return next((command for command in COMMANDS if key.lower() in command.keys), None)
+def command_for_key(key: str, among: Iterable[Command] = COMMANDS) -> Command | None:
+    return next((command for command in among if key.lower() in command.keys), None)
 
 
 def read_command(text: str) -> tuple[Command | None, str]:

@@ -21,15 +21,24 @@ from prompt_toolkit.layout import (
     UIControl,
     Window,
 )
-from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
+from prompt_toolkit.layout.processors import (
+    BeforeInput,
+    ConditionalProcessor,
+    PasswordProcessor,
+    Processor,
+    Transformation,
+    TransformationInput,
+)
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.output import Output
 from prompt_toolkit.styles import Style
 
-from elf_client.ui.charset import printable
+from elf_client.ui.charset import harmless, printable
 from elf_client.ui.commands import command_for_key
+from elf_client.ui.editor import as_typed, editing_keys, is_character, one_line
 from elf_client.ui.frame import Frame, draw_frame
 from elf_client.ui.page import Field, Page
+from elf_client.ui.stray_text import StrayText
 from elf_client.ui.terminal import Terminal
 from elf_words.text import Line
 
@@ -46,8 +55,7 @@ STYLES = {
     "stone": "#0087af",
     "voice": "bold #0087af",
 }
-DOUBLE_TAP_SECONDS = 0.2
-_PAGE_KEYS = ("enter", "escape", "up", "down", "pageup", "pagedown", "f1")  # Also while typing.
+_PAGE_KEYS = ("up", "down", "pageup", "pagedown", "f1")  # Also while typing.
 _EDITING_KEYS = ("left", "right", "home", "end", "tab", "s-tab", "backspace", "delete", "space")
 
 
@@ -58,9 +66,11 @@ class FullScreen(Terminal):
         self._title = ""
         self._completions: list[str] = []  # The first is in the field.
         self._on_screen: object = None  # The page and question that the player has seen.
-        self._idle_enter = 0.0  # When Enter last came with nothing to confirm.
+        self._stray = StrayText()
+        self._more_keys = False  # Some came together with the last one.
+        self._edited: object = None  # The page and field whose text is in the buffer.
         typing = Condition(lambda: self._field is not None)
-        self._buffer = Buffer(multiline=False, read_only=~typing, on_text_changed=self._keep_draft)
+        self._buffer = Buffer(multiline=False, on_text_changed=self._keep_draft)
         self._app: Application[None] = Application(
             layout=self._layout(typing),
             key_bindings=self._key_bindings(typing),
@@ -73,6 +83,7 @@ class FullScreen(Terminal):
         )
         self._app.ttimeoutlen = 0.05
         self._app.key_processor.before_key_press += self._before_key
+        self._app.key_processor.after_key_press += self._after_key
 
     async def serve(self) -> None:
         try:
@@ -101,7 +112,8 @@ class FullScreen(Terminal):
             return [("class:strong", printable(f" {self._field.label} " if self._field else ""))]
 
         secret = Condition(lambda: bool(self._field and self._field.secret))
-        processors = [ConditionalProcessor(PasswordProcessor(), secret), BeforeInput(label)]
+        hidden = ConditionalProcessor(PasswordProcessor(), secret)
+        processors = [hidden, _Harmless(), BeforeInput(label)]
         field = Window(BufferControl(self._buffer, processors), height=1)
         screen = HSplit(
             [
@@ -133,17 +145,22 @@ class FullScreen(Terminal):
             app.output.set_title(printable(title))
 
     def _load_draft(self, page: Page[Any]) -> None:
-        if self._buffer.text != page.draft:
-            self._buffer.set_document(Document(page.draft), bypass_readonly=True)
+        if self._edited != (page, page.field):  # Undo must not bring a password into the chat.
+            self._edited = (page, page.field)
+            self._buffer.reset(Document(page.draft))
+        elif self._buffer.text != page.draft:
+            is_mended = as_typed(self._buffer.text) == page.draft
+            cursor = self._buffer.cursor_position if is_mended else None
+            self._buffer.document = Document(page.draft, cursor)
 
     def _keep_draft(self, buffer: Buffer) -> None:
-        if self.page:
-            self.page.draft = buffer.text
+        if self.page and self.page.field:
+            self.page.draft = as_typed(buffer.text)
 
     # Input
 
     def _key_bindings(self, typing: Condition) -> KeyBindings:
-        bindings = KeyBindings()
+        bindings = editing_keys(escape=lambda: self._press("escape"))
 
         def bind(key: str, when: Any = True) -> None:
             bindings.add(key, filter=when, eager=True)(lambda _event: self._press(key))
@@ -156,34 +173,79 @@ class FullScreen(Terminal):
 
         @bindings.add("<any>", filter=~typing)
         def character(event: KeyPressEvent) -> None:
-            if len(event.data) == 1:
+            if is_character(event.key_sequence[0]):
                 self._press(event.data)
 
+        @bindings.add("enter")
+        def enter(event: KeyPressEvent) -> None:
+            if not (typing() and any(map(is_character, event.key_processor.input_queue))):
+                self._press("enter")
+            elif not self._buffer.text.endswith(" "):  # A terminal that does not mark a paste.
+                self._buffer.insert_text(" ")
+
+        @bindings.add("<bracketed-paste>", filter=~typing)
+        def paste(event: KeyPressEvent) -> None:
+            self._stray.text()
+            if page := self.page:
+                with page.catching_errors():
+                    page.paste(one_line(event.data))
+
         bindings.add("tab", filter=typing)(lambda _event: self._complete())
-        bindings.add("<bracketed-paste>", filter=~typing)(lambda _event: None)
-        bindings.add("c-c")(lambda event: event.app.exit())
-        bindings.add("c-z")(lambda event: event.app.suspend_to_background())
         return bindings
 
     def _before_key(self, _processor: object) -> None:
+        if not self._more_keys:
+            self._stray.now = time.monotonic()
         if page := self.page:
             self._load_draft(page)
+        if self._field:
+            self._stray.text()  # In case the field closes under the fingers.
 
-    def _press(self, key: str) -> None:
+    def _after_key(self, _processor: object) -> None:
+        self._more_keys = bool(self._app.key_processor.input_queue)
+
+    def _press(self, key: str, clicked: bool = False) -> None:
         if (page := self.page) is None:
             return
         page.notice = ""
         with page.catching_errors():
             page.touch()
-            command = command_for_key(key)
-            if command and command in page.key_commands():
+            if not clicked and self._is_stray(page, key):
+                return
+            command = command_for_key(key, page.key_commands())
+            if command:
                 if not command.answers or self._has_seen(page):
                     page.handlers()[command.name]("")
             elif key == "enter" and page.field:
+                if page.would_move:
+                    self._stray.idle_enter()
                 if page.draft or self._has_seen(page):
-                    page.answer(" ".join(page.draft.splitlines()))
-            elif key in ("/", "escape") or (self._has_seen(page) and self._is_meant(page, key)):
+                    page.answer(page.draft)
+            elif key == "enter" and page.asking() is None and self._has_seen(page):
+                self._stray.idle_enter()
                 page.press(key)
+            elif key == "enter" and self._stray.is_double_tap:
+                pass
+            elif key in ("/", "escape") or self._has_seen(page):
+                page.press(key)
+
+    def _is_stray(self, page: Page[Any], key: str) -> bool:
+        """A letter that means nothing here begins a text, and its Enter confirms nothing."""
+        stray = self._stray
+        if page.field:
+            stray.ended()
+            return False
+        is_unknown = len(key) == 1 and key.isalpha() and not page.takes_letter(key)
+        if is_unknown or (stray.goes_on and (len(key) == 1 or key in ("space", "backspace"))):
+            stray.text()
+        elif key == "enter" and stray.awaits_enter:
+            stray.ended()
+            stray.idle_enter()
+        else:
+            stray.forget()
+            return False
+        page.stray_text()
+        return True
 
     def _complete(self) -> None:
         """Each Tab takes the next of the ways in which the text could go on."""
@@ -197,26 +259,25 @@ class FullScreen(Terminal):
     def _has_seen(self, page: Page[Any]) -> bool:
         return self._on_screen == (page, page.asking())
 
-    def _is_meant(self, page: Page[Any], key: str) -> bool:
-        """Whoever taps Enter to skip ahead does not mean to answer what turns up meanwhile."""
-        if key != "enter":
-            return True
-        if page.asking() is None:
-            self._idle_enter = time.monotonic()
-            return True
-        return time.monotonic() - self._idle_enter > DOUBLE_TAP_SECONDS
-
     def _mouse(self, kind: MouseEventType, target: str) -> None:
         step = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}.get(kind)
         if step and self.page:
             self.page.scroll(step, target)
         elif kind == MouseEventType.MOUSE_UP and target:
-            self._press(target)
+            self._stray.forget()
+            self._press(target, clicked=True)
 
 
 def _takes_commands(field: Field | None) -> bool:
     """A question mark can begin a password or a line of chat, but no name or address."""
     return field is not None and not (field.secret or field.chat)
+
+
+class _Harmless(Processor):
+    """The field marks a character that would steer the terminal. It stays in the text."""
+
+    def apply_transformation(self, line: TransformationInput) -> Transformation:
+        return Transformation([(part[0], harmless(part[1])) for part in line.fragments])
 
 
 class _Lines(UIControl):

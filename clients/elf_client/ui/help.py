@@ -43,6 +43,9 @@ class Help(Page[None]):
     def key_hints(self) -> list[KeyHint]:
         return [KeyHint("↑↓", _("scroll")), KeyHint(key_name("space"), _("next page"), "space")]
 
+    def takes_letter(self, key: str) -> bool:
+        return key.lower() == "q"
+
     def press(self, key: str) -> None:
         pages = {"pageup": -1, "pagedown": 1, "space": 1}.get(key, 0)
         step = {"up": -1, "down": 1}.get(key, pages * self._room)

@@ -1,12 +1,12 @@
 """A page is one thing to look at and answer. It works the same full screen and line by line."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Hashable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from elf_client.errors import Back, Mistake, Quit
-from elf_client.ui.commands import COMMANDS, Command, read_command
+from elf_client.ui.commands import COMMANDS, Command, command_for_key, read_command
 from elf_words.language import _
 from elf_words.text import Line, Text
 
@@ -68,6 +68,11 @@ class Page(Generic[Value]):
 
     # For the full screen
 
+    @property
+    def would_move(self) -> bool:
+        """Whether Enter outside the field does something that cannot be taken back."""
+        return False
+
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
@@ -77,6 +82,16 @@ class Page(Generic[Value]):
 
     def press(self, key: str) -> None:
         """Takes a key that is no command, or the target of a click. Raises `Mistake`."""
+
+    def stray_text(self) -> None:
+        """Text was typed while no field was open."""
+
+    def takes_letter(self, key: str) -> bool:
+        """Whether the letter means something now. Any other begins a text that went astray."""
+        return command_for_key(key, self.key_commands()) is not None
+
+    def paste(self, text: str) -> None:
+        """Text was pasted while no field was open."""
 
     def scroll(self, step: int, target: str) -> None:
         """The mouse wheel turned over that target."""
@@ -193,6 +208,12 @@ class Display:
         finally:
             self._pages.remove(page)
             self.refresh()
+
+    async def wait(
+        self, text: str, work: Callable[[], Awaitable[Value]], remote: bool = True
+    ) -> Value:
+        """Says what is taking time, and lets the player back out of it."""
+        raise NotImplementedError
 
     async def show_help(self, page: Page[Any]) -> None:
         raise NotImplementedError

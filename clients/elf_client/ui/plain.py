@@ -2,19 +2,17 @@
 
 import asyncio
 import sys
-import threading
-from contextlib import suppress
 from typing import Any
 
 from elf_client.errors import Mistake
+from elf_client.ui.charset import is_capable_terminal
 from elf_client.ui.commands import read_command
+from elf_client.ui.line_input import EditedLines, StreamLines, Typed
 from elf_client.ui.page import Page
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled
 from elf_words.language import _
 from elf_words.text import Text
-
-LONGEST_LINE = 64 * 1024
 
 
 class Plain(Terminal):
@@ -25,20 +23,32 @@ class Plain(Terminal):
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
         self._changed = asyncio.Event()
         self._asked: object = None
+        self._lines = StreamLines(lambda: self._asked)
+        if is_capable_terminal():
+            self._lines = EditedLines(lambda: self._asked, self._is_secret)
 
     def refresh(self) -> None:
         self._changed.set()
 
     def tell(self, text: Text) -> None:
-        print(unstyled(text).rstrip(), flush=True)
+        self._lines.print(unstyled(text).rstrip())
 
     def ring(self) -> None:
         if self.interactive and sys.stdout.isatty():
             print("\a", end="", flush=True)
 
     async def serve(self) -> None:
+        keys = asyncio.create_task(self._lines.serve())
+        keys.add_done_callback(lambda _keys: self.refresh())
+        try:
+            await self._converse(until=keys)
+        finally:
+            keys.cancel()
+            await asyncio.wait([keys])
+
+    async def _converse(self, until: asyncio.Task[None]) -> None:
         reading = self._read()
-        while True:
+        while not until.done():
             await self._changed.wait()
             self._changed.clear()
             if (page := self.page) is None:
@@ -46,7 +56,7 @@ class Plain(Terminal):
             # A person's line is for what they had been asked, a pipe's for the next question.
             if not self.interactive:
                 self._ask(page)
-            if reading.done() and self._is_due(page, reading.result()):
+            if reading.done() and self._is_due(page, reading.result().text):
                 with page.catching_errors():
                     self._take(page, reading.result())
                 self._asked = None  # If the question is still open, it is asked again.
@@ -73,46 +83,37 @@ class Plain(Terminal):
         social = command is not None and command.social and command in page.commands()
         return not self._is_held(page) and (social or page.asking() is not None)
 
-    def _take(self, page: Page[Any], text: str | None) -> None:
-        if text is None:
+    def _is_secret(self) -> bool:
+        return bool(self.page and self.page.field and self.page.field.secret)
+
+    def _take(self, page: Page[Any], typed: Typed) -> None:
+        if typed.text is None:
             page.end_of_input()
             return
-        asked = self._asked == (page, page.asking())
+        question = typed.asked if self.interactive else self._asked
+        asked = question == (page, page.asking())
         page.touch()
-        secret = page.field is not None and page.field.secret
-        if not secret and (text.startswith("/") or text == "?"):
+        text = typed.text if self._is_secret() else typed.text.strip()
+        command, argument = read_command(text)
+        is_command = not self._is_secret() and (text.startswith("/") or text == "?")
+        if is_command and (asked or not (command and command.answers)):
             page.run_command(text)
             return
         try:
             if asked:
                 page.answer(text)
+            elif text and page.asking() is not None:
+                raise Mistake(_("That line came before the question, so it does not answer it."))
             elif text:
                 raise Mistake(_("Nothing is asked of you now. /help lists the commands."))
         except Mistake:
-            command, argument = read_command(text)
-            if argument or command not in page.commands():
+            if argument or command is None or command not in page.commands():
+                raise
+            if command.answers and not asked:
                 raise
             page.run_command(text)  # A command without its slash.
 
-    def _read(self) -> asyncio.Future[str | None]:
-        """The next line, or None at the end. A thread is the one way that works everywhere."""
-        loop = asyncio.get_running_loop()
-        reading: asyncio.Future[str | None] = loop.create_future()
+    def _read(self) -> asyncio.Task[Typed]:
+        reading = asyncio.create_task(self._lines.read())
         reading.add_done_callback(lambda _reading: self.refresh())
-
-        def read() -> None:
-            text = _read_line()
-            with suppress(RuntimeError):  # The program has ended meanwhile.
-                loop.call_soon_threadsafe(reading.set_result, text)
-
-        threading.Thread(target=read, daemon=True).start()
         return reading
-
-
-def _read_line() -> str | None:
-    try:
-        # Unbuffered, because a thread that waits inside a buffer would block Python's exit.
-        data: bytes = sys.stdin.buffer.raw.readline(LONGEST_LINE)  # type: ignore[union-attr]
-    except (OSError, AttributeError):  # There is no standard input.
-        return None
-    return data.decode(sys.stdin.encoding, "replace").strip("\ufeff\r\n\t ") if data else None

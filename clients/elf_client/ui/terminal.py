@@ -12,6 +12,8 @@ from elf_client.ui.text import paragraphs
 from elf_words.language import _
 from elf_words.text import Line
 
+PATIENT_SECONDS = 8
+
 
 class Terminal(Display):
     @property
@@ -32,9 +34,10 @@ class Terminal(Display):
             with suppress(asyncio.CancelledError, Back, Quit, EOFError):
                 task.result()
 
-    async def wait(self, text: str, work: Callable[[], Awaitable[Value]]) -> Value:
-        """Says what is taking time, and lets the player back out of it."""
-        return await self.show(_Busy(text, work))
+    async def wait(
+        self, text: str, work: Callable[[], Awaitable[Value]], remote: bool = True
+    ) -> Value:
+        return await self.show(_Busy(text, work, remote))
 
     async def show_help(self, page: Page[Any]) -> None:
         with suppress(Back):
@@ -46,15 +49,22 @@ class Terminal(Display):
 
 
 class _Busy(Page[Value]):
-    def __init__(self, text: str, work: Callable[[], Awaitable[Value]]) -> None:
+    def __init__(self, text: str, work: Callable[[], Awaitable[Value]], remote: bool) -> None:
         super().__init__()
+        self._remote = remote
         self._text = text
         self._work = work
 
     async def run(self) -> None:
         if self._text:
             self.terminal.tell(self._text)
-        self.close(await self._work())
+        late = _("This takes long. The server may be out of reach, or its disk may be full.")
+        late = late if self._remote else _("This is a very long game. Please wait.")
+        timer = asyncio.get_running_loop().call_later(PATIENT_SECONDS, self.notify, late)
+        try:
+            self.close(await self._work())
+        finally:
+            timer.cancel()
 
     def asking(self) -> None:
         return None
