@@ -28,7 +28,9 @@ def load_strategy(name: str) -> type[Strategy]:
         sys.path.insert(0, os.getcwd())  # Where `python module.py` would look.
     try:
         module = importlib.import_module(module_name)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(
             f"{error.name}."
         ):

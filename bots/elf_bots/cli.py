@@ -1,12 +1,13 @@
 """`elf-bot`: seats one or more bots at a server's table."""
 
 import argparse
+import asyncio
 import json
 import os
 import secrets
 import sys
 from contextlib import AsyncExitStack, redirect_stdout
-from pathlib import Path
+from functools import partial
 from typing import TextIO
 from urllib.parse import quote
 
@@ -16,6 +17,8 @@ from elf_bots.catalog import BUILT_IN, STRONGEST, load_strategy
 from elf_bots.command_line import (
     make_folder,
     new_parser,
+    printable,
+    typed_path,
     whole_number,
     without_traceback,
     write_whole,
@@ -51,9 +54,10 @@ def main() -> None:
         # What a strategy prints must not get between the JSON lines.
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
             playing = _play(options, _load(options.strategy), results)
-            sys.exit(run(until_stopped(playing, options.until_stdin_closes)))
+            interrupt = partial(turn.interrupt, asyncio.CancelledError())
+            sys.exit(run(until_stopped(playing, options.until_stdin_closes, interrupt, "elf-bot")))
     except StrategyFault as fault:
-        sys.exit(f"elf-bot: The strategy {options.strategy} {fault}")
+        sys.exit(f"elf-bot: The strategy {options.strategy} {printable(str(fault))}")
     except (Refused, Unreachable, ValueError) as error:
         sys.exit(f"elf-bot: {error}")
 
@@ -65,7 +69,12 @@ def _read_options() -> argparse.Namespace:
     add("--port", type=whole_number(1, 65535), help=f"its port (default: {DEFAULT_PORT})")
     add("--password", default=env("ELF_PASSWORD", ""), help="its password, if it has one")
     add("--tls", action="store_true", help="connect with TLS")
-    add("--tls-ca", metavar="FILE", help="connect with TLS, and trust this certificate")
+    add(
+        "--tls-ca",
+        type=typed_path,
+        metavar="FILE",
+        help="connect with TLS, and trust this certificate",
+    )
     add(
         "--table",
         default=env("ELF_TABLE", ""),
@@ -103,7 +112,7 @@ def _read_options() -> argparse.Namespace:
         metavar="N",
         help="make the bots' own chance repeatable",
     )
-    add("--records", type=Path, metavar="DIR", help="save each game's record in this folder")
+    add("--records", type=typed_path, metavar="DIR", help="save each game's record in this folder")
     add("--json", action="store_true", help="print one JSON line for each game")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -150,19 +159,21 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
             )
             for _ in range(options.count)
         ]
-        bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats))
+        tell = partial(print, "elf-bot:", file=sys.stderr)
+        bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats), tell)
         stack.push_async_callback(bots.leave)
         for game in range(options.games):
-            strategies = [turn.make(kind, options.seed, game, bot) for bot in range(options.count)]
+            make = partial(turn.make, kind, options.seed, game)
+            strategies = list(map(make, range(options.count)))  # One that fails takes no seat.
             if game:
                 await bots.rematch()
             else:
                 await bots.sit_down(options.table or _own_table(options.seats))
                 if not options.json:
                     print(f"Seated at the table {bots.table} on {options.address}.", file=results)
-            view = await bots.play(strategies)
+            view = await bots.play(strategies, make)
             if options.records:
-                record = await connections[0].get_game(view.game_id)
+                record = await bots.record(view.game_id)
                 name = quote(view.game_id, safe="")  # The server's word must not become a path.
                 write_whole(options.records / f"{name}.json", dump_record(record))
             print(_as_json(view) if options.json else _as_text(game, view), file=results)

@@ -14,6 +14,8 @@ INTERRUPTED = 130  # The exit status after Ctrl-C.
 
 
 def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentParser:
+    if sys.stderr is None:  # It was closed, as by 2>&-.
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A name may be in any script, a console not.
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
@@ -43,23 +45,43 @@ def whole_number(low: int, high: int | None = None) -> Callable[[str], int]:
     return read
 
 
+def typed_path(text: str) -> Path:
+    """An argparse type. A shell leaves the ~ in --out=~/run as it is, and Windows's always do."""
+    if not text.strip():
+        raise argparse.ArgumentTypeError("The path is empty.")
+    return Path(os.path.expanduser(text))
+
+
+def printable(text: str) -> str:
+    """A bot's words must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def make_folder(path: Path) -> None:
     """It fails now if nothing can be written there, and not after the games."""
     path.mkdir(parents=True, exist_ok=True)
-    try:
+    with naming(path):
         tempfile.TemporaryFile(dir=path).close()
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def write_whole(path: Path, text: str) -> None:
     """An interruption leaves the old file or the new one, never a part."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, "utf-8", newline="\n")
-        draft.replace(path)
+        with naming(path):
+            draft.write_text(text, "utf-8", "backslashreplace", newline="\n")
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """An error names this path, where it would name a temporary file or none."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 @contextmanager
@@ -69,11 +91,11 @@ def without_traceback(name: str) -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        # Python flushes once more at exit, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(f"{name}: Nobody reads the output any more.")
     except FileExistsError as error:
         sys.exit(f"{name}: {error.filename} is a file, not a folder.")
     except OSError as error:
+        # If standard output is the trouble, Python's last flush would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(f"{name}: Nobody reads the output any more.")
         sys.exit(f"{name}: Cannot use {error.filename or 'the disk'}: {error.strerror or error}.")

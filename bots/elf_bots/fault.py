@@ -2,6 +2,7 @@
 
 import sysconfig
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from google.protobuf import text_format
@@ -22,7 +23,9 @@ def illegal_move(move: pb.Move, refusal: str) -> StrategyFault:
 
 def describe_error(error: BaseException) -> str:
     """The error on one line, with the last place in the author's own code that led to it."""
-    text = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":.")[:300]
+    text = type(error).__name__
+    with suppress(Exception):  # Its __str__ is the author's too.
+        text = " ".join(f"{text}: {error}".split()).rstrip(":.")[:300]
     frames = traceback.extract_tb(error.__traceback__)[1:]  # The first is the one that caught.
     ours = str(Path(__file__).parent)
     own = [frame for frame in frames if not frame.filename.startswith((*_NOT_THE_AUTHORS, ours))]

@@ -2,12 +2,13 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from elf import v1 as pb
 from elf_bots.names import numbered
-from elf_bots.seated import play_seat
+from elf_bots.seated import play_seat, telling_of_silence
 from elf_bots.strategy import Strategy
 from elf_sdk import Connection, Refused, Seat
 
@@ -17,8 +18,17 @@ LEAVE_SECONDS = 3
 class BotGroup:
     """One bot for each connection. A `name` is used as it is for one bot, and numbered for more."""
 
-    def __init__(self, connections: Sequence[Connection], name: str, settings: pb.Settings) -> None:
+    def __init__(
+        self,
+        connections: Sequence[Connection],
+        name: str,
+        settings: pb.Settings,
+        tell: Callable[[str], None],
+    ) -> None:
+        """`tell` gets a sentence whenever the server has trouble."""
         self.table = ""
+        self._tell = tell
+        self._link_is_up = True
         self._connections = connections
         self._settings = settings
         self._alone = len(connections) == 1
@@ -32,20 +42,41 @@ class BotGroup:
         for bot in range(len(self._connections)):
             await self._join(bot)
 
-    async def play(self, strategies: Sequence[Strategy]) -> pb.View:
-        """Gets ready, plays one game, and gives the view with the result."""
-        seats = self._seats.values()
+    async def play(
+        self, strategies: Sequence[Strategy], make: Callable[[int], Strategy]
+    ) -> pb.View:
+        """Gets ready, plays one game, and gives the view with the result.
+
+        `make` gives a bot's strategy anew.
+        """
+
+        def renew(bot: int) -> Strategy:
+            whose = "The strategy" if self._alone else f"Strategy {bot + 1} of {len(strategies)}"
+            self._tell(f"The server has gone back to an earlier moment. {whose} is made anew.")
+            return make(bot)
+
         if not self._alone:
-            async with task_group() as group:
-                for seat in seats:
-                    group.create_task(seat.set_ready())
+            with telling_of_silence(self._on_link):
+                async with task_group() as group:
+                    for seat in self._seats.values():
+                        group.create_task(seat.set_ready())
         async with task_group() as group:
-            games = [group.create_task(game) for game in map(play_seat, seats, strategies)]
+            games = [
+                group.create_task(
+                    play_seat(seat, strategies[bot], partial(renew, bot), self._on_link)
+                )
+                for bot, seat in self._seats.items()
+            ]
         return games[0].result()
+
+    async def record(self, game_id: str) -> pb.GameRecord:
+        with telling_of_silence(self._on_link):
+            return await self._connections[0].get_game(game_id)
 
     async def rematch(self) -> None:
         for bot in range(len(self._connections)):  # In turn, so that they keep their order.
-            await self._rematch(bot)
+            with telling_of_silence(self._on_link):
+                await self._rematch(bot)
 
     async def leave(self) -> None:
         """Frees the seats or declines the rematch, if the server can be reached at once."""
@@ -53,6 +84,13 @@ class BotGroup:
             async with asyncio.timeout(LEAVE_SECONDS):
                 leaving = [seat.leave() for seat in self._seats.values()]
                 await asyncio.gather(*leaving, return_exceptions=True)
+
+    def _on_link(self, is_up: bool) -> None:
+        """The bots share their fate, so the first to notice speaks for all."""
+        if is_up != self._link_is_up:
+            self._link_is_up = is_up
+            gone = f"{self._connections[0].address} does not answer. Trying again for ten minutes."
+            self._tell("The server is back." if is_up else gone)
 
     async def _join(self, bot: int) -> None:
         while True:

@@ -2,20 +2,38 @@
 
 import os
 import re
+import shutil
 import subprocess
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BufferedReader
+from pathlib import Path
 
 import psutil
 
-from elf_process.family import Family, new_mark
+from elf_process.family import APART, Family, new_mark
 
 TAIL_BYTES = 8192
 TAIL_LINES = 12
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+def why_not_runnable(program: str) -> str:
+    """What the system's own error leaves out, as a sentence with a space before it, or nothing."""
+    path = Path(program)
+    with suppress(OSError), path.open("rb") as file:
+        first_line = file.readline(200)
+        if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+            return " It was saved with Windows line ends. Save it with LF."
+        if b"#!" in first_line[1:5]:
+            return " Its #! does not come first. Save it as UTF-8 without a BOM."
+        if not os.access(path, os.X_OK):
+            return " It is not executable. Use chmod +x, or put its interpreter first."
+        if not shutil.which(program):
+            return f" Write ./{program} for a file in this folder."
+    return ""
 
 
 class OutsideBot:
@@ -30,7 +48,7 @@ class OutsideBot:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
+            **APART,
         )
         self._family = Family(self._process.pid, mark)
         self._killed = False

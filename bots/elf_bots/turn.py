@@ -1,5 +1,6 @@
 """Every call into a strategy, so that its faults read the same at a table and in the arena."""
 
+import traceback
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ from elf_bots.fault import StrategyFault, describe_error
 from elf_bots.strategy import Strategy, new_strategy
 
 T = TypeVar("T")
+
+_interruption: BaseException | None = None
 
 
 def make(kind: type[Strategy], seed: int | None, game: int = 0, bot: int = 0) -> Strategy:
@@ -26,8 +29,20 @@ def ask(strategy: Strategy, view: pb.View) -> pb.Move:
     return move
 
 
+def interrupt(error: BaseException) -> None:
+    """For a signal's handler. It raises in a strategy that it finds running, and in all later."""
+    global _interruption
+    _interruption = error
+    if any(frame.f_code is _call.__code__ for frame, _ in traceback.walk_stack(None)):
+        raise error
+
+
 def _call(function: Callable[..., T], *arguments: object) -> T:
+    if _interruption:
+        raise _interruption
     try:
         return function(*arguments)
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # KeyboardInterrupt and CancelledError can be its own, too.
+        if error is _interruption:
+            raise
         raise StrategyFault(f"raised {describe_error(error)}") from error

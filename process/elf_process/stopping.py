@@ -8,6 +8,8 @@ import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from elf_process.last_resort import kill_if_stuck
+
 
 def on_stop(stop: Callable[[int], object], watch_stdin: bool = False) -> None:
     """Calls `stop` with the usual exit status for each signal.
@@ -42,8 +44,17 @@ def _take_stdin() -> int:
     return source
 
 
-async def until_stopped(work: Awaitable[int | None], watch_stdin: bool = False) -> int:
-    """A stop cancels the work. Gives the exit status: the work's own, or that of the stop."""
+async def until_stopped(
+    work: Awaitable[int | None],
+    watch_stdin: bool = False,
+    interrupt: Callable[[], None] = lambda: None,
+    name: str = "",
+) -> int:
+    """A stop cancels the work. Gives the exit status: the work's own, or that of the stop.
+
+    `interrupt` is called in the signal's handler, and may raise into code that blocks the loop.
+    A command that gives its `name` is killed if it is still there some seconds after a signal.
+    """
     loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
     statuses: list[int] = []
 
@@ -52,8 +63,11 @@ async def until_stopped(work: Awaitable[int | None], watch_stdin: bool = False) 
         if len(statuses) == 1:  # A second cancel would break off the clearing up.
             with suppress(RuntimeError):  # The loop has closed already.
                 loop.call_soon_threadsafe(task.cancel)
+        interrupt()
 
     on_stop(stop, watch_stdin)
+    if name:
+        kill_if_stuck(name)
     try:
         return await task or 0
     except asyncio.CancelledError:

@@ -1,8 +1,11 @@
 """Outside commands, which play through a real server."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from elf import v1 as pb
+from elf_bots.arena import command
 from tests.arena.results import arena, records
 from tests.bots.commands import run, specimen
 
@@ -36,10 +39,17 @@ def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
     assert (makers[0], makers[-1]) == (pb.MADE_BY_PLAYER, pb.MADE_BY_STAND_IN)
 
 
-def test_a_bot_that_ignores_its_name_and_table_gets_its_own_seat(tmp_path):
+@pytest.mark.parametrize(
+    "own_way",
+    [
+        "--name bot-3 --table elsewhere --password=",
+        pytest.param("--name bot-1", marks=pytest.mark.slow),
+    ],
+)
+def test_a_bot_that_ignores_its_name_and_table_gets_its_own_seat(tmp_path, own_way):
     """The first command is gone by then, and its seat must not pass to the next."""
     flags = "--seed", 3, "--games", 1, "--settings", '{"round_limit": 2}'
-    careless = elf_bot("steady --name mine --table elsewhere")
+    careless = elf_bot(f"steady {own_way}")
     arena(specimen("CannotBeMade"), "steady", "steady", *flags, "--out", tmp_path / "in")
     standings = arena("cmd:exit 3", careless, careless, *flags, "--out", tmp_path / "out")
     [fault] = standings["faults"]
@@ -63,6 +73,14 @@ def test_strategies_see_and_fail_the_same_beside_a_command(tmp_path):
 def test_a_command_that_does_not_exist_stops_the_tournament():
     errors = run("elf-arena", "cmd:no-such-bot", "steady", "--workers", 1, status=1)
     assert "The command 'no-such-bot' cannot be run" in errors
+
+
+def test_on_windows_a_missing_program_is_told_from_one_that_fails(monkeypatch):
+    monkeypatch.setattr(command, "sys", SimpleNamespace(platform="win32"))
+    missing = ['Der Befehl "no-such-bot" ist entweder falsch geschrieben oder', "konnte nicht ..."]
+    assert command.shell_could_not_run("no-such-bot", 1, missing)
+    assert not command.shell_could_not_run("elf-bot", 1, ["elf-bot: The strategy raised."])
+    assert not command.shell_could_not_run("exit", 1, [])
 
 
 @pytest.mark.slow

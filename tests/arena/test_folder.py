@@ -11,7 +11,7 @@ from elf import v1 as pb
 from elf_bots.arena.folder import Folder
 from elf_bots.arena.tournament import ArenaError, Tournament
 from tests.arena.results import arena, records, untimed
-from tests.bots.commands import finish, specimen, started, wait_until
+from tests.bots.commands import finish, run, specimen, started, wait_until
 
 SAMPLE = Path(__file__).parent / "format_1"
 PLAYERS = specimen("Passive"), specimen("Raises"), "steady"
@@ -45,6 +45,25 @@ def test_it_goes_on_after_an_interruption_as_if_there_had_been_none(tmp_path):
     assert resumed == untimed(json.loads((tmp_path / "standings.json").read_text()))
 
 
+def test_fewer_games_drop_no_result_and_the_timeout_stays(tmp_path):
+    players = "steady", "random", "random"
+    first = arena(*players, "--games", 6, "--timeout", 20, "--out", tmp_path)
+    shutil.rmtree(tmp_path / "records")
+    assert arena(*players, "--games", 3, "--out", tmp_path) == first
+    assert arena(*players, "--out", tmp_path) == first
+    assert not records(tmp_path)
+    errors = run("elf-arena", *players, "--timeout", 1, "--out", tmp_path, status=1)
+    assert "another tournament, with timeout 20" in errors
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_that_an_editor_has_saved_again_lose_nothing(sample, encoding):
+    for name in ("tournament.json", "games.jsonl"):
+        (sample / name).write_text((SAMPLE / name).read_text() + "\n", encoding, newline="\r\n")
+    assert saved_games(sample) == [0, 1, 2]
+    assert not (sample / "damaged.txt").exists()
+
+
 def test_a_folder_of_the_first_format_opens(sample):
     standings = arena(*PLAYERS, "--settings", '{"round_limit": 2}', "--out", sample)
     stored = untimed(json.loads((SAMPLE / "standings.json").read_text()))
@@ -66,6 +85,7 @@ def test_only_the_game_of_a_damaged_line_is_played_again(sample, damage):
     lines = sample / "games.jsonl"
     lines.write_bytes(damage(lines.read_bytes()))
     assert saved_games(sample) == [0, 1]
+    assert (sample / "damaged.txt").read_bytes().count(b"\n") == 1
     assert lines.read_text().splitlines() == (SAMPLE / "games.jsonl").read_text().splitlines()[:2]
 
 

@@ -1,6 +1,8 @@
 """Whole tournaments of strategies, through the real command."""
 
+import signal
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -22,6 +24,8 @@ def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
     problems = {
         "Raises": "raised KeyError",
         "Quits": "raised SystemExit",
+        "Cancels": "raised CancelledError",
+        "Interrupts": "raised KeyboardInterrupt",
         "Cheats": "made the illegal move",
         "ReturnsNothing": "returned NoneType",
         "CannotBeMade": "raised OSError: no weights",
@@ -29,11 +33,11 @@ def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
         "Hangs": "did not decide within 2 s",
     }
     players = [*map(specimen, problems), specimen("Passive")]
-    flags = "--seats", 8, "--games", 2, "--timeout", 2, "--workers", 1, "--out", tmp_path
+    flags = "--seats", 10, "--games", 2, "--timeout", 2, "--workers", 1, "--out", tmp_path
     standings = arena(*players, *flags)
-    assert [player["wins"] for player in standings["players"]] == [2] + [0] * 7
+    assert [player["wins"] for player in standings["players"]] == [2] + [0] * 9
     assert standings["players"][0]["name"] == specimen("Passive")
-    assert len(standings["faults"]) == 2 * 7
+    assert len(standings["faults"]) == 2 * 9
     played = records(tmp_path)
     for fault in standings["faults"]:
         assert fault["problem"].startswith(problems[fault["player"].partition(":")[2]])
@@ -65,6 +69,25 @@ def test_nothing_outlives_the_arena(end, tmp_path, monkeypatch):
         finish(process, 130 if end == "terminate" else -9)
     wait_until(lambda: not any(map(alive, children)))
     assert not list(tmp_path.glob("elf-arena-*"))
+
+
+@pytest.mark.parametrize(("end", "status"), [("SIGHUP", 130), ("SIGKILL", -9)])
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_worker_in_one_long_call_ends_with_the_arena(end, status, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    with started("elf-arena", specimen("StuckInC"), "--workers", 1, "--timeout", 600) as process:
+        wait_until((tmp_path / "thinking").exists)
+        children = psutil.Process(process.pid).children(True)
+        process.send_signal(getattr(signal, end))
+        finish(process, status)
+    wait_until(lambda: not any(map(alive, children)))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_that_cannot_be_written_gets_one_sentence():
+    with open("/dev/full", "w") as full:
+        errors = run("elf-arena", "steady", "--games", 1, stdout=full, status=1)
+    assert errors.endswith("games\nelf-arena: Cannot use the disk: No space left on device.\n")
 
 
 def alive(process):

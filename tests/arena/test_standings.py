@@ -45,6 +45,20 @@ def test_a_share_is_of_the_seats_that_the_player_had():
     assert column(standings({"a": 1, "b": 2}, 8), "win_share") == {"a": 0.5, "b": 0}
 
 
+def test_two_seats_of_four_can_win_half_and_twenty_wins_are_a_clear_verdict():
+    document = standings({"a": 1, "b": 2}, 20)
+    low, high = column(document, "interval")["a"]
+    assert 0.25 < low < high == 0.5
+    assert document["cannot_tell_apart"] == []
+    assert "winning every game gives 50.0%" in as_text(document)
+
+
+def test_wide_letters_keep_the_columns_in_line():
+    lines = as_text(standings({"石頭": 1, "Jo\u0308rg": 1, "abcd": 1, "efgh": 1}, 4)).splitlines()
+    rows = {line.replace("石頭", "abcd").replace("Jo\u0308rg", "abcd") for line in lines[3:6]}
+    assert len(rows) == 1
+
+
 def test_the_win_of_a_bot_that_failed_goes_to_the_next_best():
     document = standings({"a": 0, "b": 1, "c": 2, "d": 3}, 4, failing=["a"])
     assert column(document, "wins") == {"a": 0, "b": 4, "c": 0, "d": 0}

@@ -1,5 +1,6 @@
 """Strategies for tests to name on a command line. They play default moves until they misbehave."""
 
+import asyncio
 import os
 import re
 import sys
@@ -77,6 +78,39 @@ class Dies(_FailsInRoundTwo):
 class Hangs(_FailsInRoundTwo):
     def fail(self):
         re.match("(a*)*b", "a" * 99)  # It holds the interpreter lock, so no thread can step in.
+
+
+class Cancels(_FailsInRoundTwo):
+    def fail(self):
+        raise asyncio.CancelledError
+
+
+class Interrupts(_FailsInRoundTwo):
+    quick = False
+
+    def fail(self):
+        raise KeyboardInterrupt
+
+
+class Loops(Passive):
+    def decide(self, view):
+        Path(os.environ["SPECIMEN_FOLDER"], "thinking").touch()
+        while True:
+            self.spin()
+
+    def spin(self):
+        pass
+
+
+class StuckInC(Loops):
+    def spin(self):
+        sum(range(10**15))  # Not even a signal's handler gets in.
+
+
+class Floods(Passive):
+    def decide(self, view):
+        print("x" * 300_000 if view.phase == pb.PHASE_PREDICT else "")
+        return view.prompt.default_move
 
 
 class CannotBeMade(Passive):

@@ -5,6 +5,7 @@ import socket
 import sys
 from contextlib import ExitStack
 
+import psutil
 import pytest
 import trustme
 
@@ -13,6 +14,7 @@ from elf_process.server import ChildServer
 from elf_rules import parse_record, verify_record
 from elf_sdk import Connection
 from tests.bots.commands import finish, run, specimen, started, wait_until
+from tests.bots.lost_time import play_beside_a_bot_and_go_back
 
 
 def bot(server, *flags, strategy="Passive"):
@@ -91,7 +93,9 @@ def test_it_rides_out_a_crash_of_the_server(server, tmp_path, monkeypatch):
         wait_until((tmp_path / "thinking").exists)
         server.kill()
         (tmp_path / "go").touch()
+        assert f"{server.address} does not answer. Trying again" in process.stderr.readline()
         server.start()
+        assert process.stderr.readline() == "elf-bot: The server is back.\n"
         assert len(games(finish(process))) == 2
 
 
@@ -109,6 +113,42 @@ def test_it_leaves_when_told_to_stop_even_while_it_thinks(server, tmp_path, monk
         finish(first, 143)
         finish(second)  # This closes its standard input.
     assert not any(table.players for table in tables(server))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_leaves_when_told_to_stop_while_a_quick_strategy_loops(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    with started(*bot(server, "--count", 3, strategy="Loops")) as process:
+        wait_until((tmp_path / "thinking").exists)
+        process.terminate()
+        assert finish(process, 143) == ""
+    assert not tables(server)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_is_killed_when_told_to_stop_in_one_long_call(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    with started(*bot(server, "--count", 3, strategy="StuckInC")) as process:
+        wait_until((tmp_path / "thinking").exists)
+        busy = psutil.Process(process.pid)
+        before = busy.cpu_times().user
+        wait_until(lambda: busy.cpu_times().user > before + 0.1)
+        process.send_signal(signal.SIGINT)
+        assert "did not stop within 5 s" in finish(process, -9)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("lines_since", [0, 15], ids=["server is behind", "server is ahead"])
+async def test_its_strategy_is_made_anew_when_the_server_goes_back(server, lines_since):
+    async with Connection(server.address) as connection:
+        await connection.create_table("t", pb.Settings(round_limit=2))
+        with started(*bot(server, "--table", "t", strategy="Forgetful")) as process:
+            await play_beside_a_bot_and_go_back(server, connection, process, lines_since)
+            _, errors = process.communicate()
+    assert process.returncode == 0, errors
+    assert errors.count("gone back to an earlier moment. The strategy is made anew.") == 1
 
 
 def test_a_strategy_that_raises_is_reported_and_its_bots_leave(server):

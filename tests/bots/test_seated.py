@@ -35,6 +35,8 @@ async def test_a_strategys_faults_are_told_in_its_authors_words(server):
     sentences = {
         specimens.Raises: r"raised KeyError: .* \(specimens.py, line \d+, in fail\)",
         specimens.Quits: "raised SystemExit",
+        specimens.Cancels: "raised CancelledError",
+        specimens.Interrupts: "raised KeyboardInterrupt",
         specimens.Cheats: r"illegal move \{predict \{ stones: \[1\] \}\}. The move must be",
         specimens.ReturnsNothing: "returned NoneType from decide",
     }

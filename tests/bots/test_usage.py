@@ -20,6 +20,7 @@ from elf_bots.cli import main as elf_bot
         (elf_bot, ["--seats", "3", "--count", "4"], "4 bots do not fit in 3 seats"),
         (elf_bot, ["--name", "J\udcf6rg"], "name is not valid UTF-8"),
         (elf_bot, ["--strategy", "best"], "no strategy 'best'"),
+        (elf_bot, ["--records", ""], "The path is empty"),
         (elf_arena, [], "PLAYER"),
         (elf_arena, ["best"], "no strategy 'best'"),
         (elf_arena, ["cmd: "], "Write the command after cmd:"),

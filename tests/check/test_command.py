@@ -11,6 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from elf_bots.outside_bot import OutsideBot, why_not_runnable
+from tests.bots.commands import finish, specimen, started, wait_until
+
 BOT = [sys.executable, str(Path(__file__).with_name("flawed_bot.py")), "watch"]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and signals")
 # A child, one that leaves the process group, and one that leaves its parent too. Each notes its id.
@@ -36,13 +39,6 @@ def is_alive(pid):
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_a_bot_that_passes_gets_a_line_for_each_scenario_and_exit_0():
@@ -91,6 +87,55 @@ def test_a_command_that_does_not_exist_gets_a_sentence():
     assert (done.returncode, done.stderr) == (1, "")
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("text", "mode", "cause"),
+    [
+        (b"#!/bin/sh\r\n", 0o755, "Windows line ends"),
+        (b"\xef\xbb\xbf#!/bin/sh\n", 0o755, "without a BOM"),
+        (b"#!/bin/sh\n", 0o644, "chmod +x"),
+    ],
+)
+def test_a_script_that_cannot_be_run_gets_its_cause(tmp_path, text, mode, cause):
+    (script := tmp_path / "run").write_bytes(text)
+    script.chmod(mode)
+    with pytest.raises(OSError):
+        OutsideBot([str(script)])
+    assert cause in why_not_runnable(str(script))
+
+
+@posix_only
+@pytest.mark.slow
+@pytest.mark.parametrize("stopped", ["checker", "server", "all"])
+def test_a_checker_that_was_stopped_blames_nobody(tmp_path, monkeypatch, stopped):
+    """The table's clock of 3 s runs out meanwhile."""
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    bot = "elf-bot", "--strategy", specimen("WaitsForFile")
+    with started("elf-check", "--scenario", "clock", "--timeout", 15, "--", *bot) as checker:
+        wait_until((tmp_path / "thinking").exists)
+        family = [own := psutil.Process(checker.pid), *own.children(recursive=True)]
+        server = [each for each in family if "elf_server" in each.cmdline()]
+        part = {"checker": [own], "server": server, "all": family}[stopped]
+        for process in part:
+            process.suspend()
+        (tmp_path / "go").touch()
+        time.sleep(17 if stopped == "server" else 5)
+        for process in part:
+            process.resume()
+        assert finish(checker).endswith("1 passed, 0 failed\n")
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_server_that_dies_is_not_the_bots_fault(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
+    with started("elf-check", "--", "elf-bot", "--strategy", specimen("WaitsForFile")) as checker:
+        wait_until((tmp_path / "thinking").exists)
+        children = psutil.Process(checker.pid).children()
+        next(each for each in children if "elf_server" in each.cmdline()).kill()
+        assert "through no fault of the bot" in finish(checker, 1)
+
+
 @pytest.mark.parametrize("arguments", [[], ["--scenario", "nope", "--", "bot"]])
 def test_wrong_usage_exits_2(arguments):
     assert elf_check(*arguments).returncode == 2
@@ -98,7 +143,7 @@ def test_wrong_usage_exits_2(arguments):
 
 @posix_only
 @pytest.mark.parametrize(
-    "stop", [None, "SIGTERM", pytest.param("SIGINT", marks=pytest.mark.slow)], ids=str
+    "stop", [None, "SIGTERM", "SIGKILL", pytest.param("SIGINT", marks=pytest.mark.slow)], ids=str
 )
 def test_a_bot_that_never_connects_leaves_no_process_behind(tmp_path, stop):
     script, pids = tmp_path / "family.py", tmp_path / "pids"
@@ -113,7 +158,7 @@ def test_a_bot_that_never_connects_leaves_no_process_behind(tmp_path, stop):
             checker.send_signal(getattr(signal, stop))
         report = checker.communicate()[0]
     if stop:
-        assert checker.returncode == 128 + getattr(signal, stop)
+        assert checker.returncode == {"SIGTERM": 143, "SIGINT": 130, "SIGKILL": -9}[stop]
     else:
         assert checker.returncode == 1
         assert "It did not connect within" in report

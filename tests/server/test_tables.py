@@ -141,14 +141,17 @@ async def test_with_a_fixed_seed_a_tables_name_repeats_its_deal(rig):
     assert first == again != other
 
 
-async def test_reserved_seats_go_by_name_or_else_to_whoever_comes_next(rig):
+async def test_a_reserved_seat_goes_by_its_token_or_else_to_whoever_comes_next(rig):
     await rig.start(reservations=True)
     tokens = (await rig.call("CreateTable", table="t", reserved=["a", "b", "c", "d"])).tokens
     view = (await Member(rig, tokens[0]).watch()).view
     assert (view.phase, [player.name for player in view.players]) == (pb.PHASE_PREDICT, [*"abcd"])
-    assert (await rig.join("D")).token == tokens[3]
+    assert (await rig.call("JoinTable", name="a", password=tokens[3])).token == tokens[3]
+    await rig.call("Act", token=tokens[0], prompt_id=1, move=view.prompt.default_move)
     await rig.call("LeaveTable", token=tokens[1])
-    assert (await rig.join("my own name", table="")).token == tokens[2]
+    await rig.call("CreateTable", table="my own")
+    for name, table in [("a", "t"), ("d", "t"), ("my own name", ""), ("c", "my own")]:
+        assert (await rig.join(name, table=table)).token == tokens[2]
 
 
 async def test_seats_are_not_reserved_unless_the_host_allows_it(rig):

@@ -5,18 +5,17 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import pytest
 
 from elf import v1 as pb
-from elf_bots import Strategy
-from elf_bots.seated import play_seat
 from elf_process.server import ChildServer
 from elf_rules import verify_record
 from elf_sdk import Connection
+from tests.bots.lost_time import RestoredMidMove, play_beside_a_bot_and_go_back, wait_for_view
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -115,13 +114,6 @@ def test_a_refusal_ends_it_with_the_servers_sentence(language, start):
     assert bot.wait() == 1
 
 
-async def wait_for_view(seat, condition):
-    async with aclosing(seat.follow()) as responses:
-        async for response in responses:
-            if condition(response.view):
-                return
-
-
 @each_language
 async def test_a_signal_reaches_the_bot_itself(language, server, start):
     async with Connection(server.address) as connection:
@@ -134,30 +126,26 @@ async def test_a_signal_reaches_the_bot_itself(language, server, start):
 
 
 @each_language
-async def test_it_plays_on_when_a_power_cut_has_lost_events(language, server, start, tmp_path):
+@pytest.mark.parametrize("lines_since", [0, 15], ids=["server is behind", "server is ahead"])
+async def test_it_starts_afresh_when_the_server_goes_back_in_time(
+    language, lines_since, server, start
+):
     async with Connection(server.address) as connection:
-        await connection.create_table("t")
+        await connection.create_table("t", pb.Settings(round_limit=2))
         bot = start(EXAMPLES / language, "bot")
-        seats = [await connection.join(name, "t") for name in "ab"]
-        await wait_for_view(seats[0], lambda view: len(view.players) == 3)
-        server.kill()
-        shutil.copytree(server.data, tmp_path / "earlier")
-        server.start()
-        for seat in seats:
-            for _ in range(10):
-                await seat.say("This line will be lost.")
-            await seat.set_ready()
-        await wait_for_view(seats[1], lambda view: any(p.has_predicted for p in view.players))
-        server.kill()
-        shutil.rmtree(server.data)
-        shutil.copytree(tmp_path / "earlier", server.data)
-        server.start()
-        seats = [connection.seat(seat.token) for seat in seats]
-        await wait_for_view(seats[0], lambda view: all(p.connected for p in view.players if p.bot))
-        for seat in seats:
-            await seat.set_ready()
-        await asyncio.gather(*(play_seat(seat, Strategy()) for seat in seats))
-        assert bot.wait(60) == 0
+        await play_beside_a_bot_and_go_back(server, connection, bot, lines_since)
+    assert (await output_of(bot)).count("The server has gone back in time.") == 1
+
+
+@each_language
+@pytest.mark.parametrize("reason", [pb.REASON_ILLEGAL_MOVE, pb.REASON_NO_SUCH_PROMPT])
+async def test_it_survives_that_its_move_from_the_lost_time_is_refused(language, reason):
+    """It was to play a card. After the restore, the prompt with the same id is to deal."""
+    async with RestoredMidMove(reason).listening() as (address, mock):
+        variables = os.environ | {"ELF_ADDRESS": address}
+        bot = await asyncio.create_subprocess_exec(EXAMPLES / language / "run", env=variables)
+        assert await bot.wait() == 0
+    assert mock.accepted.WhichOneof("kind") == "deal"
 
 
 def test_a_build_that_fails_holds_up_no_other_copy(start, tmp_path):

@@ -10,8 +10,8 @@ from pathlib import Path
 from elf_rules.settings import MAX_PLAYERS
 
 _NOBODY = -1
-_DECISION, _GAMES = range(2)
-_SIZE = 2 * 8
+_DECISION, _GAMES, _MILLISECONDS = range(3)
+_SIZE = 3 * 8
 
 
 class Activity:
@@ -37,6 +37,15 @@ class Activity:
 
     def leave(self) -> None:
         self._slots[_DECISION] = _NOBODY
+
+    @property
+    def seconds(self) -> float:
+        """What the supervisor's stopwatch showed at its last tick."""
+        return self._slots[_MILLISECONDS] / 1000
+
+    @seconds.setter
+    def seconds(self, seconds: float) -> None:
+        self._slots[_MILLISECONDS] = int(1000 * seconds)
 
     def running(self) -> tuple[int, int, int] | None:
         """The count of games, the move and the seat, while a strategy runs."""

@@ -17,7 +17,7 @@ from elf import v1 as pb
 from elf_bots.arena.folder import Folder
 from elf_bots.arena.outcome import Outcome, Played
 from elf_bots.arena.progress import Progress
-from elf_bots.arena.report import as_text, count_of, printable
+from elf_bots.arena.report import as_text, count_of
 from elf_bots.arena.standings import Document, add_up
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
@@ -26,6 +26,8 @@ from elf_bots.command_line import (
     INTERRUPTED,
     make_folder,
     new_parser,
+    printable,
+    typed_path,
     whole_number,
     without_traceback,
 )
@@ -86,14 +88,16 @@ def _read_options() -> argparse.Namespace:
     add(
         "--timeout",
         type=_seconds,
-        default=Tournament.timeout,
         metavar="SECONDS",
-        help="a decision that takes longer is a fault (default: %(default)s)",
+        help=f"a decision that takes longer is a fault (default: {Tournament.timeout})",
     )
     add("--workers", type=whole_number(1, 1024), metavar="N", help="default: one for each core")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster instead")
     add(
-        "--out", type=Path, metavar="DIR", help="save records and results here, or go on from there"
+        "--out",
+        type=typed_path,
+        metavar="DIR",
+        help="save records and results here, or go on from there",
     )
     add("--plot", type=_picture, metavar="FILE", help="draw the standings: .png, .svg or .pdf")
     add("--json", action="store_true", help="print the standings as JSON")
@@ -147,16 +151,18 @@ def _seconds(text: str) -> float:
 def _picture(text: str) -> Path:
     if Path(text).suffix.lower() not in PLOT_FORMATS:
         raise argparse.ArgumentTypeError(f"{text!r} must end in {' or '.join(PLOT_FORMATS)}")
-    return Path(text)
+    return typed_path(text)
 
 
 def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
     """Plays and reports. It is False if the user stopped it early."""
     stored = folder.stored_plan() if folder else {}
     seed = stored.get("seed", secrets.randbelow(10**9)) if options.seed is None else options.seed
-    tournament = Tournament(tuple(options.players), options.settings, seed, options.timeout)
+    timeout = options.timeout or stored.get("timeout", Tournament.timeout)
+    tournament = Tournament(tuple(options.players), options.settings, seed, timeout)
     games: int = options.games or stored.get("games", DEFAULT_DEALS * tournament.seats)
     outcomes = folder.begin(tournament, games) if folder else {}
+    games = max(games, len(outcomes))
     if options.plot:
         make_folder(options.plot.parent)
     if outcomes:
@@ -178,7 +184,7 @@ def _play(
     outcomes: dict[int, Outcome],
     folder: Folder | None,
 ) -> None:
-    missing = [game for game in range(games) if game not in outcomes]
+    missing = [game for game in range(games) if game not in outcomes][: games - len(outcomes)]
     if not missing:
         return
     source: Generator[Played, None, None]

@@ -1,30 +1,46 @@
 """An outside command at one seat of one game, and what it has done wrong."""
 
+import shutil
+import sys
 from collections.abc import Callable
 
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.names import seat_name
-from elf_bots.outside_bot import OutsideBot
+from elf_bots.outside_bot import OutsideBot, why_not_runnable
+from elf_bots.stopwatch import Stopwatch
 
 START_TIMEOUTS = 3  # To start and join, a command gets this many times its time for a decision.
 EXIT_SECONDS = 2.0
 TICK_SECONDS = 0.02
-NOT_RUNNABLE = (126, 127, 9009)  # What sh and cmd.exe exit with when they cannot start a program.
+
+
+def shell_could_not_run(program: str, status: int | None, output: list[str]) -> bool:
+    if sys.platform == "win32" and status == 1:  # cmd.exe says so only in the user's language.
+        return not shutil.which(program) and any(program in line for line in output)
+    return status in (126, 127, 9009)
 
 
 class Command:
     def __init__(
-        self, address: str, tournament: Tournament, game: int, seat: int, player: str
+        self,
+        address: str,
+        tournament: Tournament,
+        game: int,
+        stopwatch: Stopwatch,
+        seat: int,
+        token: str,
+        player: str,
     ) -> None:
         self.problem = ""  # Once it is set, the command is dead.
         self._line = player.removeprefix(COMMAND_PREFIX)
         self._timeout = tournament.timeout
+        self._stopwatch = stopwatch
         self.bot = OutsideBot(
             self._line,
             ELF_ADDRESS=address,
             ELF_TABLE=tournament.table(game),
             ELF_NAME=seat_name(seat),
-            ELF_PASSWORD="",
+            ELF_PASSWORD=token,
             ELF_SEED=str(tournament.bot_seed(game, seat)),
         )
 
@@ -34,8 +50,10 @@ class Command:
             return has_joined()
 
         self._wait(look, START_TIMEOUTS * self._timeout, "join")
-        if self.problem and self.bot.status() in NOT_RUNNABLE:
-            raise ArenaError(f"The command {self._line!r} cannot be run.{self._last_words()}")
+        program = self._line.split()[0].strip("\"'")
+        if self.problem and shell_could_not_run(program, self.bot.status(), self.bot.last_output()):
+            why = why_not_runnable(program) or self._last_words()
+            raise ArenaError(f"The command {self._line!r} cannot be run.{why}")
 
     def wait_for_move(self, look: Callable[[], bool]) -> None:
         """`look` says whether it has moved, and takes a tick to say no."""
@@ -49,11 +67,9 @@ class Command:
             self.problem = problem + self._last_words()
 
     def _wait(self, look: Callable[[], bool], limit: float, deed: str) -> None:
-        """It counts ticks and not the clock, so that a laptop's sleep is nobody's fault."""
-        ticks = 0
+        until = self._stopwatch.seconds() + limit
         while not self.problem and not look():
-            ticks += 1
-            if ticks * TICK_SECONDS >= limit or self.bot.status() is not None:
+            if self._stopwatch.seconds() >= until or self.bot.status() is not None:
                 self.fail(f"did not {deed} within {limit:g} s.")
 
     def _last_words(self) -> str:

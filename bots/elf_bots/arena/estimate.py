@@ -14,15 +14,21 @@ _WON, _LOST = -1, -2  # The made-up deals.
 
 
 class Share:
-    """`wins` and `seats` go by deal: what was won in its games, and how many seats were had."""
+    """`wins` and `seats` go by deal: what was won in its games, and how many seats were had.
 
-    def __init__(self, wins: Mapping[int, float], seats: Mapping[int, int]) -> None:
+    Several seats in one game can win it only once, so `games` sets the highest possible share.
+    """
+
+    def __init__(
+        self, wins: Mapping[int, float], seats: Mapping[int, int], games: int | None = None
+    ) -> None:
         total = sum(seats.values())
+        self._highest = games / total if games else 1.0
         self.value = math.fsum(wins.values()) / total if total else 0.0
         size = total / len(seats) if total else 1
         padded = {deal: (wins[deal], float(seats[deal])) for deal in seats}
-        padded |= {_WON: (size, size), _LOST: (0, size)}
-        self._centre = (self.value * total + size) / (total + 2 * size)
+        padded |= {_WON: (self._highest * size, size), _LOST: (0, size)}
+        self._centre = (self.value * total + self._highest * size) / (total + 2 * size)
         # How far each deal pulls the share from its centre.
         self._pulls = {
             deal: (won - self._centre * had) / (total + 2 * size)
@@ -31,7 +37,7 @@ class Share:
 
     def interval(self) -> tuple[float, float]:
         margin = _margin(self._pulls, 1 - CONFIDENCE)
-        return max(self._centre - margin, 0.0), min(self._centre + margin, 1.0)
+        return max(self._centre - margin, 0.0), min(self._centre + margin, self._highest)
 
     def differs_from(self, other: "Share", comparisons: int) -> bool:
         """Compares deal by deal. The risk of a false yes is shared by all the `comparisons`."""

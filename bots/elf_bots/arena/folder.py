@@ -1,6 +1,7 @@
 """The folder of `--out`. Every game is saved as it ends, so that a tournament can go on later."""
 
 import json
+import sys
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Self
@@ -10,7 +11,7 @@ from filelock import FileLock, Timeout
 from elf_bots.arena.outcome import Fault, Outcome, Played
 from elf_bots.arena.standings import FORMAT_VERSION, Document, describe
 from elf_bots.arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import make_folder, write_whole
+from elf_bots.command_line import make_folder, naming, write_whole
 
 
 class Folder:
@@ -45,26 +46,30 @@ class Folder:
             plan: Document = json.loads(self._plan.read_bytes())
             if plan["format_version"] > FORMAT_VERSION:
                 raise ArenaError(f"{self.path} is from a newer Elf Steine. Upgrade to open it.")
-            if all(type(plan[key]) is int for key in ("seed", "games")) and plan["games"] > 0:
+            whole = all(type(plan[key]) is int for key in ("seed", "games"))
+            if whole and plan["games"] > 0 and plan.get("timeout", 1) > 0:  # The release had none.
                 return plan
         except (ValueError, LookupError, TypeError):
             pass
         raise ArenaError(f"{self._plan} is damaged. Choose another folder for --out.")
 
     def begin(self, tournament: Tournament, games: int) -> dict[int, Outcome]:
-        """Gives the games that are done already. It refuses to mix two tournaments."""
-        plan = describe(tournament) | {"players": list(tournament.players)}
+        """Gives all games that are done already. It refuses to mix two tournaments."""
+        plan = describe(tournament)
+        plan |= {"players": list(tournament.players), "timeout": tournament.timeout}
         stored = self.stored_plan()
         for key, value in plan.items():
-            if stored and stored.get(key) != value:
+            if stored and stored.get(key, value if key == "timeout" else None) != value:
                 raise ArenaError(
                     f"{self.path} holds another tournament, with {key} "
-                    f"{json.dumps(stored.get(key))}. Give the same to go on with it, or choose "
-                    "another folder."
+                    f"{json.dumps(stored.get(key), ensure_ascii=False)}. Give the same to go on "
+                    "with it, or choose another folder."
                 )
-        write_whole(self._plan, json.dumps(plan | {"games": games}, indent=2) + "\n")
+        outcomes = self._read_games(tournament)
+        plan["games"] = max(games, len(outcomes))
+        write_whole(self._plan, json.dumps(plan, indent=2) + "\n")
         self._records.mkdir(exist_ok=True)
-        return {game: done for game, done in self._read_games(tournament).items() if game < games}
+        return outcomes
 
     def add(self, played: Played) -> None:
         """The record goes first, so a game that is listed has one."""
@@ -73,7 +78,7 @@ class Folder:
         line = {"format_version": FORMAT_VERSION} | asdict(played.outcome)
         line["game"] = played.outcome.game + 1
         line["faults"] = [fault._asdict() for fault in played.outcome.faults]
-        with self._games.open("a", encoding="utf-8", newline="\n") as file:
+        with naming(self._games), self._games.open("a", encoding="utf-8", newline="\n") as file:
             file.write(json.dumps(line) + "\n")
 
     def finish(self, standings: Document) -> None:
@@ -83,18 +88,28 @@ class Folder:
         return self._records / f"game-{game + 1:06}.json"
 
     def _read_games(self, tournament: Tournament) -> dict[int, Outcome]:
-        """A line that was cut off or damaged is dropped, so its game is played again."""
-        lines = self._games.read_bytes().splitlines() if self._games.exists() else []
+        """A line that was cut off or damaged is set aside, so its game is played again."""
+        if not self._games.exists():
+            return {}
+        data = self._games.read_bytes()
+        text = data.decode(json.detect_encoding(data), "replace")
         kept: dict[int, tuple[Outcome, str]] = {}
-        for line in lines:
-            outcome = _read_line(line, tournament)
-            if outcome and self._record(outcome.game).exists():
-                kept[outcome.game] = outcome, json.dumps(json.loads(line))
+        damaged = []
+        for line in filter(str.strip, text.splitlines()):
+            if outcome := _read_line(line, tournament):
+                kept[outcome.game] = outcome, line
+            else:
+                damaged.append(f"{line}\n")
+        if damaged:
+            aside = self.path / "damaged.txt"
+            with naming(aside), aside.open("a", encoding="utf-8") as file:
+                file.writelines(damaged)
+            print(f"Lines of {self._games} could not be read. See {aside}.", file=sys.stderr)
         write_whole(self._games, "".join(f"{line}\n" for _, line in kept.values()))
         return {game: outcome for game, (outcome, _) in kept.items()}
 
 
-def _read_line(line: bytes, tournament: Tournament) -> Outcome | None:
+def _read_line(line: str, tournament: Tournament) -> Outcome | None:
     try:
         stored = json.loads(line)
         outcome = Outcome(**{field.name: stored[field.name] for field in fields(Outcome)})

@@ -1,12 +1,19 @@
 """The standings as a picture."""
 
+import sys
+import warnings
 from pathlib import Path
+from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from elf_bots.arena.report import count_of, printable
+from elf_bots.arena.report import count_of
 from elf_bots.arena.standings import Document
+from elf_bots.command_line import naming, printable
+
+_REAL_TEXT: Any = {"svg.fonttype": "none"}  # So the viewer's fonts draw it, in any script.
 
 
 def plot(standings: Document, path: Path) -> None:
@@ -26,7 +33,10 @@ def plot(standings: Document, path: Path) -> None:
     )
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    figure.savefig(path)
+    with naming(path), warnings.catch_warnings(record=True) as complaints, rc_context(_REAL_TEXT):
+        figure.savefig(path)
+    if path.suffix.lower() != ".svg" and any("Glyph" in str(each.message) for each in complaints):
+        print(f"The font of {path} lacks some of the names' letters. Try .svg.", file=sys.stderr)
 
 
 def _short(name: str) -> str:

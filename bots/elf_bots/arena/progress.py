@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 
 from elf_bots.arena.outcome import Outcome
-from elf_bots.arena.report import printable
+from elf_bots.command_line import printable
 
 TERMINAL_SECONDS = 0.2
 LOG_SECONDS = 10

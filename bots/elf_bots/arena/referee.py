@@ -12,6 +12,7 @@ from elf_bots.arena.tournament import Tournament
 from elf_bots.fault import StrategyFault, illegal_move
 from elf_bots.local_game import LocalSeat
 from elf_bots.names import name_in_record
+from elf_bots.stopwatch import LONGEST_TICK
 from elf_bots.strategy import Strategy
 from elf_rules import Game, Refusal
 
@@ -86,16 +87,11 @@ class Referee:
         """Has the bot make its move. It is False if the bot fails."""
         if self._served and seat in self._seats:
             self._served.receive(seat)
-        began = perf_counter()
         try:
             if self._served and seat not in self._seats:
-                self._served.await_command(seat)
-                self._times[seat].append(perf_counter() - began)
+                self._times[seat].append(self._served.await_command(seat))
             else:
-                self._activity.enter(seat, self._moves)
-                move = self._seats[seat].decide()
-                self._activity.leave()
-                self._times[seat].append(perf_counter() - began)
+                move = self._decide(seat)
                 self._game.apply(seat, move)
             return True
         except Refusal as refusal:
@@ -103,6 +99,18 @@ class Referee:
         except StrategyFault as fault:
             self._fail(seat, fault)
         return False
+
+    def _decide(self, seat: int) -> pb.Move:
+        activity = self._activity
+        began, counted = perf_counter(), activity.seconds
+        activity.enter(seat, self._moves)
+        move = self._seats[seat].decide()
+        activity.leave()
+        seconds = perf_counter() - began
+        if seconds > LONGEST_TICK:  # Some of it may be time that the arena has lost.
+            seconds = min(seconds, activity.seconds - counted + LONGEST_TICK)
+        self._times[seat].append(seconds)
+        return move
 
     def _show_the_end(self, seat: int) -> None:
         if self._served:

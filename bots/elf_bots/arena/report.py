@@ -3,7 +3,10 @@
 from collections import defaultdict
 from itertools import combinations
 
+from wcwidth import wcswidth
+
 from elf_bots.arena.standings import Document
+from elf_bots.command_line import printable
 
 _HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
 _KINDS_OF_FAULT_SHOWN = 3
@@ -15,6 +18,11 @@ def as_text(standings: Document) -> str:
         f"{count_of(games, 'game')} on {count_of(standings['deals'], 'deal')}, {seats} seats, "
         f"seed {standings['seed']}. An even share is {1 / seats:.1%}."
     )
+    if 1 < (players := len(standings["players"])) < seats:
+        head += (
+            f"\nA share is for each seat played. With {players} players at {seats} seats, "
+            f"winning every game gives {players / seats:.1%}."
+        )
     if games % seats:
         head += f"\nA deal takes {seats} games, so not every deal's luck has cancelled."
     parts = [head, _table(standings), _verdict(standings), _game(standings), _faults(standings)]
@@ -25,18 +33,14 @@ def count_of(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def printable(text: str) -> str:
-    """A bot's words must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-
-
 def _table(standings: Document) -> str:
     rows = [_HEADS, *map(_row, standings["players"])]
     if not standings["faults"]:
         rows = [row[:-1] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+        "  ".join([name + " " * (widths[0] - wcswidth(name)), *map(str.rjust, rest, widths[1:])])
+        for name, *rest in rows
     )
 
 

@@ -2,7 +2,7 @@
 
 The arena reserves every seat, and keeps a stream open on each from its first turn on. A command
 starts at its own first turn. So the predictions come in the order of the seats, as in any other
-game, and the first seat that is not connected is the command's, whatever name it joins with.
+game, and the first seat without one is the command's, whatever it says when it joins.
 """
 
 import threading
@@ -25,6 +25,8 @@ from elf_bots.arena.command import EXIT_SECONDS, TICK_SECONDS, Command
 from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.fault import StrategyFault
 from elf_bots.names import seat_name
+from elf_bots.stopwatch import Stopwatch
+from elf_process.family import is_stopped
 from elf_process.server import ChildServer
 from elf_rules import Refusal
 
@@ -45,11 +47,14 @@ def start_server(tournament: Tournament, folder: Path) -> ChildServer:
 
 
 @contextmanager
-def open_game(address: str, tournament: Tournament, number: int) -> Iterator["ServedGame"]:
+def open_game(server: ChildServer, tournament: Tournament, number: int) -> Iterator["ServedGame"]:
     """Afterwards its commands get a moment to exit. A failure ends the worker, and them too."""
+    assert server.process
+    address, stopwatch = server.address, Stopwatch(partial(is_stopped, server.process.pid))
     try:
-        with grpc.insecure_channel(address, _OPTIONS) as channel:
-            yield (game := ServedGame(GameServiceStub(channel), address, tournament, number))
+        with grpc.insecure_channel(address, _OPTIONS) as channel, stopwatch:
+            stub = GameServiceStub(channel)
+            yield (game := ServedGame(stub, address, tournament, number, stopwatch))
     except grpc.RpcError as error:
         raise ArenaError(f"The private server failed: {error.details()}") from None
     for command in game.commands.values():
@@ -61,12 +66,18 @@ class ServedGame:
     """Answers as `elf_rules.Game` does, though commands may be some moves ahead of the referee."""
 
     def __init__(
-        self, stub: GameServiceStub, address: str, tournament: Tournament, number: int
+        self,
+        stub: GameServiceStub,
+        address: str,
+        tournament: Tournament,
+        number: int,
+        stopwatch: Stopwatch,
     ) -> None:
+        self.stopwatch = stopwatch
         self.commands: dict[int, Command] = {}
         self._stub = stub
         self._table = tournament.table(number)
-        self._start = partial(Command, address, tournament, number)
+        self._start = partial(Command, address, tournament, number, stopwatch)
         names = map(seat_name, range(tournament.seats))
         request = pb.CreateTableRequest(
             table=self._table, settings=tournament.settings, reserved=names
@@ -100,7 +111,7 @@ class ServedGame:
     def take_seat(self, seat: int, player: str) -> None:
         """Comes before the seat's first move."""
         if player.startswith(COMMAND_PREFIX):
-            self.commands[seat] = self._start(seat, player)
+            self.commands[seat] = self._start(seat, self._tokens[seat], player)
             self.commands[seat].wait_for_join(lambda: self._has_joined(seat))
         request = pb.WatchRequest(token=self._tokens[seat], only_prompts=True)
         self._streams.append(self._stub.Watch(request))
@@ -125,15 +136,16 @@ class ServedGame:
             pass
         self._moves += 1
 
-    def await_command(self, seat: int) -> None:
-        """Raises `StrategyFault` unless the command makes the next move."""
-        command = self.commands[seat]
+    def await_command(self, seat: int) -> float:
+        """Gives the seconds that it took over the next move, or raises `StrategyFault`."""
+        command, began = self.commands[seat], self.stopwatch.seconds()
         command.wait_for_move(self._is_made)
         self._leave_unless_made(seat)  # A dead command's last move may still get in first.
         if self._made[self._moves][1] != pb.MADE_BY_PLAYER:
             command.fail("left the table.", EXIT_SECONDS)
             raise StrategyFault(command.problem)
         self._moves += 1
+        return self.stopwatch.seconds() - began
 
     def await_stand_in(self, seat: int) -> None:
         self._leave_unless_made(seat)

@@ -26,6 +26,7 @@ class _Tally:
     wins: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))  # By deal.
     seats: Counter[int] = field(default_factory=Counter)
     errors: list[int] = field(default_factory=list)
+    games: int = 0
     decisions: int = 0
     seconds: float = 0
     slowest: float = 0
@@ -41,7 +42,7 @@ class _Tally:
         self.slowest = max(self.slowest, outcome.slowest[seat])
 
     def share(self) -> Share:
-        return Share(self.wins, self.seats)
+        return Share(self.wins, self.seats, self.games)
 
 
 def describe(tournament: Tournament) -> Document:
@@ -99,6 +100,8 @@ def _count(tournament: Tournament, games: list[Outcome]) -> tuple[list[_Tally], 
         for seat, win in enumerate(outcome.wins()):
             players[outcome.players[seat]].add_win(deal, win)
             places[seat - outcome.first_challenger].add_win(deal, win)
+        for player in set(outcome.players):
+            players[player].games += 1
         for seat in outcome.sound_seats():
             players[outcome.players[seat]].add_play(outcome, seat)
     return players, places

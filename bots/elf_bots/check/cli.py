@@ -31,7 +31,7 @@ scenarios:
 def main() -> None:
     options = _read_options()
     try:
-        sys.exit(asyncio.run(until_stopped(_report(options))))
+        sys.exit(asyncio.run(until_stopped(_report(options), name="elf-check")))
     except (RuntimeError, Refused, Unreachable) as error:
         sys.exit(f"elf-check: The private server failed, through no fault of the bot. {error}")
 

@@ -46,6 +46,7 @@ class Monitor:
         self.output: list[str] = []  # Its last lines, once the game is over.
         self.progress = 0  # Rises whenever the game moves on.
         self.trouble: tuple[str, str] | None = None  # The last that came, and the right reaction.
+        self.server_failure = ""
         self.may_be_late = False
         self.token = ""
         self.joined = asyncio.Event()
@@ -118,6 +119,9 @@ class Monitor:
             pb.REASON_UNSPECIFIED,  # Not the server's word: a broken connection.
             pb.REASON_ALREADY_DECIDED,
         ):
+            return
+        if refused.reason >= pb.REASON_SERVER_STOPPING:  # From there on, no reason is a client's.
+            self.server_failure = refused.message
             return
         sent = f"Its {method} call"
         if act is not None:

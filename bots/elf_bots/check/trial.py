@@ -1,7 +1,7 @@
 """One game with a new process of the bot."""
 
 import asyncio
-import time
+import os
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
@@ -14,7 +14,9 @@ from elf_bots.check.proxy import Proxy
 from elf_bots.check.relay import Relay
 from elf_bots.check.scenarios import Setup
 from elf_bots.group import task_group
-from elf_bots.outside_bot import OutsideBot
+from elf_bots.outside_bot import OutsideBot, why_not_runnable
+from elf_bots.stopwatch import Stopwatch
+from elf_process.family import is_stopped
 from elf_process.server import ChildServer
 from elf_sdk import Connection, Refused
 from elf_sdk.link import CHANNEL_OPTIONS
@@ -31,6 +33,9 @@ class Trial:
     def __init__(
         self, server: ChildServer, password: str, table: str, setup: Setup, timeout: float
     ) -> None:
+        self.lost_time = False
+        self._server = server
+        self._stopwatch = Stopwatch(self._server_is_stopped)
         self._password = password
         self._table = table
         self._setup = setup
@@ -44,7 +49,15 @@ class Trial:
             server, self._channel, self._relay, self._opponents, self._monitor
         )
 
-    async def run(self, command: Sequence[str]) -> Monitor:
+    async def run(self, command: Sequence[str], mark: str) -> Monitor:
+        """The bot gets `mark` in its environment. Raises RuntimeError if the server fails."""
+        with self._stopwatch:
+            try:
+                return await self._run(command, mark)
+            finally:
+                self.lost_time = self._stopwatch.has_lost_time()
+
+    async def _run(self, command: Sequence[str], mark: str) -> Monitor:
         async with self._connection, self._channel, AsyncExitStack() as stack:
             proxy = Proxy(self._channel, self._monitor, self._trouble)
             await self._relay.open(await stack.enter_async_context(proxy.listening()))
@@ -57,7 +70,7 @@ class Trial:
             async with task_group() as group:
                 watching = group.create_task(self._opponents.watch(self._monitor.saw_event))
                 playing = group.create_task(self._fill_table_and_play())
-                if bot := self._start(command):
+                if bot := self._start(command, mark):
                     stack.callback(bot.kill)
                     await self._judge(bot)
                 watching.cancel()
@@ -77,7 +90,7 @@ class Trial:
             return
         await self._opponents.play()
 
-    def _start(self, command: Sequence[str]) -> OutsideBot | None:
+    def _start(self, command: Sequence[str], mark: str) -> OutsideBot | None:
         try:
             return OutsideBot(
                 command,
@@ -85,14 +98,19 @@ class Trial:
                 ELF_TABLE=self._table,
                 ELF_NAME=NAME,
                 ELF_PASSWORD=self._password,
+                **{mark: "1"},
             )
         except OSError as error:
             did = f"The command {command[0]!r} cannot be run: {error.strerror}."
+            if len(command) == 1 and " " in command[0] and not os.path.exists(command[0]):
+                did += " Write it without quotes, after --."
+            did += why_not_runnable(command[0])
             self._monitor.blame(did, "A program on the PATH, or the path of an executable file.")
             return None
 
     async def _judge(self, bot: OutsideBot) -> None:
         await self._wait_for_end(bot)
+        self._check_server()
         if (status := bot.status()) is None:
             await asyncio.to_thread(bot.status, LAST_WORDS_SECONDS)
             return
@@ -104,14 +122,26 @@ class Trial:
     async def _wait_for_end(self, bot: OutsideBot) -> None:
         """Returns at the bot's exit, or at its first mistake."""
         monitor = self._monitor
-        progress, since, ticks = (-1, False), 0.0, 0.0
-        # Ticks, not the time of day: what holds up this process is not the bot's fault.
+        progress, spent = (-1, False), 0.0
+        since = now = self._stopwatch.seconds()
         while not monitor.mistake and await asyncio.to_thread(bot.status, TICK_SECONDS) is None:
+            self._check_server()
+            before, now = now, self._stopwatch.seconds()
+            spent += (now - before) / self._timeouts_allowed(bot)
             if progress != (monitor.progress, self._relay.used) or not self._is_bots_turn():
-                progress, since, ticks = (monitor.progress, self._relay.used), time.monotonic(), 0
-            ticks += 1 / self._timeouts_allowed(bot)
-            if ticks * TICK_SECONDS > self._timeout:
-                monitor.saw_nothing(time.monotonic() - since, self._relay.used)
+                progress, since, spent = (monitor.progress, self._relay.used), now, 0
+            if spent > self._timeout:
+                monitor.saw_nothing(now - since, self._relay.used)
+
+    def _server_is_stopped(self) -> bool:
+        return (process := self._server.process) is not None and is_stopped(process.pid)
+
+    def _check_server(self) -> None:
+        if self._monitor.server_failure:
+            raise RuntimeError(self._monitor.server_failure)
+        process = self._server.process
+        if process and not self._trouble.is_on() and process.poll() is not None:
+            raise RuntimeError(f"It ended with status {process.returncode}.")
 
     def _timeouts_allowed(self, bot: OutsideBot) -> int:
         if self._relay.used or not bot.is_busy():

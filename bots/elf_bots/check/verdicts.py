@@ -1,15 +1,17 @@
 """Runs the scenarios on a private server, and gives a verdict on each."""
 
 import secrets
-import tempfile
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from elf_bots.check.monitor import Monitor
 from elf_bots.check.scenarios import PLAIN, Scenario, Setup
 from elf_bots.check.trial import Trial
+from elf_bots.stopwatch import TRIES
+from elf_process.family import Guard
 from elf_process.server import ChildServer
+from elf_sdk import Unreachable
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,8 @@ class Verdict:
 async def check(
     command: Sequence[str], scenarios: Sequence[Scenario], timeout: float
 ) -> AsyncGenerator[Verdict, None]:
-    password = secrets.token_hex(8)
-    # The same deals every time, and no stand-in that would cover for the bot.
-    flags = ["--seed", "1", "--away-seconds", "86400"]
     played: dict[Setup, Monitor] = {}
-    with (
-        tempfile.TemporaryDirectory(prefix="elf-check-") as folder,
-        ChildServer(Path(folder), *flags, password=password) as server,
-    ):
+    with Guard("elf-check-") as guard, closing(_Games(command, timeout, guard)) as games:
         for scenario in scenarios:
             setup = scenario.setup
             plain = played.get(PLAIN)
@@ -41,8 +37,45 @@ async def check(
                 continue
             if setup not in played:
                 table = "plain" if setup is PLAIN else scenario.name
-                played[setup] = await Trial(server, password, table, setup, timeout).run(command)
+                played[setup] = await games.play(table, setup)
             yield _verdict(scenario, played[setup], {other.name for other in scenarios})
+
+
+class _Games:
+    def __init__(self, command: Sequence[str], timeout: float, guard: Guard) -> None:
+        self._command = command
+        self._timeout = timeout
+        self._guard = guard
+        self._password = secrets.token_hex(8)
+        self._server: ChildServer | None = None
+
+    async def play(self, table: str, setup: Setup) -> Monitor:
+        """A game that goes wrong is played again if the checker or its server has lost time."""
+        for _ in range(TRIES - 1):
+            trial = self._trial(table, setup)
+            try:
+                seen = await trial.run(self._command, self._guard.mark)
+                if not (seen.mistake and trial.lost_time):
+                    return seen
+            except Unreachable:
+                if not trial.lost_time:
+                    raise
+            self.close()  # The table's name decides the deals, and on this server it is taken.
+        return await self._trial(table, setup).run(self._command, self._guard.mark)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.kill()
+        self._server = None
+
+    def _trial(self, table: str, setup: Setup) -> Trial:
+        if self._server is None:
+            # The same deals every time, and no stand-in that would cover for the bot.
+            flags = "--seed=1", "--away-seconds=86400"
+            data = self._guard.folder / secrets.token_hex(4)
+            self._server = ChildServer(data, *flags, password=self._password)
+            self._server.start()
+        return Trial(self._server, self._password, table, setup, self._timeout)
 
 
 def _verdict(scenario: Scenario, seen: Monitor, chosen: set[str]) -> Verdict:

@@ -40,6 +40,7 @@ type bot struct {
 	join     *pb.JoinTableRequest
 	token    string
 	events   []*pb.Event
+	check    uint32
 	answer   *pb.ActRequest
 	failures int
 }
@@ -54,7 +55,9 @@ func (b *bot) play() (*pb.View, error) {
 		b.failures++
 		switch code := status.Code(err); {
 		case code == codes.InvalidArgument && len(b.events) > 0:
-			b.events = nil // After a power cut the server may know fewer than we do.
+			// After a restore or a power cut, what we know may be void.
+			log.Print("The server has gone back in time. Starting afresh.")
+			b.events, b.check, b.answer = nil, 0, nil
 		case !slices.Contains(broken, code) || b.failures > maxFailures:
 			return nil, err
 		case b.failures == 1:
@@ -76,7 +79,9 @@ func (b *bot) follow() (*pb.View, error) {
 		}
 		b.token = joined.Token
 	}
-	watch := &pb.WatchRequest{Token: b.token, AfterEvent: int32(len(b.events)), OnlyPrompts: true}
+	watch := &pb.WatchRequest{
+		Token: b.token, AfterEvent: int32(len(b.events)), EventsCheck: b.check, OnlyPrompts: true,
+	}
 	stream, err := b.server.Watch(ctx, watch)
 	if err != nil {
 		return nil, err
@@ -90,6 +95,7 @@ func (b *bot) follow() (*pb.View, error) {
 		}
 		b.failures = 0
 		b.events = append(b.events, response.Events...)
+		b.check = response.EventsCheck
 		view := response.View
 		if view.GetResult() != nil {
 			return view, nil

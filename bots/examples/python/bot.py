@@ -45,6 +45,7 @@ class Bot:
         )
         self.token = ""
         self.events: list[event_pb2.Event] = []
+        self.events_check = 0
         self.answer = service_pb2.ActRequest()
         self.failures = 0
 
@@ -57,7 +58,9 @@ class Bot:
             except grpc.RpcError as error:
                 self.failures += 1
                 if error.code() == grpc.StatusCode.INVALID_ARGUMENT and self.events:
-                    self.events.clear()  # After a power cut the server may know fewer than we do.
+                    # After a restore or a power cut, what we know may be void.
+                    print("The server has gone back in time. Starting afresh.", file=sys.stderr)
+                    self.events, self.events_check, self.answer = [], 0, service_pb2.ActRequest()
                 elif error.code() not in BROKEN or self.failures > MAX_FAILURES:
                     raise
                 elif self.failures == 1:
@@ -68,11 +71,15 @@ class Bot:
         """Joins, or resumes where the last stream broke, and answers each prompt."""
         self.token = self.token or self.server.JoinTable(self.join, timeout=CALL_SECONDS).token
         watch = service_pb2.WatchRequest(
-            token=self.token, after_event=len(self.events), only_prompts=True
+            token=self.token,
+            after_event=len(self.events),
+            events_check=self.events_check,
+            only_prompts=True,
         )
         for response in self.server.Watch(watch):
             self.failures = 0
             self.events += response.events
+            self.events_check = response.events_check
             view = response.view
             if view.HasField("result"):
                 return view

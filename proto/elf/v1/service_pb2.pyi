@@ -191,7 +191,8 @@ class CreateTableRequest(_message.Message):
     def reserved(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Only for a server with `--reservations`, such as the arena's: the players' names, by seat. They
         are seated as ready bots, so the game starts. There, JoinTable gives a player the token of a
-        reserved seat: the one with that name, or else the first that is not connected.
+        reserved seat: the one whose token is sent as `password`, or else the newest game's first seat
+        that has yet to predict, or else the one with that name.
         """
 
     def __init__(

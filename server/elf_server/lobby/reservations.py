@@ -3,6 +3,8 @@
 It holds their tokens and so can see their hands. That is why the host must allow it.
 """
 
+from contextlib import suppress
+
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.settings import in_force
@@ -29,11 +31,18 @@ def reserve(
 
 
 def claim(registry: Registry, request: pb.JoinTableRequest) -> tuple[Table, Member]:
-    """A bot gets its seat even if it ignores the table and the name that it was given."""
-    if table := registry.named(request.table) or next(reversed(registry.open.values()), None):
-        players, key = [p for p in table.state.players if not p.has_left], name_key(request.name)
-        for player in [p for p in players if p.key == key] or [
-            p for p in players if not p.connected
-        ]:
-            return table, player
+    """A bot gets its seat even if it ignores all that it was told, or has made a table of its own.
+
+    The seats are given out one by one, each once the one before has predicted.
+    """
+    with suppress(Refusal):
+        return registry.find(request.password)
+    for table in reversed(registry.open.values()):
+        if game := table.state.game:  # Here, only a reserved table can start.
+            players, key = table.state.players, name_key(request.name)
+            coming = [p for p, made in zip(players, game.predictions, strict=True) if not made]
+            for player in coming or [p for p in players if p.key == key]:
+                if not player.has_left:
+                    return table, player
+            break
     raise Refusal(pb.REASON_TABLE_FULL, "No reserved seat is free.", table=request.table[:100])

@@ -30,6 +30,7 @@ struct Bot {
     join: pb::JoinTableRequest,
     token: String,
     events: Vec<pb::Event>,
+    events_check: u32,
     answer: pb::ActRequest,
     failures: u32,
 }
@@ -56,6 +57,7 @@ impl Bot {
             },
             token: String::new(),
             events: Vec::new(),
+            events_check: 0,
             answer: pb::ActRequest::default(),
             failures: 0,
         })
@@ -70,7 +72,9 @@ impl Bot {
             };
             self.failures += 1;
             if error.code() == Code::InvalidArgument && !self.events.is_empty() {
-                self.events.clear(); // After a power cut the server may know fewer than we do.
+                // After a restore or a power cut, what we know may be void.
+                eprintln!("The server has gone back in time. Starting afresh.");
+                (self.events, self.events_check, self.answer) = Default::default();
             } else if !BROKEN.contains(&error.code()) || self.failures > MAX_FAILURES {
                 return Err(error);
             } else if self.failures == 1 {
@@ -86,15 +90,19 @@ impl Bot {
             let joined = self.server.join_table(self.join.clone()).await?;
             self.token = joined.into_inner().token;
         }
+        #[allow(clippy::needless_update)] // So it still compiles when the schema grows.
         let watch = pb::WatchRequest {
             token: self.token.clone(),
             after_event: self.events.len() as i32,
+            events_check: self.events_check,
             only_prompts: true,
+            ..Default::default()
         };
         let mut stream = self.server.watch(watch).await?.into_inner();
         while let Some(response) = stream.message().await? {
             self.failures = 0;
             self.events.extend(response.events);
+            self.events_check = response.events_check;
             let mut view = response.view.unwrap_or_default();
             if let Some(result) = view.result.take() {
                 return Ok((view.seat(), result));

@@ -10,6 +10,7 @@ import {
   GameServiceClient,
   JoinTableRequest,
   type JoinTableResponse,
+  WatchRequest,
   type WatchResponse,
 } from "../generated/elf/v1/service.js";
 import { decide } from "./decide.js";
@@ -44,6 +45,7 @@ const join = JoinTableRequest.create({
 });
 let token = "";
 let events: Event[] = [];
+let eventsCheck = 0;
 let answer = ActRequest.create();
 let failures = 0;
 
@@ -57,7 +59,9 @@ async function play(): Promise<View> {
       if (!isStatus(error)) throw error;
       failures += 1;
       if (error.code === status.INVALID_ARGUMENT && events.length > 0) {
-        events = []; // After a power cut the server may know fewer than we do.
+        // After a restore or a power cut, what we know may be void.
+        console.error("The server has gone back in time. Starting afresh.");
+        [events, eventsCheck, answer] = [[], 0, ActRequest.create()];
       } else if (!BROKEN.includes(error.code) || failures > MAX_FAILURES) {
         throw error;
       } else if (failures === 1) {
@@ -71,11 +75,14 @@ async function play(): Promise<View> {
 /** Joins, or resumes where the last stream broke, and answers each prompt. */
 async function follow(): Promise<View | undefined> {
   token ||= (await call<JoinTableResponse>((...rest) => server.joinTable(join, ...rest))).token;
-  const stream = server.watch({ token, afterEvent: events.length, onlyPrompts: true });
+  const watch = { token, afterEvent: events.length, eventsCheck, onlyPrompts: true };
+  const stream = server.watch(WatchRequest.create(watch));
   try {
-    for await (const { view, events: news } of stream as AsyncIterable<WatchResponse>) {
+    for await (const response of stream as AsyncIterable<WatchResponse>) {
       failures = 0;
-      events = events.concat(news);
+      events = events.concat(response.events);
+      eventsCheck = response.eventsCheck;
+      const { view } = response;
       if (view?.result) return view;
       if (view?.prompt) {
         const { id, defaultMove } = view.prompt;

@@ -44,6 +44,7 @@ public final class Bot {
   private final List<Event> events = new ArrayList<>();
   private final ActRequest.Builder answer = ActRequest.newBuilder();
   private String token = "";
+  private int eventsCheck;
   private int failures;
 
   private Bot(String address) {
@@ -64,7 +65,11 @@ public final class Bot {
         Code code = error.getStatus().getCode();
         failures++;
         if (code == Code.INVALID_ARGUMENT && !events.isEmpty()) {
-          events.clear(); // After a power cut the server may know fewer than we do.
+          // After a restore or a power cut, what we know may be void.
+          System.err.println("The server has gone back in time. Starting afresh.");
+          events.clear();
+          eventsCheck = 0;
+          answer.clear();
         } else if (!BROKEN.contains(code) || failures > MAX_FAILURES) {
           throw error;
         } else if (failures == 1) {
@@ -82,11 +87,12 @@ public final class Bot {
       token = server.withDeadlineAfter(CALL_SECONDS, SECONDS).joinTable(join).getToken();
     }
     var watch = WatchRequest.newBuilder().setToken(token).setAfterEvent(events.size());
-    var stream = server.watch(watch.setOnlyPrompts(true).build());
+    var stream = server.watch(watch.setEventsCheck(eventsCheck).setOnlyPrompts(true).build());
     try {
       for (var response = stream.read(); response != null; response = stream.read()) {
         failures = 0;
         events.addAll(response.getEventsList());
+        eventsCheck = response.getEventsCheck();
         View view = response.getView();
         if (view.hasResult()) {
           return view;
