@@ -13,11 +13,10 @@ from typing import Any, Self
 
 import psutil
 
+from elf_process.server import OWN_CONSOLE
+
 # For Popen: Ctrl-C is for the parent. Each system ignores the other's way to say so.
-APART: dict[str, Any] = {
-    "start_new_session": True,
-    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-}
+APART: dict[str, Any] = {"start_new_session": True, "creationflags": OWN_CONSOLE}
 
 
 def new_mark() -> str:

@@ -41,7 +41,7 @@ def start_server(tournament: Tournament, folder: Path) -> ChildServer:
     server = ChildServer(folder / "server", *flags)
     try:
         server.start()
-    except RuntimeError as error:
+    except (RuntimeError, OSError) as error:
         raise ArenaError(f"The private server did not start. {error}") from None
     return server
 

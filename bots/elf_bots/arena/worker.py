@@ -75,6 +75,8 @@ def main() -> None:
                 _send(answers, worker.play(*pickle.load(requests)))
         except ArenaError as error:
             _send(answers, error)
+        except OSError as error:
+            _send(answers, ArenaError(f"A worker cannot go on: {error}."))
 
 
 def _send(answers: BinaryIO, answer: Played | ArenaError) -> None:
