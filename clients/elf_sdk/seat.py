@@ -31,6 +31,7 @@ class Seat:
         self,
         *,
         only_prompts: bool = False,
+        offers: bool = False,
         on_link: Callable[[bool], None] | None = None,
         on_rewind: Callable[[], None] | None = None,
     ) -> AsyncGenerator[pb.PlayResponse, None]:
@@ -39,6 +40,7 @@ class Seat:
         It reconnects, resumes and resends by itself, and calls `on_link` with False when the link
         goes and True when it is back. A prompt that you have answered is taken out of the view.
         An illegal move raises `Refused` here; follow again to get the prompt back.
+        With `offers`, everyone sees that you answer offers, and `only_prompts` lets them through.
 
         After a restore or a power cut, the server may have lost events that you have. Then
         `on_rewind` is called, and the events begin again at number 1: forget all that you knew.
@@ -53,6 +55,7 @@ class Seat:
                     after_event=self._last_event,
                     events_check=self._events_check,
                     only_prompts=only_prompts,
+                    offers=offers,
                 )
                 await self._write(stream, pb.PlayRequest(watch=watch))
                 self._stream, self._answer_sent = stream, False
@@ -110,6 +113,34 @@ class Seat:
         )
         await self._link.call(self._link.stub.Say, request)
 
+    async def make_offer(self, round: int, offer: pb.Offer) -> int:
+        """Takes its `to_seat`, `give` and `ask`, and gives its id. `round` is the view's."""
+        request = pb.MakeOfferRequest(
+            token=self.token,
+            round=round,
+            to_seat=offer.to_seat if offer.HasField("to_seat") else None,
+            give=offer.give,
+            ask=offer.ask if offer.HasField("ask") else None,
+            request_id=secrets.token_urlsafe(),
+        )
+        try:
+            return (await self._link.call(self._link.stub.MakeOffer, request)).offer_id
+        except Refused as refused:
+            if refused.code != grpc.StatusCode.UNIMPLEMENTED:
+                raise
+            message = "This server is too old for offers. Its host can upgrade it."
+            raise Refused(refused.code, pb.REASON_NO_OFFERS, message, {}) from None
+
+    async def answer_offer(self, offer_id: int, accept: bool) -> None:
+        """Accepts or declines an offer, or withdraws your own."""
+        request = pb.AnswerOfferRequest(token=self.token, offer_id=offer_id, accept=accept)
+        await self._link.call(self._link.stub.AnswerOffer, request)
+
+    async def change_settings(self, settings: pb.Settings) -> None:
+        """Gives the waiting table these house rules."""
+        request = pb.ChangeSettingsRequest(token=self.token, settings=settings)
+        await self._link.call(self._link.stub.ChangeSettings, request)
+
     async def leave(self) -> None:
         """Frees the seat, hands it to the stand-in, or declines the rematch."""
         request = pb.LeaveTableRequest(token=self.token)
@@ -119,9 +150,13 @@ class Seat:
             if refused.reason != pb.REASON_UNKNOWN_TOKEN:  # Gone already.
                 raise
 
-    async def rematch(self, ready: bool = False) -> "Seat":
-        """After the result: the seat for the next game."""
-        request = pb.RematchRequest(token=self.token, ready=ready)
+    async def rematch(self, ready: bool = False, *, spectator: bool = False) -> "Seat":
+        """After the result: the seat for the next game.
+
+        With `spectator` it is a place there to talk and look on, which a later call makes a seat.
+        A server that is too old for that gives the seat at once.
+        """
+        request = pb.RematchRequest(token=self.token, ready=ready, spectator=spectator)
         joined = await self._link.call(self._link.stub.Rematch, request)
         return Seat(self._link, joined.token, joined.table)
 

@@ -1,4 +1,4 @@
-"""What a move brought about, secrets and all. Only `redact` turns a fact into an event."""
+"""What a move or an offer brought about, secrets and all. Only `redact` makes events of it."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -48,8 +48,36 @@ class Awarded(NamedTuple):
     from_seat: int | None
 
 
+class Offered(NamedTuple):
+    offer: pb.Offer  # As it stood then.
+
+
+class Answered(NamedTuple):
+    offer_id: int
+    seat: int
+    accept: bool
+
+
+class Settled(NamedTuple):
+    offer_id: int
+    seat: int
+    outcome: pb.Outcome.ValueType
+
+
 class Finished(NamedTuple):
     result: pb.Result
 
 
-Fact: TypeAlias = Predicted | Dealt | Challenged | Played | Passed | DuelEnded | Awarded | Finished
+Fact: TypeAlias = (
+    Predicted
+    | Dealt
+    | Challenged
+    | Played
+    | Passed
+    | DuelEnded
+    | Awarded
+    | Offered
+    | Answered
+    | Settled
+    | Finished
+)

@@ -3,11 +3,15 @@
 from elf import v1 as pb
 from elf_rules.cards import read_card
 from elf_rules.outlook import deck_after, duel_after, own_seat, stones_after
+from elf_rules.pacts import note_answer, note_outcome
 from elf_rules.state import next_challenger
 
 
 def advance(view: pb.View, event: pb.Event, later: pb.View) -> None:
-    """Changes the view as the event did, but for whose turn it is. `later` is any view after it."""
+    """Changes the view as the event did, but for whose turn it is. `later` is any view after it.
+
+    The counts of moves in an offer, and the players' `kept`, show only in the true view.
+    """
     if event.made_by:
         view.ClearField("time_left")
     match event.WhichOneof("kind"):
@@ -36,15 +40,36 @@ def advance(view: pb.View, event: pb.Event, later: pb.View) -> None:
             view.phase, view.turn = pb.PHASE_AWARD, event.duel_ended.winner
         case "awarded":
             _award(view, event.awarded)
+        case "offered":
+            view.offers.append(event.offered.offer)
+        case "answered":
+            for offer in view.offers:
+                if offer.id == event.answered.offer_id:
+                    note_answer(
+                        offer, event.answered.seat, event.answered.accept, len(view.players)
+                    )
+        case "settled":
+            _settle(view, event.settled)
+        case "settings_changed":
+            view.settings.CopyFrom(event.settings_changed.settings)
+
+
+def _settle(view: pb.View, settled: pb.Settled) -> None:
+    view.players[settled.seat].broken += settled.outcome == pb.OUTCOME_BROKEN
+    for offer in view.offers:
+        if offer.id == settled.offer_id:
+            note_outcome(offer, settled.seat, settled.outcome)
 
 
 def _start(view: pb.View, started: pb.Started, later: pb.View) -> None:
-    view.CopyFrom(pb.View(game_id=later.game_id, table=later.table, seat=own_seat(later)))
+    seat, wins = own_seat(later), view.wins
+    view.CopyFrom(pb.View(game_id=later.game_id, table=later.table, seat=seat, wins=wins))
     view.settings.CopyFrom(started.settings)
     view.phase, view.middle = pb.PHASE_PREDICT, started.settings.stones
     view.deck_size, view.commitment = started.deck_size, started.commitment
     for player in later.players:
-        view.players.add(name=player.name, bot=player.bot, ready=True, connected=True)
+        added = view.players.add(name=player.name, bot=player.bot, ready=True, connected=True)
+        added.hears_offers = player.hears_offers
 
 
 def _begin_round(view: pb.View, challenger: int) -> None:
@@ -70,4 +95,5 @@ def _award(view: pb.View, awarded: pb.Awarded) -> None:
     view.middle -= not awarded.HasField("from_seat")
     view.deck_size = deck_after(view)
     view.ClearField("duel")
+    view.ClearField("offers")
     _begin_round(view, next_challenger(view.challenger, len(view.players)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from elf import v1 as pb
-from elf_rules import legal
+from elf_rules import legal, offers
 from elf_rules.actions import read_move
 from elf_rules.facts import Fact
 from elf_rules.redact import events
@@ -35,9 +35,29 @@ class Game:
         self, seat: int, move: pb.Move, made_by: pb.MadeBy.ValueType = pb.MADE_BY_PLAYER
     ) -> None:
         """Makes the move, or raises `Refusal` and changes nothing."""
-        action = read_move(move)
-        legal.check(self._state, seat, action)
-        self._untold.append((self._state.perform(MadeMove(seat, action, made_by)), made_by))
+        self._apply(MadeMove(seat, read_move(move), made_by))
+
+    def make_offer(self, seat: int, offer: pb.Offer) -> int:
+        """Takes its `to_seat`, `give` and `ask`, and gives its id. Or raises `Refusal`."""
+        offers.check_offer(self.view(), seat, offer)
+        offered = self._state.pacts.make(seat, offer, len(self._state.moves))
+        self._untold.append(([offered], pb.MADE_BY_UNSPECIFIED))
+        return offered.offer.id
+
+    def answer_offer(self, seat: int, offer_id: int, accept: bool) -> None:
+        """Accepts or declines an offer, or withdraws the seat's own. Or raises `Refusal`."""
+        self._check_seat(seat)
+        pacts = self._state.pacts
+        if offers.check_answer(
+            self.view(), seat, offers.find_offer(pacts.offers, offer_id), accept
+        ):
+            answered = pacts.answer(seat, offer_id, accept, len(self._state.moves))
+            self._untold.append(([answered], pb.MADE_BY_UNSPECIFIED))
+
+    def hear_offers(self, seat: int, hears: bool = True) -> None:
+        """Says in everyone's view whether that seat answers offers."""
+        self._check_seat(seat)
+        self._people[seat].hears_offers = hears
 
     def view(self, seat: int | None = None) -> pb.View:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""
@@ -59,6 +79,10 @@ class Game:
     def record(self) -> pb.GameRecord:
         """The record of the finished game."""
         return make_record(self._state, self._people)
+
+    def _apply(self, move: MadeMove) -> None:
+        legal.check(self._state, move.seat, move.action)
+        self._untold.append((self._state.perform(move), move.made_by))
 
     def _check_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self._people):

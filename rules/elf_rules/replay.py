@@ -1,13 +1,18 @@
 """Plays a record again, and so checks it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
+from itertools import zip_longest
 from typing import Literal, TypeAlias
 
 from elf import v1 as pb
+from elf_rules.actions import read_move
 from elf_rules.game import Game
 from elf_rules.redact.records import RECORD_FORMAT
 from elf_rules.refusal import Refusal
 from elf_rules.shuffle import SEED_BYTES, commit_to
+from elf_rules.state import MadeMove
 
 RecordProblem: TypeAlias = Literal[
     "too_big",
@@ -22,6 +27,7 @@ RecordProblem: TypeAlias = Literal[
     "bad_commitment",
     "bad_settings",  # setting, min, max
     "illegal_move",  # move (from 1), seat, problem
+    "bad_offer",  # offer (its id)
     "moves_missing",  # moves
     "wrong_result",  # field
 ]
@@ -52,18 +58,23 @@ def check_format(version: int) -> None:
 
 
 def replay(record: pb.GameRecord) -> Iterator[Game]:
-    """Yields one and the same game, at the start and after each move. Raises `RecordError`."""
-    game = _start(record)
+    """Yields one and the same game, at the start and after each move. Raises `RecordError`.
+
+    The offers and answers between two moves come with the earlier one.
+    """
+    game, talk = _start(record), _talk_by_move(record)
     yield game
     for number, made in enumerate(record.moves, 1):
         try:
-            game.apply(made.seat, made.move, made.made_by)
+            game._apply(MadeMove(made.seat, read_move(made.move), made.made_by, made.link_down))
         except Refusal as refusal:
             problem = refusal.message if game.waiting_for() else "The game was already over."
             message = f"Move {number}, by seat {made.seat}, is illegal. {problem}"
             raise RecordError(
                 "illegal_move", message, move=number, seat=made.seat, problem=problem
             ) from None
+        if number in talk:
+            _talk(game, talk[number], number)
         yield game
     _check_end(record, game)
 
@@ -88,6 +99,37 @@ def _start(record: pb.GameRecord) -> Game:
         raise RecordError("bad_settings", message, **refusal.details) from None
 
 
+def _talk_by_move(record: pb.GameRecord) -> dict[int, list[pb.Offer]]:
+    talk = defaultdict(list)
+    for offer in record.offers:
+        for moves in {offer.made_after, offer.accepted_after, offer.closed_after}:
+            talk[moves].append(offer)
+    return talk
+
+
+def _talk(game: Game, offers: list[pb.Offer], moves: int) -> None:
+    """A record has no order within one gap between moves. Offers first is always a legal one."""
+    try:
+        for offer in offers:
+            if offer.made_after == moves:
+                game.make_offer(offer.seat, offer)
+        for offer in offers:
+            if moves == (offer.accepted_after or offer.closed_after or offer.made_after):
+                for seat in offer.declined_by:
+                    game.answer_offer(seat, offer.id, accept=False)
+                if offer.HasField("accepted_by"):
+                    game.answer_offer(offer.accepted_by, offer.id, accept=True)
+                if offer.state == pb.OFFER_STATE_WITHDRAWN:
+                    game.answer_offer(offer.seat, offer.id, accept=False)
+    except (Refusal, ValueError):
+        raise _bad_offer(offer) from None
+
+
+def _bad_offer(offer: pb.Offer) -> RecordError:
+    message = f"Offer {offer.id} does not fit the game's moves and other offers."
+    return RecordError("bad_offer", message, offer=offer.id)
+
+
 def _check_end(record: pb.GameRecord, game: Game) -> None:
     if game.waiting_for():
         moves = len(record.moves)
@@ -100,3 +142,8 @@ def _check_end(record: pb.GameRecord, game: Game) -> None:
         if getattr(claimed, field) != getattr(real, field):
             message = f"The record's result does not follow from its moves: see result.{field}."
             raise RecordError("wrong_result", message, field=field)
+    for claimed_offer, real_offer in zip_longest(record.offers, game._state.pacts.offers):
+        offer = deepcopy(claimed_offer)
+        offer.DiscardUnknownFields()
+        if offer != real_offer:
+            raise _bad_offer(offer)

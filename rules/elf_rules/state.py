@@ -10,6 +10,7 @@ from elf_rules.actions import Action, move_message
 from elf_rules.cards import Card, new_deck
 from elf_rules.duel import Duel
 from elf_rules.facts import Fact
+from elf_rules.pacts import Pacts
 from elf_rules.scoring import prediction_error
 from elf_rules.settings import in_force
 from elf_rules.shuffle import LOT, SEED_BYTES, commit_to, shuffle
@@ -21,15 +22,21 @@ class MadeMove(NamedTuple):
     seat: int
     action: Action
     made_by: pb.MadeBy.ValueType
+    link_down: bool = False  # It matters only to pacts.
 
     @lru_cache(4096)  # noqa: B019  Most moves are one of a few hundred.
     def message(self) -> pb.RecordedMove:
         """It is shared: copy it, and never change it."""
-        return pb.RecordedMove(seat=self.seat, move=move_message(self.action), made_by=self.made_by)
+        return pb.RecordedMove(
+            seat=self.seat,
+            move=move_message(self.action),
+            made_by=self.made_by,
+            link_down=self.link_down or None,
+        )
 
 
 class State:
-    """Follows from the settings, the seed and the moves, and from nothing else."""
+    """Follows from the settings, the seed and the moves alone. The pacts only look on."""
 
     def __init__(self, settings: pb.Settings, players: int, seed: bytes) -> None:
         if len(seed) != SEED_BYTES:
@@ -51,11 +58,20 @@ class State:
         self.duel: Duel | None = None
         self.result: pb.Result | None = None
         self.moves: list[MadeMove] = []
+        self.pacts = Pacts(players)
 
     def perform(self, move: MadeMove) -> list[Fact]:
         """Makes a move that `legal.check` has allowed. It cannot fail."""
         self.moves.append(move)
-        seat, (kind, numbers), _ = move
+        news = self._perform(move.seat, *move.action)
+        if self.pacts.this_round:
+            end = len(news) - isinstance(news[-1], facts.Finished)
+            news[end:end] = self.pacts.settle(move.seat, move.link_down, news)
+            if move.action.kind == "award":
+                self.pacts.end_round()
+        return news
+
+    def _perform(self, seat: int, kind: str, numbers: tuple[int, ...]) -> list[Fact]:
         if self.duel is None:
             if kind == "predict":
                 return self._predict(seat, numbers)

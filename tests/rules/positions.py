@@ -131,3 +131,49 @@ def finished_game(number):
     game, steps = random_game(number)
     list(steps)
     return game
+
+
+STAY_OUT = pb.Term(stay_out={})
+
+
+def award_to(seat=None):
+    return pb.Term(award_to=pb.AwardTo(seat=seat))
+
+
+def take_side(side):
+    return pb.Term(take_side={"side": side})
+
+
+def deal_to(cards, seat=None):
+    return pb.Term(deal_to=pb.DealTo(seat=seat, cards=cards))
+
+
+def offer(give, ask=None, to=None):
+    return pb.Offer(give=give, ask=ask, to_seat=to)
+
+
+def random_offer(view, rng):
+    """Often one that is refused."""
+    seats = [None, *range(len(view.players))]
+
+    def term():
+        deal = deal_to(rng.randint(1, view.settings.stones), rng.choice(seats))
+        sides = take_side(FOR), take_side(AGAINST)
+        return rng.choice([award_to(rng.choice(seats)), *sides, STAY_OUT, deal])
+
+    return offer(term(), rng.choice([None, term(), term()]), rng.choice([None, *seats]))
+
+
+def talk_at_random(game, rng):
+    """Tries a few offers and answers, and yields after each that was allowed."""
+    for _ in range(rng.randrange(5)):
+        view = game.view()
+        seat = rng.randrange(len(view.players))
+        try:
+            if view.offers and rng.random() < 0.5:
+                game.answer_offer(seat, rng.choice(view.offers).id, rng.random() < 0.7)
+            else:
+                game.make_offer(seat, random_offer(view, rng))
+        except Refusal:
+            continue
+        yield

@@ -29,18 +29,18 @@ WHO_SEES = {
         "WatchResponse": "view events more events_check",
         "PlayResponse": "view events more events_check",
         "View": "game_id table settings phase players middle deck_size round duel commitment "
-        "paused spectators awaited time_left",
+        "paused spectators awaited time_left offers wins",
         "Table": "name phase settings players quick_match",
         "Settings": "seats stones deck sighted_deal tie scoring first_challenger round_limit "
-        "move_seconds",
+        "move_seconds no_offers",
         "Player": "name bot ready connected stand_in stones hand_size has_predicted hurried "
-        "time_left",
+        "time_left kept broken hears_offers",
         "Duel": "from_seat plays defender total_for total_against",
         "DuelPlay": "seat card side",
         "Card": "rank suit value",
         "Duration": "seconds nanos",
         "Event": "number made_by joined left presence started predicted dealt challenged played "
-        "passed duel_ended awarded said",
+        "passed duel_ended awarded said offered answered settled settings_changed",
         "Joined": "name seat bot ready",
         "Left": "name seat timed_out",
         "Presence": "seat name ready connected stand_in hurried has_left",
@@ -53,6 +53,17 @@ WHO_SEES = {
         "DuelEnded": "winner side total_for total_against",
         "Awarded": "seat to_seat from_seat",
         "Said": "name seat to",
+        "Offer": "id seat to_seat give ask accepted_by state made_after accepted_after "
+        "closed_after declined_by give_outcome ask_outcome",
+        "Term": "award_to take_side stay_out deal_to",
+        "AwardTo": "seat",
+        "TakeSide": "side",
+        "DealTo": "seat cards",
+        "Offered": "offer",
+        "Answered": "offer_id seat accept",
+        "Settled": "offer_id seat outcome",
+        "SettingsChanged": "name settings",
+        "Wins": "name games",
     },
     Role.ONCE_ALL_PREDICTED: {"View": "challenger turn", "Predicted": "first_challenger"},
     Role.PLAYER: {"View": "seat hand prediction"},
@@ -73,10 +84,10 @@ WHO_SEES = {
         "Result": "reason stones predictions errors winners seed",
         "Prediction": "stones",
         "GameRecord": "format_version game_id settings players commitment moves result table "
-        "finished_at",
+        "finished_at offers",
         "GameSummary": "game_id table players winners rounds finished_at",
         "RecordedPlayer": "name bot",
-        "RecordedMove": "seat move made_by",
+        "RecordedMove": "seat move made_by link_down",
         "Timestamp": "seconds nanos",
     },
 }

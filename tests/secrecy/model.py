@@ -79,6 +79,10 @@ class Model:
                 commitment=self.commitment,
             )
         )
+        if self.table and self.result:  # A table keeps a tally, and this is its first game.
+            view.wins.extend(
+                pb.Wins(name=self.players[at].name, games=1) for at in self.result.winners
+            )
         for at, player in enumerate(view.players):
             player.stones, player.hand_size = self.stones[at], len(self.hands[at])
             player.has_predicted = bool(self.predictions[at])

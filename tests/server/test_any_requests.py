@@ -36,6 +36,11 @@ house_rules = st.dictionaries(
     numbers,
     max_size=2,
 )
+terms = st.one_of(
+    st.sampled_from([{}, {"stay_out": {}}, {"award_to": {}}, {"take_side": {"side": 1}}]),
+    numbers.map(lambda seat: {"award_to": {"seat": seat}}),
+    st.fixed_dictionaries({"deal_to": st.fixed_dictionaries({"seat": numbers, "cards": numbers})}),
+)
 RUNNER = asyncio.Runner()
 
 
@@ -99,6 +104,24 @@ class AnyRequests(RuleBasedStateMachine):
     @rule(method=st.sampled_from(["SetReady", "Rematch"]), who=who, ready=st.booleans())
     def get_ready(self, method, who, ready):
         self.call(method, token=self.token(who), ready=ready)
+
+    @rule(who=who)
+    def follow_to_the_rematch(self, who):
+        self.call("Rematch", token=self.token(who), spectator=True)
+
+    @rule(who=who, house_rules=house_rules)
+    def change_settings(self, who, house_rules):
+        self.call("ChangeSettings", token=self.token(who), settings=house_rules)
+
+    @rule(
+        who=who, round=st.integers(0, 2), to=st.none() | numbers, give=terms, ask=st.none() | terms
+    )
+    def make_offer(self, who, round, to, give, ask):
+        self.call("MakeOffer", token=self.token(who), round=round, to_seat=to, give=give, ask=ask)
+
+    @rule(who=who, offer=numbers, accept=st.booleans())
+    def answer_offer(self, who, offer, accept):
+        self.call("AnswerOffer", token=self.token(who), offer_id=offer, accept=accept)
 
     @rule(method=st.sampled_from(["Hurry", "LeaveTable"]), who=who)
     def hurry_or_leave(self, method, who):

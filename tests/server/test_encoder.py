@@ -13,7 +13,7 @@ from elf_server.storage import changes
 from elf_server.storage.journal import TableRow
 from elf_server.tables.encoder import numbered
 from elf_server.tables.table_state import TableState
-from tests.rules.positions import random_game, seed
+from tests.rules.positions import random_game, seed, talk_at_random
 
 
 def check_some_views(table, rng):
@@ -24,7 +24,16 @@ def check_some_views(table, rng):
         assert pb.WatchResponse.FromString(encoded).view == table_view(table, seat, clocks)
 
 
-@pytest.mark.parametrize("number", range(25))
+def repeat_talk(table, event):
+    if event.HasField("offered"):
+        offer = event.offered.offer
+        table.apply(changes.Offered(offer.seat, offer.SerializeToString().hex(), ""))
+    elif event.HasField("answered"):
+        answered = event.answered
+        table.apply(changes.Answered(answered.seat, answered.offer_id, answered.accept))
+
+
+@pytest.mark.parametrize("number", range(20))
 def test_views_and_events_equal_the_plain_ones(number):
     rng = random.Random(number)
     game, moves = random_game(number)
@@ -34,6 +43,7 @@ def test_views_and_events_equal_the_plain_ones(number):
         table.apply(changes.Joined(seat, player.name, False, False, True, ""))
         check_some_views(table, rng)
     before = len(table.events)
+    heard = 0
     table.apply(changes.Started(seed(number).hex()))
     for count, (seat, move) in enumerate(moves):
         if rng.random() < 0.1:
@@ -43,6 +53,11 @@ def test_views_and_events_equal_the_plain_ones(number):
         if rng.random() < 0.02:
             table.apply(changes.Joined(100 + count, f"s{count}", True, False, False, ""))
         table.apply(MadeMove(seat, read_move(move), pb.MADE_BY_PLAYER))
+        for _ in talk_at_random(game, rng) if number % 2 else ():
+            check_some_views(table, rng)
+            if told := game.events(None, heard):  # A repeated answer tells nothing.
+                heard = told[-1].number
+                repeat_talk(table, told[-1])
         check_some_views(table, rng)
     for seat in rng.sample(range(len(start.players)), 3):
         page, last = table.events.page(before, seat)

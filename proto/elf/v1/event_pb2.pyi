@@ -40,6 +40,10 @@ class Event(_message.Message):
     AWARDED_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
     SAID_FIELD_NUMBER: _builtins.int
+    OFFERED_FIELD_NUMBER: _builtins.int
+    ANSWERED_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
+    SETTINGS_CHANGED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """1, 2, 3, ... per table, the same for every viewer. None is skipped or repeated."""
     made_by: _game_pb2.MadeBy.ValueType
@@ -96,6 +100,22 @@ class Event(_message.Message):
     def said(self) -> Global___Said:
         """Someone spoke or whispered."""
 
+    @_builtins.property
+    def offered(self) -> Global___Offered:
+        """A player made an offer or a promise."""
+
+    @_builtins.property
+    def answered(self) -> Global___Answered:
+        """An offer was accepted, declined or withdrawn."""
+
+    @_builtins.property
+    def settled(self) -> Global___Settled:
+        """A term was kept or broken, or is void. It follows the events of the move that decided it."""
+
+    @_builtins.property
+    def settings_changed(self) -> Global___SettingsChanged:
+        """A player changed the house rules of the waiting table."""
+
     def __init__(
         self,
         *,
@@ -114,12 +134,16 @@ class Event(_message.Message):
         awarded: Global___Awarded | None = ...,
         finished: Global___Finished | None = ...,
         said: Global___Said | None = ...,
+        offered: Global___Offered | None = ...,
+        answered: Global___Answered | None = ...,
+        settled: Global___Settled | None = ...,
+        settings_changed: Global___SettingsChanged | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "started", b"started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "made_by", b"made_by", "number", b"number", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "started", b"started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "made_by", b"made_by", "number", b"number", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["joined", "left", "presence", "started", "predicted", "dealt", "challenged", "played", "passed", "duel_ended", "awarded", "finished", "said"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["joined", "left", "presence", "started", "predicted", "dealt", "challenged", "played", "passed", "duel_ended", "awarded", "finished", "said", "offered", "answered", "settled", "settings_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -572,3 +596,115 @@ class Said(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Said: _TypeAlias = Said  # noqa: Y015
+
+@_typing.final
+class Offered(_message.Message):
+    """A player made an offer or a promise."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFFER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def offer(self) -> _game_pb2.Offer:
+        """As it stood then."""
+
+    def __init__(
+        self,
+        *,
+        offer: _game_pb2.Offer | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["offer", b"offer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offer", b"offer"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Offered: _TypeAlias = Offered  # noqa: Y015
+
+@_typing.final
+class Answered(_message.Message):
+    """An offer was accepted or declined; or withdrawn, if the seat is its maker's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFFER_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    offer_id: _builtins.int
+    """Which."""
+    seat: _builtins.int
+    """Who."""
+    accept: _builtins.bool
+    """It is a pact now."""
+    def __init__(
+        self,
+        *,
+        offer_id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        accept: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "offer_id", b"offer_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Answered: _TypeAlias = Answered  # noqa: Y015
+
+@_typing.final
+class Settled(_message.Message):
+    """One side of a pact, or a promise, is decided."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFFER_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    offer_id: _builtins.int
+    """Which."""
+    seat: _builtins.int
+    """Whose term it was."""
+    outcome: _game_pb2.Outcome.ValueType
+    """What became of it."""
+    def __init__(
+        self,
+        *,
+        offer_id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        outcome: _game_pb2.Outcome.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offer_id", b"offer_id", "outcome", b"outcome", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Settled: _TypeAlias = Settled  # noqa: Y015
+
+@_typing.final
+class SettingsChanged(_message.Message):
+    """A player changed the house rules of the waiting table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Who."""
+    @_builtins.property
+    def settings(self) -> _game_pb2.Settings:
+        """As given."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        settings: _game_pb2.Settings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SettingsChanged: _TypeAlias = SettingsChanged  # noqa: Y015

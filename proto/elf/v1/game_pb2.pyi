@@ -304,6 +304,70 @@ MADE_BY_STAND_IN: MadeBy.ValueType  # 3
 """The player was away, and the stand-in played the default move."""
 Global___MadeBy: _TypeAlias = MadeBy  # noqa: Y015
 
+class _OfferState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OfferStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OfferState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    OFFER_STATE_UNSPECIFIED: _OfferState.ValueType  # 0
+    """Never sent."""
+    OFFER_STATE_OPEN: _OfferState.ValueType  # 1
+    """It can be accepted."""
+    OFFER_STATE_BINDING: _OfferState.ValueType  # 2
+    """A pact or a promise. It stays so when its terms are settled."""
+    OFFER_STATE_DECLINED: _OfferState.ValueType  # 3
+    """Everyone to whom it was made has said no."""
+    OFFER_STATE_WITHDRAWN: _OfferState.ValueType  # 4
+    """Its maker took it back."""
+    OFFER_STATE_LAPSED: _OfferState.ValueType  # 5
+    """It was still open at the award."""
+
+class OfferState(_OfferState, metaclass=_OfferStateEnumTypeWrapper):
+    """Where an offer stands."""
+
+OFFER_STATE_UNSPECIFIED: OfferState.ValueType  # 0
+"""Never sent."""
+OFFER_STATE_OPEN: OfferState.ValueType  # 1
+"""It can be accepted."""
+OFFER_STATE_BINDING: OfferState.ValueType  # 2
+"""A pact or a promise. It stays so when its terms are settled."""
+OFFER_STATE_DECLINED: OfferState.ValueType  # 3
+"""Everyone to whom it was made has said no."""
+OFFER_STATE_WITHDRAWN: OfferState.ValueType  # 4
+"""Its maker took it back."""
+OFFER_STATE_LAPSED: OfferState.ValueType  # 5
+"""It was still open at the award."""
+Global___OfferState: _TypeAlias = OfferState  # noqa: Y015
+
+class _Outcome:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    OUTCOME_UNSPECIFIED: _Outcome.ValueType  # 0
+    """It is not settled."""
+    OUTCOME_KEPT: _Outcome.ValueType  # 1
+    """The player did as they said."""
+    OUTCOME_BROKEN: _Outcome.ValueType  # 2
+    """They did not."""
+    OUTCOME_VOID: _Outcome.ValueType  # 3
+    """It did not come to that, or the other party broke the pact first."""
+
+class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
+    """What became of a binding term."""
+
+OUTCOME_UNSPECIFIED: Outcome.ValueType  # 0
+"""It is not settled."""
+OUTCOME_KEPT: Outcome.ValueType  # 1
+"""The player did as they said."""
+OUTCOME_BROKEN: Outcome.ValueType  # 2
+"""They did not."""
+OUTCOME_VOID: Outcome.ValueType  # 3
+"""It did not come to that, or the other party broke the pact first."""
+Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
+
 class _EndReason:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -349,6 +413,7 @@ class Settings(_message.Message):
     FIRST_CHALLENGER_FIELD_NUMBER: _builtins.int
     ROUND_LIMIT_FIELD_NUMBER: _builtins.int
     MOVE_SECONDS_FIELD_NUMBER: _builtins.int
+    NO_OFFERS_FIELD_NUMBER: _builtins.int
     seats: _builtins.int
     """Exactly this many players, 3 to 30. Default: any number from 3."""
     stones: _builtins.int
@@ -369,6 +434,8 @@ class Settings(_message.Message):
     """The game ends after this many rounds, 1 to 1,000. Default: 10 N."""
     move_seconds: _builtins.int
     """Seconds for each decision, 1 to 3,600; then the default move is played. Default: no clock."""
+    no_offers: _builtins.bool
+    """Nobody may make offers."""
     def __init__(
         self,
         *,
@@ -381,10 +448,11 @@ class Settings(_message.Message):
         first_challenger: _builtins.int | None = ...,
         round_limit: _builtins.int = ...,
         move_seconds: _builtins.int = ...,
+        no_offers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_first_challenger", b"_first_challenger", "first_challenger", b"first_challenger"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_challenger", b"_first_challenger", "deck", b"deck", "first_challenger", b"first_challenger", "move_seconds", b"move_seconds", "round_limit", b"round_limit", "scoring", b"scoring", "seats", b"seats", "sighted_deal", b"sighted_deal", "stones", b"stones", "tie", b"tie"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_challenger", b"_first_challenger", "deck", b"deck", "first_challenger", b"first_challenger", "move_seconds", b"move_seconds", "no_offers", b"no_offers", "round_limit", b"round_limit", "scoring", b"scoring", "seats", b"seats", "sighted_deal", b"sighted_deal", "stones", b"stones", "tie", b"tie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_challenger: _TypeAlias = _typing.Literal["first_challenger"]  # noqa: Y015
     _WhichOneofArgType__first_challenger: _TypeAlias = _typing.Literal["_first_challenger", b"_first_challenger"]  # noqa: Y015
@@ -683,6 +751,9 @@ class Player(_message.Message):
     HAS_PREDICTED_FIELD_NUMBER: _builtins.int
     HURRIED_FIELD_NUMBER: _builtins.int
     TIME_LEFT_FIELD_NUMBER: _builtins.int
+    KEPT_FIELD_NUMBER: _builtins.int
+    BROKEN_FIELD_NUMBER: _builtins.int
+    HEARS_OFFERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique at the table. It is a stranger's text: show it as text only."""
     bot: _builtins.bool
@@ -701,6 +772,12 @@ class Player(_message.Message):
     """Has made the prediction."""
     hurried: _builtins.bool
     """Someone called Hurry while the table was waiting for this player."""
+    kept: _builtins.int
+    """In this game: the rounds in which they kept their side of a pact."""
+    broken: _builtins.int
+    """In this game: the terms that they broke, of pacts and of promises."""
+    hears_offers: _builtins.bool
+    """One of their streams has `offers` set. Wait for no answer from a seat without this."""
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
         """Set while disconnected or hurried: the time until the stand-in takes over or, at a waiting
@@ -720,10 +797,13 @@ class Player(_message.Message):
         has_predicted: _builtins.bool = ...,
         hurried: _builtins.bool = ...,
         time_left: _duration_pb2.Duration | None = ...,
+        kept: _builtins.int = ...,
+        broken: _builtins.int = ...,
+        hears_offers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "connected", b"connected", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hurried", b"hurried", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "broken", b"broken", "connected", b"connected", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hears_offers", b"hears_offers", "hurried", b"hurried", "kept", b"kept", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -811,6 +891,256 @@ class Duel(_message.Message):
 Global___Duel: _TypeAlias = Duel  # noqa: Y015
 
 @_typing.final
+class Term(_message.Message):
+    """What one player will do in this round. Only moves after it became binding count. A term that a
+    default move decides is void if its player's link was down.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AWARD_TO_FIELD_NUMBER: _builtins.int
+    TAKE_SIDE_FIELD_NUMBER: _builtins.int
+    STAY_OUT_FIELD_NUMBER: _builtins.int
+    DEAL_TO_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def award_to(self) -> Global___AwardTo:
+        """Kept by awarding the stone so, broken by awarding it elsewhere, void if another awards it."""
+
+    @_builtins.property
+    def take_side(self) -> Global___TakeSide:
+        """Kept by a card on that side and none on the other. Broken by a card on the other, or if the
+        player had a turn and the duel ends with no such card. Void if no turn came.
+        """
+
+    @_builtins.property
+    def stay_out(self) -> Global___StayOut:
+        """Kept by playing no card, broken by playing one."""
+
+    @_builtins.property
+    def deal_to(self) -> Global___DealTo:
+        """Kept by dealing so, broken by dealing fewer."""
+
+    def __init__(
+        self,
+        *,
+        award_to: Global___AwardTo | None = ...,
+        take_side: Global___TakeSide | None = ...,
+        stay_out: Global___StayOut | None = ...,
+        deal_to: Global___DealTo | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["award_to", b"award_to", "deal_to", b"deal_to", "kind", b"kind", "stay_out", b"stay_out", "take_side", b"take_side"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["award_to", b"award_to", "deal_to", b"deal_to", "kind", b"kind", "stay_out", b"stay_out", "take_side", b"take_side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["award_to", "take_side", "stay_out", "deal_to"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Term: _TypeAlias = Term  # noqa: Y015
+
+@_typing.final
+class AwardTo(_message.Message):
+    """Give the stone to a seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Unset for the other party."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___AwardTo: _TypeAlias = AwardTo  # noqa: Y015
+
+@_typing.final
+class TakeSide(_message.Message):
+    """Play a card on one side of the duel."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    side: Global___Side.ValueType
+    """For or against the challenger."""
+    def __init__(
+        self,
+        *,
+        side: Global___Side.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeSide: _TypeAlias = TakeSide  # noqa: Y015
+
+@_typing.final
+class StayOut(_message.Message):
+    """Play no card in the duel."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StayOut: _TypeAlias = StayOut  # noqa: Y015
+
+@_typing.final
+class DealTo(_message.Message):
+    """Deal a seat at least so many cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Unset for the other party."""
+    cards: _builtins.int
+    """From 1."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        cards: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "cards", b"cards", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___DealTo: _TypeAlias = DealTo  # noqa: Y015
+
+@_typing.final
+class Offer(_message.Message):
+    """"I do this, if you do that". Everyone sees it, and whether it is kept. It changes no move and no
+    score. Accepted, it is a pact. Without `ask` it is a promise, and binding at once.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TO_SEAT_FIELD_NUMBER: _builtins.int
+    GIVE_FIELD_NUMBER: _builtins.int
+    ASK_FIELD_NUMBER: _builtins.int
+    ACCEPTED_BY_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    MADE_AFTER_FIELD_NUMBER: _builtins.int
+    ACCEPTED_AFTER_FIELD_NUMBER: _builtins.int
+    CLOSED_AFTER_FIELD_NUMBER: _builtins.int
+    DECLINED_BY_FIELD_NUMBER: _builtins.int
+    GIVE_OUTCOME_FIELD_NUMBER: _builtins.int
+    ASK_OUTCOME_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    """1, 2, 3, ... in each game."""
+    seat: _builtins.int
+    """Its maker."""
+    to_seat: _builtins.int
+    """To whom. Unset for anyone: the first who accepts."""
+    accepted_by: _builtins.int
+    """Who accepted it."""
+    state: Global___OfferState.ValueType
+    """Where it stands."""
+    made_after: _builtins.int
+    """How many moves had been made when it was made."""
+    accepted_after: _builtins.int
+    """The same for when it became binding; 0 if it did not."""
+    closed_after: _builtins.int
+    """The same for when it was declined or withdrawn; 0 if it was not."""
+    give_outcome: Global___Outcome.ValueType
+    """What became of `give`."""
+    ask_outcome: Global___Outcome.ValueType
+    """What became of `ask`."""
+    @_builtins.property
+    def give(self) -> Global___Term:
+        """What the maker will do."""
+
+    @_builtins.property
+    def ask(self) -> Global___Term:
+        """What the other party is to do."""
+
+    @_builtins.property
+    def declined_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who has said no."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        to_seat: _builtins.int | None = ...,
+        give: Global___Term | None = ...,
+        ask: Global___Term | None = ...,
+        accepted_by: _builtins.int | None = ...,
+        state: Global___OfferState.ValueType = ...,
+        made_after: _builtins.int = ...,
+        accepted_after: _builtins.int = ...,
+        closed_after: _builtins.int = ...,
+        declined_by: _abc.Iterable[_builtins.int] | None = ...,
+        give_outcome: Global___Outcome.ValueType = ...,
+        ask_outcome: Global___Outcome.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accepted_by", b"_accepted_by", "_to_seat", b"_to_seat", "accepted_by", b"accepted_by", "ask", b"ask", "give", b"give", "to_seat", b"to_seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accepted_by", b"_accepted_by", "_to_seat", b"_to_seat", "accepted_after", b"accepted_after", "accepted_by", b"accepted_by", "ask", b"ask", "ask_outcome", b"ask_outcome", "closed_after", b"closed_after", "declined_by", b"declined_by", "give", b"give", "give_outcome", b"give_outcome", "id", b"id", "made_after", b"made_after", "seat", b"seat", "state", b"state", "to_seat", b"to_seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__accepted_by: _TypeAlias = _typing.Literal["accepted_by"]  # noqa: Y015
+    _WhichOneofArgType__accepted_by: _TypeAlias = _typing.Literal["_accepted_by", b"_accepted_by"]  # noqa: Y015
+    _WhichOneofReturnType__to_seat: _TypeAlias = _typing.Literal["to_seat"]  # noqa: Y015
+    _WhichOneofArgType__to_seat: _TypeAlias = _typing.Literal["_to_seat", b"_to_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accepted_by) -> _WhichOneofReturnType__accepted_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__to_seat) -> _WhichOneofReturnType__to_seat | None: ...
+
+Global___Offer: _TypeAlias = Offer  # noqa: Y015
+
+@_typing.final
+class Wins(_message.Message):
+    """A line of the tally."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """A player of this game or an earlier one."""
+    games: _builtins.int
+    """The games that they won, shared wins too."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Wins: _TypeAlias = Wins  # noqa: Y015
+
+@_typing.final
 class View(_message.Message):
     """All that one viewer may know about a table right now."""
 
@@ -837,6 +1167,8 @@ class View(_message.Message):
     SPECTATORS_FIELD_NUMBER: _builtins.int
     AWAITED_FIELD_NUMBER: _builtins.int
     TIME_LEFT_FIELD_NUMBER: _builtins.int
+    OFFERS_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Names this game for good; GetGame takes it."""
     table: _builtins.str
@@ -897,7 +1229,19 @@ class View(_message.Message):
 
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
-        """With a move clock: the time left for the open decision, whoever must make it."""
+        """With a move clock: the time left for the open decision, whoever must make it. Before a
+        rematch, after a Hurry: the time until it starts without those awaited.
+        """
+
+    @_builtins.property
+    def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
+        """This round's offers, oldest first."""
+
+    @_builtins.property
+    def wins(self) -> _containers.RepeatedCompositeFieldContainer[Global___Wins]:
+        """Who has won at this table, over its chain of rematches; the most wins first. This game counts
+        once it is over.
+        """
 
     def __init__(
         self,
@@ -923,10 +1267,12 @@ class View(_message.Message):
         spectators: _abc.Iterable[_builtins.str] | None = ...,
         awaited: _abc.Iterable[_builtins.str] | None = ...,
         time_left: _duration_pb2.Duration | None = ...,
+        offers: _abc.Iterable[Global___Offer] | None = ...,
+        wins: _abc.Iterable[Global___Wins] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "challenger", b"challenger", "duel", b"duel", "prompt", b"prompt", "result", b"result", "seat", b"seat", "settings", b"settings", "time_left", b"time_left", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "challenger", b"challenger", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "challenger", b"challenger", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "offers", b"offers", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__challenger: _TypeAlias = _typing.Literal["challenger"]  # noqa: Y015
     _WhichOneofArgType__challenger: _TypeAlias = _typing.Literal["_challenger", b"_challenger"]  # noqa: Y015
@@ -1052,10 +1398,13 @@ class RecordedMove(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     MADE_BY_FIELD_NUMBER: _builtins.int
+    LINK_DOWN_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose move it was."""
     made_by: Global___MadeBy.ValueType
     """Who made it."""
+    link_down: _builtins.bool
+    """Set on a default move made while a term was binding and the player's link was down."""
     @_builtins.property
     def move(self) -> Global___Move:
         """The move."""
@@ -1066,12 +1415,15 @@ class RecordedMove(_message.Message):
         seat: _builtins.int = ...,
         move: Global___Move | None = ...,
         made_by: Global___MadeBy.ValueType = ...,
+        link_down: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_link_down", b"_link_down", "link_down", b"link_down", "move", b"move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["made_by", b"made_by", "move", b"move", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_link_down", b"_link_down", "link_down", b"link_down", "made_by", b"made_by", "move", b"move", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__link_down: _TypeAlias = _typing.Literal["link_down"]  # noqa: Y015
+    _WhichOneofArgType__link_down: _TypeAlias = _typing.Literal["_link_down", b"_link_down"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__link_down) -> _WhichOneofReturnType__link_down | None: ...
 
 Global___RecordedMove: _TypeAlias = RecordedMove  # noqa: Y015
 
@@ -1092,6 +1444,7 @@ class GameRecord(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     FINISHED_AT_FIELD_NUMBER: _builtins.int
+    OFFERS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """1. It rises only when an older reader would misread the record."""
     game_id: _builtins.str
@@ -1120,6 +1473,10 @@ class GameRecord(_message.Message):
     def finished_at(self) -> _timestamp_pb2.Timestamp:
         """When the game ended. Unset for a game that was not played on a server."""
 
+    @_builtins.property
+    def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
+        """Every offer, as it stood at the end."""
+
     def __init__(
         self,
         *,
@@ -1132,10 +1489,11 @@ class GameRecord(_message.Message):
         result: Global___Result | None = ...,
         table: _builtins.str = ...,
         finished_at: _timestamp_pb2.Timestamp | None = ...,
+        offers: _abc.Iterable[Global___Offer] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "result", b"result", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "finished_at", b"finished_at", "format_version", b"format_version", "game_id", b"game_id", "moves", b"moves", "players", b"players", "result", b"result", "settings", b"settings", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "finished_at", b"finished_at", "format_version", b"format_version", "game_id", b"game_id", "moves", b"moves", "offers", b"offers", "players", b"players", "result", b"result", "settings", b"settings", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

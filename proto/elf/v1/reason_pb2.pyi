@@ -48,10 +48,16 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """INVALID_ARGUMENT: the move has no kind set."""
     REASON_ILLEGAL_MOVE: _Reason.ValueType  # 11
     """INVALID_ARGUMENT: the rules forbid the move."""
+    REASON_BAD_OFFER: _Reason.ValueType  # 12
+    """INVALID_ARGUMENT: an offer to oneself, a term that is empty or names no seat or side, or the
+    acceptance of one's own offer.
+    """
     REASON_NO_SUCH_TABLE: _Reason.ValueType  # 20
     """NOT_FOUND: no open table has that name. [table]"""
     REASON_NO_SUCH_GAME: _Reason.ValueType  # 21
     """NOT_FOUND: no finished game has that id, or it can no longer be read."""
+    REASON_NO_SUCH_OFFER: _Reason.ValueType  # 22
+    """NOT_FOUND: no offer has that id."""
     REASON_NAME_TAKEN: _Reason.ValueType  # 30
     """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. [name]"""
     REASON_TABLE_EXISTS: _Reason.ValueType  # 31
@@ -78,6 +84,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAUTHENTICATED: ends the streams of a table that was dropped."""
     REASON_PLAYERS_ONLY: _Reason.ValueType  # 60
     """PERMISSION_DENIED: a spectator tried what only a player may."""
+    REASON_NOT_YOUR_OFFER: _Reason.ValueType  # 61
+    """PERMISSION_DENIED: the offer was made to someone else."""
     REASON_CHAT_TOO_FAST: _Reason.ValueType  # 70
     """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
     REASON_CHAT_FULL: _Reason.ValueType  # 71
@@ -98,12 +106,30 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """RESOURCE_EXHAUSTED: your connection has joined the table 10,000 times, or one token has got
     ready, got unready or left its game 200 times at once, or 5 times a second after that. [limit]
     """
+    REASON_TOO_MANY_OFFERS: _Reason.ValueType  # 77
+    """RESOURCE_EXHAUSTED: you have made five offers in this round. [limit]"""
     REASON_SERVER_STOPPING: _Reason.ValueType  # 80
     """UNAVAILABLE: the server is stopping. Send the same request again."""
     REASON_CANNOT_STORE: _Reason.ValueType  # 81
     """UNAVAILABLE: the server cannot store anything now. Send the same request again."""
     REASON_SERVER_FAULT: _Reason.ValueType  # 90
     """INTERNAL: a fault in the server. Its log has the details."""
+    REASON_NO_OFFERS: _Reason.ValueType  # 100
+    """FAILED_PRECONDITION: the table plays with `no_offers`."""
+    REASON_WRONG_ROUND: _Reason.ValueType  # 101
+    """FAILED_PRECONDITION: the offer is not for the round that is being played."""
+    REASON_OFFER_CLOSED: _Reason.ValueType  # 102
+    """FAILED_PRECONDITION: the offer is not open, or you have answered it otherwise."""
+    REASON_TERM_DECIDED: _Reason.ValueType  # 103
+    """FAILED_PRECONDITION: that seat can no longer keep its term, or no longer break it. [seat]"""
+    REASON_TERM_CONFLICT: _Reason.ValueType  # 104
+    """FAILED_PRECONDITION: the term repeats or contradicts one that binds that seat. [seat]"""
+    REASON_OTHERS_READY: _Reason.ValueType  # 105
+    """FAILED_PRECONDITION: another person is ready, so the house rules stay. [name]"""
+    REASON_QUICK_MATCH: _Reason.ValueType  # 106
+    """FAILED_PRECONDITION: a quick-match table keeps the usual rules."""
+    REASON_TOO_MANY_SEATED: _Reason.ValueType  # 107
+    """FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal changes nothing. It has a status code, an English sentence, and a google.rpc.ErrorInfo
@@ -138,10 +164,16 @@ REASON_EMPTY_MOVE: Reason.ValueType  # 10
 """INVALID_ARGUMENT: the move has no kind set."""
 REASON_ILLEGAL_MOVE: Reason.ValueType  # 11
 """INVALID_ARGUMENT: the rules forbid the move."""
+REASON_BAD_OFFER: Reason.ValueType  # 12
+"""INVALID_ARGUMENT: an offer to oneself, a term that is empty or names no seat or side, or the
+acceptance of one's own offer.
+"""
 REASON_NO_SUCH_TABLE: Reason.ValueType  # 20
 """NOT_FOUND: no open table has that name. [table]"""
 REASON_NO_SUCH_GAME: Reason.ValueType  # 21
 """NOT_FOUND: no finished game has that id, or it can no longer be read."""
+REASON_NO_SUCH_OFFER: Reason.ValueType  # 22
+"""NOT_FOUND: no offer has that id."""
 REASON_NAME_TAKEN: Reason.ValueType  # 30
 """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. [name]"""
 REASON_TABLE_EXISTS: Reason.ValueType  # 31
@@ -168,6 +200,8 @@ REASON_TABLE_DROPPED: Reason.ValueType  # 53
 """UNAUTHENTICATED: ends the streams of a table that was dropped."""
 REASON_PLAYERS_ONLY: Reason.ValueType  # 60
 """PERMISSION_DENIED: a spectator tried what only a player may."""
+REASON_NOT_YOUR_OFFER: Reason.ValueType  # 61
+"""PERMISSION_DENIED: the offer was made to someone else."""
 REASON_CHAT_TOO_FAST: Reason.ValueType  # 70
 """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
 REASON_CHAT_FULL: Reason.ValueType  # 71
@@ -188,10 +222,28 @@ REASON_TOO_MANY_CHANGES: Reason.ValueType  # 76
 """RESOURCE_EXHAUSTED: your connection has joined the table 10,000 times, or one token has got
 ready, got unready or left its game 200 times at once, or 5 times a second after that. [limit]
 """
+REASON_TOO_MANY_OFFERS: Reason.ValueType  # 77
+"""RESOURCE_EXHAUSTED: you have made five offers in this round. [limit]"""
 REASON_SERVER_STOPPING: Reason.ValueType  # 80
 """UNAVAILABLE: the server is stopping. Send the same request again."""
 REASON_CANNOT_STORE: Reason.ValueType  # 81
 """UNAVAILABLE: the server cannot store anything now. Send the same request again."""
 REASON_SERVER_FAULT: Reason.ValueType  # 90
 """INTERNAL: a fault in the server. Its log has the details."""
+REASON_NO_OFFERS: Reason.ValueType  # 100
+"""FAILED_PRECONDITION: the table plays with `no_offers`."""
+REASON_WRONG_ROUND: Reason.ValueType  # 101
+"""FAILED_PRECONDITION: the offer is not for the round that is being played."""
+REASON_OFFER_CLOSED: Reason.ValueType  # 102
+"""FAILED_PRECONDITION: the offer is not open, or you have answered it otherwise."""
+REASON_TERM_DECIDED: Reason.ValueType  # 103
+"""FAILED_PRECONDITION: that seat can no longer keep its term, or no longer break it. [seat]"""
+REASON_TERM_CONFLICT: Reason.ValueType  # 104
+"""FAILED_PRECONDITION: the term repeats or contradicts one that binds that seat. [seat]"""
+REASON_OTHERS_READY: Reason.ValueType  # 105
+"""FAILED_PRECONDITION: another person is ready, so the house rules stay. [name]"""
+REASON_QUICK_MATCH: Reason.ValueType  # 106
+"""FAILED_PRECONDITION: a quick-match table keeps the usual rules."""
+REASON_TOO_MANY_SEATED: Reason.ValueType  # 107
+"""FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015

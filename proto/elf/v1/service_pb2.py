@@ -27,7 +27,7 @@ from elf.v1 import game_pb2 as elf_dot_v1_dot_game__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x65lf/v1/service.proto\x12\x06\x65lf.v1\x1a\x12\x65lf/v1/event.proto\x1a\x11\x65lf/v1/game.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\x05Table\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x05phase\x18\x02 \x01(\x0e\x32\r.elf.v1.Phase\x12\"\n\x08settings\x18\x03 \x01(\x0b\x32\x10.elf.v1.Settings\x12\x1f\n\x07players\x18\x04 \x03(\x0b\x32\x0e.elf.v1.Player\x12\x13\n\x0bquick_match\x18\x05 \x01(\x08\"\xa8\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\'\n\x07players\x18\x03 \x03(\x0b\x32\x16.elf.v1.RecordedPlayer\x12\x0f\n\x07winners\x18\x04 \x03(\x05\x12\x0e\n\x06rounds\x18\x05 \x01(\x05\x12/\n\x0b\x66inished_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"L\n\x11ListTablesRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"L\n\x12ListTablesResponse\x12\x1d\n\x06tables\x18\x01 \x03(\x0b\x32\r.elf.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"k\n\x12\x43reateTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x08settings\x18\x02 \x01(\x0b\x32\x10.elf.v1.Settings\x12\x10\n\x08password\x18\x03 \x01(\t\x12\x10\n\x08reserved\x18\x04 \x03(\t\"4\n\x13\x43reateTableResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x03(\t\"\x84\x01\n\x10JoinTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05ready\x18\x03 \x01(\x08\x12\x11\n\tspectator\x18\x04 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x10\n\x08password\x18\x07 \x01(\t\"1\n\x11JoinTableResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\".\n\x0eRematchRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05ready\x18\x02 \x01(\x08\"/\n\x0fRematchResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\"/\n\x0fSetReadyRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05ready\x18\x02 \x01(\x08\"\x12\n\x10SetReadyResponse\"\x1d\n\x0cHurryRequest\x12\r\n\x05token\x18\x01 \x01(\t\"\x0f\n\rHurryResponse\"\"\n\x11LeaveTableRequest\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12LeaveTableResponse\"^\n\x0cWatchRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_event\x18\x02 \x01(\x05\x12\x14\n\x0conly_prompts\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\"n\n\rWatchResponse\x12\x1a\n\x04view\x18\x01 \x01(\x0b\x32\x0c.elf.v1.View\x12\x1d\n\x06\x65vents\x18\x02 \x03(\x0b\x32\r.elf.v1.Event\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\"J\n\nActRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\x05\x12\x1a\n\x04move\x18\x03 \x01(\x0b\x32\x0c.elf.v1.Move\"\r\n\x0b\x41\x63tResponse\"_\n\x0bPlayRequest\x12%\n\x05watch\x18\x01 \x01(\x0b\x32\x14.elf.v1.WatchRequestH\x00\x12!\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x12.elf.v1.ActRequestH\x00\x42\x06\n\x04kind\"m\n\x0cPlayResponse\x12\x1a\n\x04view\x18\x01 \x01(\x0b\x32\x0c.elf.v1.View\x12\x1d\n\x06\x65vents\x18\x02 \x03(\x0b\x32\r.elf.v1.Event\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\"I\n\nSayRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\n\n\x02to\x18\x03 \x03(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\r\n\x0bSayResponse\"K\n\x10ListGamesRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListGamesResponse\x12\"\n\x05games\x18\x01 \x03(\x0b\x32\x13.elf.v1.GameSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"5\n\x0fGetGameResponse\x12\"\n\x06record\x18\x01 \x01(\x0b\x32\x12.elf.v1.GameRecord2\x9f\x06\n\x0bGameService\x12\x43\n\nListTables\x12\x19.elf.v1.ListTablesRequest\x1a\x1a.elf.v1.ListTablesResponse\x12\x46\n\x0b\x43reateTable\x12\x1a.elf.v1.CreateTableRequest\x1a\x1b.elf.v1.CreateTableResponse\x12@\n\tJoinTable\x12\x18.elf.v1.JoinTableRequest\x1a\x19.elf.v1.JoinTableResponse\x12:\n\x07Rematch\x12\x16.elf.v1.RematchRequest\x1a\x17.elf.v1.RematchResponse\x12=\n\x08SetReady\x12\x17.elf.v1.SetReadyRequest\x1a\x18.elf.v1.SetReadyResponse\x12\x34\n\x05Hurry\x12\x14.elf.v1.HurryRequest\x1a\x15.elf.v1.HurryResponse\x12\x43\n\nLeaveTable\x12\x19.elf.v1.LeaveTableRequest\x1a\x1a.elf.v1.LeaveTableResponse\x12\x36\n\x05Watch\x12\x14.elf.v1.WatchRequest\x1a\x15.elf.v1.WatchResponse0\x01\x12.\n\x03\x41\x63t\x12\x12.elf.v1.ActRequest\x1a\x13.elf.v1.ActResponse\x12\x35\n\x04Play\x12\x13.elf.v1.PlayRequest\x1a\x14.elf.v1.PlayResponse(\x01\x30\x01\x12.\n\x03Say\x12\x12.elf.v1.SayRequest\x1a\x13.elf.v1.SayResponse\x12@\n\tListGames\x12\x18.elf.v1.ListGamesRequest\x1a\x19.elf.v1.ListGamesResponse\x12:\n\x07GetGame\x12\x16.elf.v1.GetGameRequest\x1a\x17.elf.v1.GetGameResponseB:\n\x10\x65lfsteine.elf.v1B\x0cServiceProtoP\x01Z\x16\x65lfsteine/elf/v1;elfv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x65lf/v1/service.proto\x12\x06\x65lf.v1\x1a\x12\x65lf/v1/event.proto\x1a\x11\x65lf/v1/game.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\x05Table\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x05phase\x18\x02 \x01(\x0e\x32\r.elf.v1.Phase\x12\"\n\x08settings\x18\x03 \x01(\x0b\x32\x10.elf.v1.Settings\x12\x1f\n\x07players\x18\x04 \x03(\x0b\x32\x0e.elf.v1.Player\x12\x13\n\x0bquick_match\x18\x05 \x01(\x08\"\xa8\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\'\n\x07players\x18\x03 \x03(\x0b\x32\x16.elf.v1.RecordedPlayer\x12\x0f\n\x07winners\x18\x04 \x03(\x05\x12\x0e\n\x06rounds\x18\x05 \x01(\x05\x12/\n\x0b\x66inished_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"L\n\x11ListTablesRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"L\n\x12ListTablesResponse\x12\x1d\n\x06tables\x18\x01 \x03(\x0b\x32\r.elf.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"k\n\x12\x43reateTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\"\n\x08settings\x18\x02 \x01(\x0b\x32\x10.elf.v1.Settings\x12\x10\n\x08password\x18\x03 \x01(\t\x12\x10\n\x08reserved\x18\x04 \x03(\t\"4\n\x13\x43reateTableResponse\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x03(\t\"\x84\x01\n\x10JoinTableRequest\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05ready\x18\x03 \x01(\x08\x12\x11\n\tspectator\x18\x04 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x10\n\x08password\x18\x07 \x01(\t\"1\n\x11JoinTableResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\"A\n\x0eRematchRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x11\n\tspectator\x18\x03 \x01(\x08\"/\n\x0fRematchResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\"J\n\x15\x43hangeSettingsRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\"\n\x08settings\x18\x02 \x01(\x0b\x32\x10.elf.v1.Settings\"\x18\n\x16\x43hangeSettingsResponse\"/\n\x0fSetReadyRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05ready\x18\x02 \x01(\x08\"\x12\n\x10SetReadyResponse\"\x1d\n\x0cHurryRequest\x12\r\n\x05token\x18\x01 \x01(\t\"\x0f\n\rHurryResponse\"\"\n\x11LeaveTableRequest\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12LeaveTableResponse\"n\n\x0cWatchRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_event\x18\x02 \x01(\x05\x12\x14\n\x0conly_prompts\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\x12\x0e\n\x06offers\x18\x05 \x01(\x08\"n\n\rWatchResponse\x12\x1a\n\x04view\x18\x01 \x01(\x0b\x32\x0c.elf.v1.View\x12\x1d\n\x06\x65vents\x18\x02 \x03(\x0b\x32\r.elf.v1.Event\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\"J\n\nActRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x11\n\tprompt_id\x18\x02 \x01(\x05\x12\x1a\n\x04move\x18\x03 \x01(\x0b\x32\x0c.elf.v1.Move\"\r\n\x0b\x41\x63tResponse\"_\n\x0bPlayRequest\x12%\n\x05watch\x18\x01 \x01(\x0b\x32\x14.elf.v1.WatchRequestH\x00\x12!\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x12.elf.v1.ActRequestH\x00\x42\x06\n\x04kind\"m\n\x0cPlayResponse\x12\x1a\n\x04view\x18\x01 \x01(\x0b\x32\x0c.elf.v1.View\x12\x1d\n\x06\x65vents\x18\x02 \x03(\x0b\x32\r.elf.v1.Event\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x14\n\x0c\x65vents_check\x18\x04 \x01(\x07\"I\n\nSayRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\n\n\x02to\x18\x03 \x03(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\r\n\x0bSayResponse\"\x9d\x01\n\x10MakeOfferRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x14\n\x07to_seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\x04give\x18\x04 \x01(\x0b\x32\x0c.elf.v1.Term\x12\x19\n\x03\x61sk\x18\x05 \x01(\x0b\x32\x0c.elf.v1.Term\x12\x12\n\nrequest_id\x18\x06 \x01(\tB\n\n\x08_to_seat\"%\n\x11MakeOfferResponse\x12\x10\n\x08offer_id\x18\x01 \x01(\x05\"E\n\x12\x41nswerOfferRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08offer_id\x18\x02 \x01(\x05\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x03 \x01(\x08\"\x15\n\x13\x41nswerOfferResponse\"K\n\x10ListGamesRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListGamesResponse\x12\"\n\x05games\x18\x01 \x03(\x0b\x32\x13.elf.v1.GameSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"5\n\x0fGetGameResponse\x12\"\n\x06record\x18\x01 \x01(\x0b\x32\x12.elf.v1.GameRecord2\xfa\x07\n\x0bGameService\x12\x43\n\nListTables\x12\x19.elf.v1.ListTablesRequest\x1a\x1a.elf.v1.ListTablesResponse\x12\x46\n\x0b\x43reateTable\x12\x1a.elf.v1.CreateTableRequest\x1a\x1b.elf.v1.CreateTableResponse\x12@\n\tJoinTable\x12\x18.elf.v1.JoinTableRequest\x1a\x19.elf.v1.JoinTableResponse\x12:\n\x07Rematch\x12\x16.elf.v1.RematchRequest\x1a\x17.elf.v1.RematchResponse\x12O\n\x0e\x43hangeSettings\x12\x1d.elf.v1.ChangeSettingsRequest\x1a\x1e.elf.v1.ChangeSettingsResponse\x12=\n\x08SetReady\x12\x17.elf.v1.SetReadyRequest\x1a\x18.elf.v1.SetReadyResponse\x12\x34\n\x05Hurry\x12\x14.elf.v1.HurryRequest\x1a\x15.elf.v1.HurryResponse\x12\x43\n\nLeaveTable\x12\x19.elf.v1.LeaveTableRequest\x1a\x1a.elf.v1.LeaveTableResponse\x12\x36\n\x05Watch\x12\x14.elf.v1.WatchRequest\x1a\x15.elf.v1.WatchResponse0\x01\x12.\n\x03\x41\x63t\x12\x12.elf.v1.ActRequest\x1a\x13.elf.v1.ActResponse\x12\x35\n\x04Play\x12\x13.elf.v1.PlayRequest\x1a\x14.elf.v1.PlayResponse(\x01\x30\x01\x12.\n\x03Say\x12\x12.elf.v1.SayRequest\x1a\x13.elf.v1.SayResponse\x12@\n\tMakeOffer\x12\x18.elf.v1.MakeOfferRequest\x1a\x19.elf.v1.MakeOfferResponse\x12\x46\n\x0b\x41nswerOffer\x12\x1a.elf.v1.AnswerOfferRequest\x1a\x1b.elf.v1.AnswerOfferResponse\x12@\n\tListGames\x12\x18.elf.v1.ListGamesRequest\x1a\x19.elf.v1.ListGamesResponse\x12:\n\x07GetGame\x12\x16.elf.v1.GetGameRequest\x1a\x17.elf.v1.GetGameResponseB:\n\x10\x65lfsteine.elf.v1B\x0cServiceProtoP\x01Z\x16\x65lfsteine/elf/v1;elfv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,45 +52,57 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JOINTABLERESPONSE']._serialized_start=873
   _globals['_JOINTABLERESPONSE']._serialized_end=922
   _globals['_REMATCHREQUEST']._serialized_start=924
-  _globals['_REMATCHREQUEST']._serialized_end=970
-  _globals['_REMATCHRESPONSE']._serialized_start=972
-  _globals['_REMATCHRESPONSE']._serialized_end=1019
-  _globals['_SETREADYREQUEST']._serialized_start=1021
-  _globals['_SETREADYREQUEST']._serialized_end=1068
-  _globals['_SETREADYRESPONSE']._serialized_start=1070
-  _globals['_SETREADYRESPONSE']._serialized_end=1088
-  _globals['_HURRYREQUEST']._serialized_start=1090
-  _globals['_HURRYREQUEST']._serialized_end=1119
-  _globals['_HURRYRESPONSE']._serialized_start=1121
-  _globals['_HURRYRESPONSE']._serialized_end=1136
-  _globals['_LEAVETABLEREQUEST']._serialized_start=1138
-  _globals['_LEAVETABLEREQUEST']._serialized_end=1172
-  _globals['_LEAVETABLERESPONSE']._serialized_start=1174
-  _globals['_LEAVETABLERESPONSE']._serialized_end=1194
-  _globals['_WATCHREQUEST']._serialized_start=1196
-  _globals['_WATCHREQUEST']._serialized_end=1290
-  _globals['_WATCHRESPONSE']._serialized_start=1292
-  _globals['_WATCHRESPONSE']._serialized_end=1402
-  _globals['_ACTREQUEST']._serialized_start=1404
-  _globals['_ACTREQUEST']._serialized_end=1478
-  _globals['_ACTRESPONSE']._serialized_start=1480
-  _globals['_ACTRESPONSE']._serialized_end=1493
-  _globals['_PLAYREQUEST']._serialized_start=1495
-  _globals['_PLAYREQUEST']._serialized_end=1590
-  _globals['_PLAYRESPONSE']._serialized_start=1592
-  _globals['_PLAYRESPONSE']._serialized_end=1701
-  _globals['_SAYREQUEST']._serialized_start=1703
-  _globals['_SAYREQUEST']._serialized_end=1776
-  _globals['_SAYRESPONSE']._serialized_start=1778
-  _globals['_SAYRESPONSE']._serialized_end=1791
-  _globals['_LISTGAMESREQUEST']._serialized_start=1793
-  _globals['_LISTGAMESREQUEST']._serialized_end=1868
-  _globals['_LISTGAMESRESPONSE']._serialized_start=1870
-  _globals['_LISTGAMESRESPONSE']._serialized_end=1950
-  _globals['_GETGAMEREQUEST']._serialized_start=1952
-  _globals['_GETGAMEREQUEST']._serialized_end=2003
-  _globals['_GETGAMERESPONSE']._serialized_start=2005
-  _globals['_GETGAMERESPONSE']._serialized_end=2058
-  _globals['_GAMESERVICE']._serialized_start=2061
-  _globals['_GAMESERVICE']._serialized_end=2860
+  _globals['_REMATCHREQUEST']._serialized_end=989
+  _globals['_REMATCHRESPONSE']._serialized_start=991
+  _globals['_REMATCHRESPONSE']._serialized_end=1038
+  _globals['_CHANGESETTINGSREQUEST']._serialized_start=1040
+  _globals['_CHANGESETTINGSREQUEST']._serialized_end=1114
+  _globals['_CHANGESETTINGSRESPONSE']._serialized_start=1116
+  _globals['_CHANGESETTINGSRESPONSE']._serialized_end=1140
+  _globals['_SETREADYREQUEST']._serialized_start=1142
+  _globals['_SETREADYREQUEST']._serialized_end=1189
+  _globals['_SETREADYRESPONSE']._serialized_start=1191
+  _globals['_SETREADYRESPONSE']._serialized_end=1209
+  _globals['_HURRYREQUEST']._serialized_start=1211
+  _globals['_HURRYREQUEST']._serialized_end=1240
+  _globals['_HURRYRESPONSE']._serialized_start=1242
+  _globals['_HURRYRESPONSE']._serialized_end=1257
+  _globals['_LEAVETABLEREQUEST']._serialized_start=1259
+  _globals['_LEAVETABLEREQUEST']._serialized_end=1293
+  _globals['_LEAVETABLERESPONSE']._serialized_start=1295
+  _globals['_LEAVETABLERESPONSE']._serialized_end=1315
+  _globals['_WATCHREQUEST']._serialized_start=1317
+  _globals['_WATCHREQUEST']._serialized_end=1427
+  _globals['_WATCHRESPONSE']._serialized_start=1429
+  _globals['_WATCHRESPONSE']._serialized_end=1539
+  _globals['_ACTREQUEST']._serialized_start=1541
+  _globals['_ACTREQUEST']._serialized_end=1615
+  _globals['_ACTRESPONSE']._serialized_start=1617
+  _globals['_ACTRESPONSE']._serialized_end=1630
+  _globals['_PLAYREQUEST']._serialized_start=1632
+  _globals['_PLAYREQUEST']._serialized_end=1727
+  _globals['_PLAYRESPONSE']._serialized_start=1729
+  _globals['_PLAYRESPONSE']._serialized_end=1838
+  _globals['_SAYREQUEST']._serialized_start=1840
+  _globals['_SAYREQUEST']._serialized_end=1913
+  _globals['_SAYRESPONSE']._serialized_start=1915
+  _globals['_SAYRESPONSE']._serialized_end=1928
+  _globals['_MAKEOFFERREQUEST']._serialized_start=1931
+  _globals['_MAKEOFFERREQUEST']._serialized_end=2088
+  _globals['_MAKEOFFERRESPONSE']._serialized_start=2090
+  _globals['_MAKEOFFERRESPONSE']._serialized_end=2127
+  _globals['_ANSWEROFFERREQUEST']._serialized_start=2129
+  _globals['_ANSWEROFFERREQUEST']._serialized_end=2198
+  _globals['_ANSWEROFFERRESPONSE']._serialized_start=2200
+  _globals['_ANSWEROFFERRESPONSE']._serialized_end=2221
+  _globals['_LISTGAMESREQUEST']._serialized_start=2223
+  _globals['_LISTGAMESREQUEST']._serialized_end=2298
+  _globals['_LISTGAMESRESPONSE']._serialized_start=2300
+  _globals['_LISTGAMESRESPONSE']._serialized_end=2380
+  _globals['_GETGAMEREQUEST']._serialized_start=2382
+  _globals['_GETGAMEREQUEST']._serialized_end=2433
+  _globals['_GETGAMERESPONSE']._serialized_start=2435
+  _globals['_GETGAMERESPONSE']._serialized_end=2488
+  _globals['_GAMESERVICE']._serialized_start=2491
+  _globals['_GAMESERVICE']._serialized_end=3509
 # @@protoc_insertion_point(module_scope)

@@ -326,19 +326,26 @@ class RematchRequest(_message.Message):
 
     TOKEN_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
+    SPECTATOR_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """Your token of the finished game."""
     ready: _builtins.bool
     """Ready to start."""
+    spectator: _builtins.bool
+    """Follow the table without taking a seat yet, to talk and to see it fill. A player stays awaited
+    while they have a stream there. Call again without this, and the place becomes a seat, with the
+    same token.
+    """
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         ready: _builtins.bool = ...,
+        spectator: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ready", b"ready", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ready", b"ready", "spectator", b"spectator", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -369,6 +376,51 @@ class RematchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class ChangeSettingsRequest(_message.Message):
+    """Asks for other house rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """From JoinTable or Rematch."""
+    @_builtins.property
+    def settings(self) -> _game_pb2.Settings:
+        """All of them, not only those that change. A rematch takes the latest."""
+
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        settings: _game_pb2.Settings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeSettingsRequest: _TypeAlias = ChangeSettingsRequest  # noqa: Y015
+
+@_typing.final
+class ChangeSettingsResponse(_message.Message):
+    """Done."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeSettingsResponse: _TypeAlias = ChangeSettingsResponse  # noqa: Y015
 
 @_typing.final
 class SetReadyRequest(_message.Message):
@@ -501,6 +553,7 @@ class WatchRequest(_message.Message):
     AFTER_EVENT_FIELD_NUMBER: _builtins.int
     ONLY_PROMPTS_FIELD_NUMBER: _builtins.int
     EVENTS_CHECK_FIELD_NUMBER: _builtins.int
+    OFFERS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """From JoinTable or Rematch."""
     after_event: _builtins.int
@@ -513,6 +566,10 @@ class WatchRequest(_message.Message):
     """The `events_check` that came with your last event. If the server went back in time and now has
     other events up to `after_event`, it refuses with BAD_AFTER_EVENT. 0 skips this.
     """
+    offers: _builtins.bool
+    """You answer offers, and everyone sees that. With `only_prompts`, the server then also writes when
+    an offer is open to you, or your own was answered.
+    """
     def __init__(
         self,
         *,
@@ -520,10 +577,11 @@ class WatchRequest(_message.Message):
         after_event: _builtins.int = ...,
         only_prompts: _builtins.bool = ...,
         events_check: _builtins.int = ...,
+        offers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_event", b"after_event", "events_check", b"events_check", "only_prompts", b"only_prompts", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_event", b"after_event", "events_check", b"events_check", "offers", b"offers", "only_prompts", b"only_prompts", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -740,6 +798,123 @@ class SayResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SayResponse: _TypeAlias = SayResponse  # noqa: Y015
+
+@_typing.final
+class MakeOfferRequest(_message.Message):
+    """An offer, or a promise."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TO_SEAT_FIELD_NUMBER: _builtins.int
+    GIVE_FIELD_NUMBER: _builtins.int
+    ASK_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """From JoinTable or Rematch."""
+    round: _builtins.int
+    """The current round, so that a late offer does not land in the next."""
+    to_seat: _builtins.int
+    """To whom. Unset for anyone."""
+    request_id: _builtins.str
+    """Empty, or 16 or more random characters. A resend with the same one gets the same offer."""
+    @_builtins.property
+    def give(self) -> _game_pb2.Term:
+        """What you will do. Required."""
+
+    @_builtins.property
+    def ask(self) -> _game_pb2.Term:
+        """What the other party is to do. Unset for a promise."""
+
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        round: _builtins.int = ...,
+        to_seat: _builtins.int | None = ...,
+        give: _game_pb2.Term | None = ...,
+        ask: _game_pb2.Term | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_to_seat", b"_to_seat", "ask", b"ask", "give", b"give", "to_seat", b"to_seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_to_seat", b"_to_seat", "ask", b"ask", "give", b"give", "request_id", b"request_id", "round", b"round", "to_seat", b"to_seat", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__to_seat: _TypeAlias = _typing.Literal["to_seat"]  # noqa: Y015
+    _WhichOneofArgType__to_seat: _TypeAlias = _typing.Literal["_to_seat", b"_to_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__to_seat) -> _WhichOneofReturnType__to_seat | None: ...
+
+Global___MakeOfferRequest: _TypeAlias = MakeOfferRequest  # noqa: Y015
+
+@_typing.final
+class MakeOfferResponse(_message.Message):
+    """The offer is made and stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFFER_ID_FIELD_NUMBER: _builtins.int
+    offer_id: _builtins.int
+    """Its `id`."""
+    def __init__(
+        self,
+        *,
+        offer_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offer_id", b"offer_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MakeOfferResponse: _TypeAlias = MakeOfferResponse  # noqa: Y015
+
+@_typing.final
+class AnswerOfferRequest(_message.Message):
+    """An answer to an offer. It is final."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    OFFER_ID_FIELD_NUMBER: _builtins.int
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """From JoinTable or Rematch."""
+    offer_id: _builtins.int
+    """The offer's `id`."""
+    accept: _builtins.bool
+    """False declines it, or withdraws it if it is yours."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        offer_id: _builtins.int = ...,
+        accept: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "offer_id", b"offer_id", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerOfferRequest: _TypeAlias = AnswerOfferRequest  # noqa: Y015
+
+@_typing.final
+class AnswerOfferResponse(_message.Message):
+    """The answer is stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerOfferResponse: _TypeAlias = AnswerOfferResponse  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):

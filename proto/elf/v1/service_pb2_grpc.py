@@ -59,6 +59,11 @@ class GameServiceStub(object):
                 request_serializer=elf_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
                 response_deserializer=elf_dot_v1_dot_service__pb2.RematchResponse.FromString,
                 _registered_method=True)
+        self.ChangeSettings = channel.unary_unary(
+                '/elf.v1.GameService/ChangeSettings',
+                request_serializer=elf_dot_v1_dot_service__pb2.ChangeSettingsRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.ChangeSettingsResponse.FromString,
+                _registered_method=True)
         self.SetReady = channel.unary_unary(
                 '/elf.v1.GameService/SetReady',
                 request_serializer=elf_dot_v1_dot_service__pb2.SetReadyRequest.SerializeToString,
@@ -93,6 +98,16 @@ class GameServiceStub(object):
                 '/elf.v1.GameService/Say',
                 request_serializer=elf_dot_v1_dot_service__pb2.SayRequest.SerializeToString,
                 response_deserializer=elf_dot_v1_dot_service__pb2.SayResponse.FromString,
+                _registered_method=True)
+        self.MakeOffer = channel.unary_unary(
+                '/elf.v1.GameService/MakeOffer',
+                request_serializer=elf_dot_v1_dot_service__pb2.MakeOfferRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.MakeOfferResponse.FromString,
+                _registered_method=True)
+        self.AnswerOffer = channel.unary_unary(
+                '/elf.v1.GameService/AnswerOffer',
+                request_serializer=elf_dot_v1_dot_service__pb2.AnswerOfferRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.AnswerOfferResponse.FromString,
                 _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/elf.v1.GameService/ListGames',
@@ -143,6 +158,14 @@ class GameServiceServicer(object):
         settings. It has the same name, unless others have taken that. It also waits, for at most the
         server's away time, until each earlier player has come or declined. Spectators may call it too.
         Safe to resend.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeSettings(self, request, context):
+        """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
+        while another person is ready, at a quick-match table, and if those seated would not fit.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -204,6 +227,21 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def MakeOffer(self, request, context):
+        """Makes an offer or a promise, from a round's start until its award; five a round. The game never
+        waits for an answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AnswerOffer(self, request, context):
+        """Accepts or declines an open offer, or withdraws your own. The same answer again is OK.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListGames(self, request, context):
         """Lists finished games, newest first.
         """
@@ -242,6 +280,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=elf_dot_v1_dot_service__pb2.RematchRequest.FromString,
                     response_serializer=elf_dot_v1_dot_service__pb2.RematchResponse.SerializeToString,
             ),
+            'ChangeSettings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeSettings,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.ChangeSettingsRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.ChangeSettingsResponse.SerializeToString,
+            ),
             'SetReady': grpc.unary_unary_rpc_method_handler(
                     servicer.SetReady,
                     request_deserializer=elf_dot_v1_dot_service__pb2.SetReadyRequest.FromString,
@@ -276,6 +319,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.Say,
                     request_deserializer=elf_dot_v1_dot_service__pb2.SayRequest.FromString,
                     response_serializer=elf_dot_v1_dot_service__pb2.SayResponse.SerializeToString,
+            ),
+            'MakeOffer': grpc.unary_unary_rpc_method_handler(
+                    servicer.MakeOffer,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.MakeOfferRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.MakeOfferResponse.SerializeToString,
+            ),
+            'AnswerOffer': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnswerOffer,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.AnswerOfferRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.AnswerOfferResponse.SerializeToString,
             ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
@@ -401,6 +454,33 @@ class GameService(object):
             '/elf.v1.GameService/Rematch',
             elf_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
             elf_dot_v1_dot_service__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangeSettings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/ChangeSettings',
+            elf_dot_v1_dot_service__pb2.ChangeSettingsRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.ChangeSettingsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -590,6 +670,60 @@ class GameService(object):
             '/elf.v1.GameService/Say',
             elf_dot_v1_dot_service__pb2.SayRequest.SerializeToString,
             elf_dot_v1_dot_service__pb2.SayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MakeOffer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/MakeOffer',
+            elf_dot_v1_dot_service__pb2.MakeOfferRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.MakeOfferResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnswerOffer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/AnswerOffer',
+            elf_dot_v1_dot_service__pb2.AnswerOfferRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.AnswerOfferResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,10 @@ class GameServiceStub:
     server's away time, until each earlier player has come or declined. Spectators may call it too.
     Safe to resend.
     """
+    ChangeSettings: _grpc.UnaryUnaryMultiCallable[_service_pb2.ChangeSettingsRequest, _service_pb2.ChangeSettingsResponse]
+    """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
+    while another person is ready, at a quick-match table, and if those seated would not fit.
+    """
     SetReady: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
     Hurry: _grpc.UnaryUnaryMultiCallable[_service_pb2.HurryRequest, _service_pb2.HurryResponse]
@@ -81,6 +85,12 @@ class GameServiceStub:
     """
     Say: _grpc.UnaryUnaryMultiCallable[_service_pb2.SayRequest, _service_pb2.SayResponse]
     """Speaks to the table, or whispers to some of its players."""
+    MakeOffer: _grpc.UnaryUnaryMultiCallable[_service_pb2.MakeOfferRequest, _service_pb2.MakeOfferResponse]
+    """Makes an offer or a promise, from a round's start until its award; five a round. The game never
+    waits for an answer.
+    """
+    AnswerOffer: _grpc.UnaryUnaryMultiCallable[_service_pb2.AnswerOfferRequest, _service_pb2.AnswerOfferResponse]
+    """Accepts or declines an open offer, or withdraws your own. The same answer again is OK."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]
     """Lists finished games, newest first."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]
@@ -115,6 +125,10 @@ class GameServiceAsyncStub(GameServiceStub):
     server's away time, until each earlier player has come or declined. Spectators may call it too.
     Safe to resend.
     """
+    ChangeSettings: _aio.UnaryUnaryMultiCallable[_service_pb2.ChangeSettingsRequest, _service_pb2.ChangeSettingsResponse]  # type: ignore[assignment]
+    """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
+    while another person is ready, at a quick-match table, and if those seated would not fit.
+    """
     SetReady: _aio.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]  # type: ignore[assignment]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
     Hurry: _aio.UnaryUnaryMultiCallable[_service_pb2.HurryRequest, _service_pb2.HurryResponse]  # type: ignore[assignment]
@@ -141,6 +155,12 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     Say: _aio.UnaryUnaryMultiCallable[_service_pb2.SayRequest, _service_pb2.SayResponse]  # type: ignore[assignment]
     """Speaks to the table, or whispers to some of its players."""
+    MakeOffer: _aio.UnaryUnaryMultiCallable[_service_pb2.MakeOfferRequest, _service_pb2.MakeOfferResponse]  # type: ignore[assignment]
+    """Makes an offer or a promise, from a round's start until its award; five a round. The game never
+    waits for an answer.
+    """
+    AnswerOffer: _aio.UnaryUnaryMultiCallable[_service_pb2.AnswerOfferRequest, _service_pb2.AnswerOfferResponse]  # type: ignore[assignment]
+    """Accepts or declines an open offer, or withdraws your own. The same answer again is OK."""
     ListGames: _aio.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]  # type: ignore[assignment]
     """Lists finished games, newest first."""
     GetGame: _aio.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]  # type: ignore[assignment]
@@ -195,6 +215,16 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         settings. It has the same name, unless others have taken that. It also waits, for at most the
         server's away time, until each earlier player has come or declined. Spectators may call it too.
         Safe to resend.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangeSettings(
+        self,
+        request: _service_pb2.ChangeSettingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ChangeSettingsResponse, _abc.Awaitable[_service_pb2.ChangeSettingsResponse]]:
+        """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
+        while another person is ready, at a quick-match table, and if those seated would not fit.
         """
 
     @_abc_1.abstractmethod
@@ -264,6 +294,24 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.SayResponse, _abc.Awaitable[_service_pb2.SayResponse]]:
         """Speaks to the table, or whispers to some of its players."""
+
+    @_abc_1.abstractmethod
+    def MakeOffer(
+        self,
+        request: _service_pb2.MakeOfferRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.MakeOfferResponse, _abc.Awaitable[_service_pb2.MakeOfferResponse]]:
+        """Makes an offer or a promise, from a round's start until its award; five a round. The game never
+        waits for an answer.
+        """
+
+    @_abc_1.abstractmethod
+    def AnswerOffer(
+        self,
+        request: _service_pb2.AnswerOfferRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.AnswerOfferResponse, _abc.Awaitable[_service_pb2.AnswerOfferResponse]]:
+        """Accepts or declines an open offer, or withdraws your own. The same answer again is OK."""
 
     @_abc_1.abstractmethod
     def ListGames(

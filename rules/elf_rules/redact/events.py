@@ -75,6 +75,12 @@ def what_everyone_learns(fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> pb.E
         case facts.Awarded(seat, to_seat, from_seat):
             awarded = pb.Awarded(seat=seat, to_seat=to_seat, from_seat=from_seat)
             return pb.Event(made_by=made_by, awarded=awarded)
+        case facts.Offered(offer):
+            return pb.Event(offered=pb.Offered(offer=offer))
+        case facts.Answered(offer_id, seat, accept):
+            return pb.Event(answered=pb.Answered(offer_id=offer_id, seat=seat, accept=accept))
+        case facts.Settled(offer_id, seat, outcome):
+            return pb.Event(settled=pb.Settled(offer_id=offer_id, seat=seat, outcome=outcome))
         case facts.Finished(result):
             return pb.Event(finished=pb.Finished(result=result))
 
@@ -89,6 +95,10 @@ def joined(person: Person, seat: int | None) -> pb.Event:
 
 def left(person: Person, seat: int | None, timed_out: bool) -> pb.Event:
     return pb.Event(left=pb.Left(name=person.name, seat=seat, timed_out=timed_out))
+
+
+def settings_changed(person: Person, settings: pb.Settings) -> pb.Event:
+    return pb.Event(settings_changed=pb.SettingsChanged(name=person.name, settings=settings))
 
 
 def presence(person: Person, seat: int, connected: bool) -> pb.Event:

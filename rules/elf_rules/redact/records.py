@@ -13,7 +13,7 @@ RECORD_FORMAT = 1
 def make_record(state: State, people: Sequence[Person], part: slice = slice(None)) -> pb.GameRecord:
     """Every move, and the seed. It holds every secret, so there is none before the end.
 
-    With `part`, it has only those of the moves.
+    With `part`, it has only those of the moves, and the offers only if it is the first part.
     """
     if state.result is None:
         raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over, so it has no record yet.")
@@ -24,4 +24,5 @@ def make_record(state: State, people: Sequence[Person], part: slice = slice(None
         commitment=state.commitment,
         moves=[move.message() for move in state.moves[part]],
         result=state.result,
+        offers=() if part.start else state.pacts.offers,
     )

@@ -15,6 +15,7 @@ class Table(Protocol):
     settings: pb.Settings
     awaited: list[str]
     game: State | None
+    wins: dict[str, int]
 
     @property
     def players(self) -> Sequence[Person]: ...
@@ -61,6 +62,8 @@ def table_listing(table: Table) -> pb.Table:
 
 def add_table(view: pb.View, table: Table) -> None:
     view.game_id, view.table = table.game_id, table.name
+    for name, games in table.wins.items():
+        view.wins.add(name=name, games=games)
     view.spectators.extend(person.name for person in table.spectators)
 
 

@@ -21,6 +21,7 @@ class Person:
     stand_in: bool = False
     hurried: bool = False
     has_left: bool = False
+    hears_offers: bool = False
 
 
 def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.View:
@@ -45,6 +46,7 @@ def add_game(view: pb.View, state: State) -> None:
     view.round, view.middle, view.deck_size = state.round, state.middle, len(state.deck)
     if state.challenger is not None:  # The lot is not drawn until all have predicted.
         view.challenger = state.challenger
+    view.offers.extend(state.pacts.this_round)
     if state.result is not None:  # It holds the predictions and the seed.
         view.result.CopyFrom(state.result)
 
@@ -62,6 +64,7 @@ def add_person(view: pb.View, person: Person) -> pb.Player:
     player = view.players.add(name=person.name)
     player.bot, player.ready, player.connected = person.bot, person.ready, person.connected
     player.stand_in, player.hurried = person.stand_in, person.hurried
+    player.hears_offers = person.hears_offers
     return player
 
 
@@ -70,6 +73,7 @@ def add_player(view: pb.View, state: State, seat: int, person: Person) -> None:
     player.stones = state.stones[seat]
     player.hand_size = len(state.hands[seat])
     player.has_predicted = bool(state.predictions[seat])
+    player.kept, player.broken = state.pacts.kept[seat], state.pacts.broken[seat]
 
 
 # What only one seat knows

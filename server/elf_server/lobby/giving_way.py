@@ -40,7 +40,7 @@ def table_to_drop(tables: Iterable[Table], idle_since: float, peer: str) -> Tabl
 
 
 def _unused(table: Table, idle_since: float) -> Unused | None:
-    players, game = table.state.players, table.state.game
+    players, game = table.state.players + table.state.followers(), table.state.game
     if not players:
         return Unused.EMPTY
     connected, moved = any(p.connected for p in players), game is not None and bool(game.moves)

@@ -83,17 +83,17 @@ class Lobby:
             raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over. Wait for the result.")
         key = request_key(request.token)
         if earlier := self._registry.find_request(key):
-            return earlier
+            return self._seat_follower(*earlier, request)
         table = self._registry.next_in_series(before) or self._table_for_rematch(before, peer)
         awaiting = None
         if not table.state.earlier_game:
             seated = {player.key for player in table.state.players}
             names = [p.name for p in before.players if not p.has_left and p.key not in seated]
-            awaiting = Awaiting(before.game_id, names, before.series)
+            awaiting = Awaiting(before.game_id, names, before.series, tuple(before.wins.items()))
         member = table.join(
             old.name,
             peer,
-            spectator=False,
+            spectator=request.spectator,
             bot=old.bot,
             ready=request.ready,
             request=key,
@@ -107,6 +107,13 @@ class Lobby:
         rematch = self._registry.next_in_series(table.state)
         if rematch and rematch.state.earlier_game == table.state.game_id:
             rematch.stop_awaiting(member.name)
+
+    def _seat_follower(
+        self, table: Table, member: Member, request: pb.RematchRequest
+    ) -> tuple[Table, Member]:
+        if member.seat is None and not request.spectator:
+            table.take_seat(member, request.ready)
+        return table, member
 
     def _table_for_rematch(self, before: TableState, peer: str) -> Table:
         """A friend may have made the table again already. A stranger's is left alone."""

@@ -41,6 +41,7 @@ class Awaiting(NamedTuple):
     earlier_game: str
     names: list[str]
     series: str = ""  # The first game of this chain of rematches.
+    wins: tuple[tuple[str, int], ...] = ()  # In that chain so far, by name.
 
 
 class Started(NamedTuple):
@@ -54,13 +55,50 @@ class Said(NamedTuple):
     request: str
 
 
+class Seated(NamedTuple):
+    """A spectator who followed the table to its rematch takes a seat."""
+
+    member: int
+    ready: bool
+
+
+class NewSettings(NamedTuple):
+    member: int
+    settings: str  # An encoded `Settings`, in hexadecimal.
+
+
+class Offered(NamedTuple):
+    member: int
+    offer: str  # An encoded `Offer`, in hexadecimal.
+    request: str
+
+
+class Answered(NamedTuple):
+    member: int
+    offer_id: int
+    accept: bool
+
+
 class Declined(NamedTuple):
     """After the result: this player wants no rematch."""
 
     member: int
 
 
-Change: TypeAlias = MadeMove | Joined | Left | Presence | Awaiting | Started | Said | Declined
+Change: TypeAlias = (
+    MadeMove
+    | Joined
+    | Left
+    | Presence
+    | Awaiting
+    | Started
+    | Said
+    | Seated
+    | NewSettings
+    | Offered
+    | Answered
+    | Declined
+)
 
 _KINDS: dict[str, type[Change]] = {kind.__name__.lower(): kind for kind in get_args(Change)}
 
@@ -79,4 +117,4 @@ def decode(kind: str, data: bytes) -> Change:
 @lru_cache(4096)
 def _decode_move(data: bytes) -> MadeMove:
     move = pb.RecordedMove.FromString(data)
-    return MadeMove(move.seat, read_move(move.move), move.made_by)
+    return MadeMove(move.seat, read_move(move.move), move.made_by, move.link_down)

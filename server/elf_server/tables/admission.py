@@ -23,21 +23,25 @@ class Admission:
 
     def check(self, name: str, spectator: bool, peer: str) -> Member | None:
         """Refuses the join, or gives the spectator who must make room for it, if one must."""
-        state, table = self._table, self._table.name
         displaced = self._make_room(peer) if spectator else None
-        if not spectator and state.game is not None:
-            message = f"The game at {table!r} has started. Watch it, or join another table."
-            raise Refusal(pb.REASON_GAME_STARTED, message, table=table)
-        if not spectator and len(state.players) >= most_players(state.settings):
-            message = f"The table {table!r} is full. Watch it, or join another table."
-            raise Refusal(pb.REASON_TABLE_FULL, message, table=table)
-        if state.named(name):
+        if not spectator:
+            self.check_seat()
+        if self._table.named(name):
             message = f"The name {name!r} is taken at this table. Choose another."
             raise Refusal(pb.REASON_NAME_TAKEN, message, name=name)
         if self._joins.of(peer) >= (most := limits.JOINS_PER_CONNECTION):
             message = f"You have joined this table {most} times. Join another."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)
         return displaced
+
+    def check_seat(self) -> None:
+        state, table = self._table, self._table.name
+        if state.game is not None:
+            message = f"The game at {table!r} has started. Watch it, or join another table."
+            raise Refusal(pb.REASON_GAME_STARTED, message, table=table)
+        if len(state.players) >= most_players(state.settings):
+            message = f"The table {table!r} is full. Watch it, or join another table."
+            raise Refusal(pb.REASON_TABLE_FULL, message, table=table)
 
     def came(self, member: Member, peer: str) -> None:
         """Whoever comes again goes on with the chat lines that they had used."""

@@ -46,8 +46,10 @@ class EventLog:
             own = self._private.setdefault(self._players[seat].id, {})
             own[number - 1] = numbered(event.SerializeToString(), number)
 
-    def add_fact(self, game: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> None:
-        if isinstance(fact, (facts.Predicted, facts.Dealt, facts.Finished)):
+    def add_fact(
+        self, game: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType = pb.MADE_BY_UNSPECIFIED
+    ) -> None:
+        if isinstance(fact, (facts.Predicted, facts.Dealt, facts.Offered, facts.Finished)):
             self.add_versions(of_fact(game, fact, made_by))
         else:  # It has no secret, and many tables have the same.
             self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))

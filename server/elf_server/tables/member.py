@@ -17,6 +17,7 @@ class Member(Person):
     told_connected: bool = False  # What the last event said.
     lines: int = 0
     said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
+    offered: dict[str, int] = field(default_factory=dict)  # Their offers' ids, by request id.
 
     # The rest is not stored, and begins anew after a restart.
     lines_before: int = 0  # Of `lines`: those said in earlier places at this table.

@@ -45,10 +45,11 @@ class Stream:
     ) -> None:
         self.member = member
         self.only_prompts = request.only_prompts
+        self.hears_offers = request.offers
         self.has_ended = False
         self._table = table
         self._clocks = clocks
-        self._spacing = spacing if member.seat is None else None
+        self._spacing = spacing
         self._cursor = request.after_event
         self._check = _check_position(table, member, request)
         self._shown_prompt = 0
@@ -59,16 +60,18 @@ class Stream:
     def notify(self) -> None:
         """The table has changed. This never waits, however slow the reader is."""
         if not self._due and (not self.only_prompts or self._has_news()):
-            self._due = True
-            if self._wake is not None and not self._wake.done():
-                self._wake.set_result(None)
+            self.wake()
+
+    def wake(self) -> None:
+        self._due = True
+        if self._wake is not None and not self._wake.done():
+            self._wake.set_result(None)
 
     def end(self, why: Exception) -> None:
         """Makes `run` raise."""
         if not self.has_ended:
             self.has_ended, self._end = True, why
-            self.only_prompts = False
-            self.notify()
+            self.wake()
 
     async def run(self, write: Callable[[bytes], Awaitable[None]]) -> None:
         """Writes encoded responses, up to the one with the result."""
@@ -93,7 +96,7 @@ class Stream:
                 if not self._due:
                     self._wake = new_future()
                     await self._wake
-                if self._spacing is not None and self._end is None:
+                if member.seat is None and self._end is None:
                     await self._spacing.wait()
         finally:  # An error's traceback leads back here, and the cycle would keep the table alive.
             self.has_ended, self._end = True, None

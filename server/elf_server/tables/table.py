@@ -8,14 +8,15 @@ import secrets
 from collections.abc import Callable, Sequence
 
 from elf import v1 as pb
-from elf_rules import Refusal, legal
+from elf_rules import Refusal, legal, offers
 from elf_rules.actions import read_move
+from elf_rules.pacts import wording
 from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.storage import changes
 from elf_server.storage.journal import Journal
-from elf_server.tables import chat
+from elf_server.tables import chat, house_rules
 from elf_server.tables.admission import Admission
 from elf_server.tables.change_log import log_change
 from elf_server.tables.member import Member
@@ -24,7 +25,7 @@ from elf_server.tables.stream import Stream, WriteSpacing, seat_freed
 from elf_server.tables.table_state import TableState
 from elf_server.tables.text import name_key
 from elf_server.tables.timekeeper import Timekeeper
-from elf_server.tables.tokens import unknown_token
+from elf_server.tables.tokens import request_key, unknown_token
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,8 @@ class Table:
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
             legal.check(game, seat, action)
-            return MadeMove(seat, action, made_by)
+            absent = made_by != pb.MADE_BY_PLAYER and not (member.connected or member.has_left)
+            return MadeMove(seat, action, made_by, absent and bool(game.pacts.duties))
         earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
         if earlier is None:
             message = f"You have no prompt {prompt}. Answer the prompt in your latest view."
@@ -107,6 +109,14 @@ class Table:
         self.admission.came(member := self.state.members[joined.member], peer)
         return member
 
+    def take_seat(self, member: Member, ready: bool) -> None:
+        self.admission.check_seat()
+        self._change(changes.Seated(member.id, ready))
+
+    def change_settings(self, member: Member, settings: pb.Settings) -> None:
+        if change := house_rules.check_change(self.state, member, settings):
+            self._change_own(member, change)
+
     def set_ready(self, member: Member, ready: bool) -> None:
         if self.state.game is None and ready != member.ready:
             self._change_own(member, member.presence(ready=ready, hurried=False))
@@ -117,6 +127,10 @@ class Table:
         players, game = self.state.players, self.state.game
         if game is None:
             slow = [player for player in players if not player.ready]
+            if self.state.followers() and not self.state.awaited_hurried:
+                self.state.awaited_hurried = True
+                self.timekeeper.review()
+                self._notify()
         else:
             slow = [players[seat] for seat in legal.waiting_for(game)]
         slow = [other for other in slow if not (other is member or other.hurried or other.stand_in)]
@@ -128,6 +142,7 @@ class Table:
                 self._change(changes.Declined(member.id))
         elif self.state.game is None or member.seat is None:
             self._change(changes.Left(member.id, timed_out=False))
+            self.stop_awaiting(member.name)
         elif not member.has_left:
             self._change_own(member, member.presence(stand_in=True, hurried=False, has_left=True))
 
@@ -140,6 +155,32 @@ class Table:
         if said := chat.check_line(self.state, member, text, to, request_id, self._clock.now()):
             self._change(said)
             member.chat_allowance.spend(self._clock.now())
+
+    def make_offer(self, member: Member, request: pb.MakeOfferRequest) -> int:
+        """Gives the offer's id."""
+        if (key := request_key(request.request_id)) in member.offered:
+            return member.offered[key]
+        view, offer = self.state.public_view(), wording(request)
+        offers.check_offer(view, self.state.players.index(member), offer, request.round)
+        self._change(changes.Offered(member.id, offer.SerializeToString().hex(), key))
+        offer = self._offers()[-1]
+        if offer.state == pb.OFFER_STATE_OPEN:
+            self._tell_of_offer(offers.addressees(view, offer))
+        return offer.id
+
+    def answer_offer(self, member: Member, offer_id: int, accept: bool) -> None:
+        offer, seat = offers.find_offer(self._offers(), offer_id), self.state.players.index(member)
+        if offers.check_answer(self.state.public_view(), seat, offer, accept):
+            self._change(changes.Answered(member.id, offer_id, accept))
+            self._tell_of_offer([] if seat == offer.seat else [offer.seat])
+
+    def _offers(self) -> list[pb.Offer]:
+        return self.state.game.pacts.offers if self.state.game else []
+
+    def _tell_of_offer(self, seats: list[int]) -> None:
+        for stream in self.streams:
+            if stream.hears_offers and stream.member.seat in seats:
+                stream.wake()
 
     # Streams
 
@@ -177,9 +218,11 @@ class Table:
 
     def _update_link(self, member: Member) -> None:
         """Counts streams, so an old one that ends late does not undo a new one."""
-        was_connected = member.connected
-        member.connected = any(stream.member is member for stream in self.streams)
-        if member.seat is not None and member.connected != was_connected:
+        before = member.connected, member.hears_offers
+        own = [stream for stream in self.streams if stream.member is member]
+        member.connected = bool(own)
+        member.hears_offers = any(stream.hears_offers for stream in own)
+        if member.seat is not None and (member.connected, member.hears_offers) != before:
             member.link_untold = member.connected != member.told_connected
             self.state.views.forget()
             self._notify()
@@ -216,10 +259,10 @@ class Table:
             self._commit(*batch)
             self.timekeeper.review()
 
-    def _change_own(self, member: Member, presence: changes.Presence) -> None:
+    def _change_own(self, member: Member, change: changes.Change) -> None:
         if member.change_allowance.is_spent(self._clock.now()):
             burst, per_second = limits.CHANGE_RATE
             message = f"More than {burst} changes at once, or {per_second:g} a second. Slow down."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=burst)
-        self._change(presence)
+        self._change(change)
         member.change_allowance.spend(self._clock.now())

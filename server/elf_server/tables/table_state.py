@@ -3,12 +3,14 @@
 from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.redact import events
+from elf_rules.redact.tables import table_view
 from elf_rules.state import MadeMove, State
 from elf_server.storage import changes
 from elf_server.storage.journal import TableRow
 from elf_server.tables.encoder import ViewEncoder
 from elf_server.tables.event_log import EventLog
 from elf_server.tables.member import Member
+from elf_server.tables.tally import with_wins
 from elf_server.tables.text import name_key
 
 
@@ -28,6 +30,8 @@ class TableState:
         self.earlier_game = ""
         self.series = row.game_id
         self.awaited: list[str] = []
+        self.awaited_hurried = False  # It is not stored.
+        self.wins: dict[str, int] = {}
         self.game: State | None = None
         self.views = ViewEncoder()
         self.events = EventLog(self.players)
@@ -39,7 +43,15 @@ class TableState:
 
     def awaiting(self, names: list[str]) -> changes.Awaiting:
         """The change that leaves only these awaited."""
-        return changes.Awaiting(self.earlier_game, names, self.series)
+        return changes.Awaiting(self.earlier_game, names, self.series, tuple(self.wins.items()))
+
+    def followers(self) -> list[Member]:
+        """The awaited players who are here, but have no seat yet."""
+        awaited = set(map(name_key, self.awaited if self.game is None else ()))
+        return [each for each in self.spectators if each.connected and each.key in awaited]
+
+    def public_view(self) -> pb.View:
+        return table_view(self, seat=None)
 
     def named(self, name: str) -> Member | None:
         key = name_key(name)
@@ -67,10 +79,18 @@ class TableState:
             case changes.Awaiting():
                 self.earlier_game, self.awaited = change.earlier_game, change.names
                 self.series = change.series or change.earlier_game
+                self.wins = dict(change.wins)
             case changes.Started():
                 self._start(bytes.fromhex(change.seed))
             case changes.Said():
                 self._say(self.members[change.member], change)
+            case changes.Seated():
+                self._seat(self.members[change.member], change.ready)
+            case changes.NewSettings():
+                self.settings = pb.Settings.FromString(bytes.fromhex(change.settings))
+                self.events.add(events.settings_changed(self.members[change.member], self.settings))
+            case changes.Offered() | changes.Answered():
+                self._negotiate(self.members[change.member], change)
             case changes.Declined():
                 self.members[change.member].has_left = True
 
@@ -80,21 +100,33 @@ class TableState:
         for fact in self.game.perform(move):
             self.events.add_fact(self.game, fact, move.made_by)
             self.views.after(fact, self, self.game)
+        if self.game.result is not None:
+            winners = (self.players[seat].name for seat in self.game.result.winners)
+            self.wins = with_wins(self.wins, winners)
         if (mover := self.players[move.seat]).hurried:
             mover.hurried = False
             self.views.forget()
 
     def _join(self, change: changes.Joined) -> None:
         number, name, spectator, bot, ready, request = change
-        seat, key = None if spectator else len(self.players), name_key(name)
-        member = Member(name, bot, ready, id=number, key=key, seat=seat, request=request)
+        member = Member(name, bot, ready, id=number, key=name_key(name), seat=None, request=request)
         self.members[member.id] = member
+        self._place(member, spectator)
+
+    def _seat(self, member: Member, ready: bool) -> None:
+        """To all others, a spectator goes and a player comes."""
+        self._leave(member, timed_out=False)
+        member.ready, member.link_untold = ready, member.connected
+        self._place(member, spectator=False)
+
+    def _place(self, member: Member, spectator: bool) -> None:
         if spectator:
             self.spectators.append(member)
         else:
+            member.seat = len(self.players)
             self.players.append(member)
-            self.awaited = [other for other in self.awaited if name_key(other) != key]
-        self.events.add(events.joined(member, seat))
+            self.awaited = [other for other in self.awaited if name_key(other) != member.key]
+        self.events.add(events.joined(member, member.seat))
 
     def _leave(self, member: Member, timed_out: bool) -> None:
         (self.spectators if member.seat is None else self.players).remove(member)
@@ -122,3 +154,14 @@ class TableState:
         to = [self.players.index(self.members[receiver]) for receiver in change.to]
         said = events.said(self.players, member.name, member.seat, change.text, to)
         self.events.add_versions(said)
+
+    def _negotiate(self, member: Member, change: changes.Offered | changes.Answered) -> None:
+        if (game := self.game) is None or (seat := member.seat) is None:
+            raise ValueError("an offer came before the start")
+        if isinstance(change, changes.Answered):
+            answered = game.pacts.answer(seat, change.offer_id, change.accept, len(game.moves))
+            return self.events.add_fact(game, answered)
+        offer = pb.Offer.FromString(bytes.fromhex(change.offer))
+        self.events.add_fact(game, offered := game.pacts.make(seat, offer, len(game.moves)))
+        if change.request:
+            member.offered[change.request] = offered.offer.id

@@ -30,7 +30,7 @@ class Wait(Enum):
     HURRIED = auto()  # The member.
     STAND_IN = auto()  # The member.
     DECISION = auto()  # The prompt; 0 for the predictions, which share one clock.
-    AWAITED = auto()
+    AWAITED = auto()  # 1 after a Hurry, which also counts for those who are here.
     EMPTY = auto()
     PAUSE = auto()
     DESERTED = auto()
@@ -98,7 +98,7 @@ class Timekeeper:
         decision = None
         by_seat: dict[Wait, dict[int, float]] = {Wait.AWAY: {}, Wait.HURRIED: {}}
         for (wait, number), left in self._countdowns.left().items():
-            if wait is Wait.DECISION:
+            if wait is Wait.DECISION or (wait is Wait.AWAITED and number):
                 decision = left
             elif wait in by_seat and (seat := self._table.members[number].seat) is not None:
                 by_seat[wait][seat] = left
@@ -152,9 +152,11 @@ class Timekeeper:
             yield (Wait.RETRY, 0), RETRY_SECONDS, True
         if table.game is not None:
             yield from self._wanted_in_game(table.game)
-        elif table.awaited:
+        elif table.awaited and table.awaited_hurried:
+            yield (Wait.AWAITED, 1), away, True
+        elif len(table.awaited) > len(table.followers()):
             yield (Wait.AWAITED, 0), away, True
-        if not table.players:
+        if not table.players and not table.followers():
             yield (Wait.EMPTY, 0), EMPTY_TABLE_SECONDS, True
 
     def _wanted_in_game(self, game: State) -> Wanted:
@@ -193,7 +195,7 @@ class Timekeeper:
                 for seat in legal.waiting_for(game):
                     self._play_default(game, seat, pb.MADE_BY_CLOCK)
             case Wait.AWAITED:
-                self._commit(table.awaiting([]))
+                self._commit(table.awaiting([] if number else [m.name for m in table.followers()]))
             case Wait.EMPTY:
                 self._drop("nobody sat at it")
             case Wait.PAUSE:

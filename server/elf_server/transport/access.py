@@ -26,7 +26,10 @@ WHO_MAY_CALL = {
     "Rematch": Caller.MEMBER,
     "SetReady": Caller.PLAYER,
     "Hurry": Caller.PLAYER,
+    "ChangeSettings": Caller.PLAYER,
     "Act": Caller.PLAYER,
+    "MakeOffer": Caller.PLAYER,
+    "AnswerOffer": Caller.PLAYER,
 }
 
 

@@ -79,6 +79,23 @@ class GameService:
         table.say(who, request.text, request.to, request.request_id)
         return pb.SayResponse()
 
+    def ChangeSettings(
+        self, request: pb.ChangeSettingsRequest, table: Table, who: Member, peer: str
+    ) -> Message:
+        table.change_settings(who, request.settings)
+        return pb.ChangeSettingsResponse()
+
+    def MakeOffer(
+        self, request: pb.MakeOfferRequest, table: Table, who: Member, peer: str
+    ) -> Message:
+        return pb.MakeOfferResponse(offer_id=table.make_offer(who, request))
+
+    def AnswerOffer(
+        self, request: pb.AnswerOfferRequest, table: Table, who: Member, peer: str
+    ) -> Message:
+        table.answer_offer(who, request.offer_id, request.accept)
+        return pb.AnswerOfferResponse()
+
     async def Act(self, act: pb.ActRequest, peer: Callable[[], str]) -> bool:
         """Whether the move was new."""
         table, who = await self._find_mover(act.token, peer)

@@ -1,0 +1,30 @@
+"""Who may change a waiting table's settings."""
+
+from elf import v1 as pb
+from elf_rules import Refusal
+from elf_rules.settings import check_settings, most_players
+from elf_server.storage.changes import NewSettings
+from elf_server.tables.member import Member
+from elf_server.tables.table_state import TableState
+
+
+def check_change(table: TableState, member: Member, settings: pb.Settings) -> NewSettings | None:
+    """The change that sets them, or None if the table has them already."""
+    check_settings(settings)
+    settings.DiscardUnknownFields()
+    if settings == table.settings:
+        return None
+    if table.game is not None:
+        message = "The game has started. Change the house rules before the rematch."
+        raise Refusal(pb.REASON_GAME_STARTED, message, table=table.name)
+    if table.quick_match:
+        message = "A quick-match table keeps the usual rules. Make a table of your own."
+        raise Refusal(pb.REASON_QUICK_MATCH, message)
+    for other in table.players:
+        if other.ready and not other.bot and other is not member:
+            message = f"{other.name!r} is ready for the rules as they are. Ask them to undo that."
+            raise Refusal(pb.REASON_OTHERS_READY, message, name=other.name)
+    if (seated := len(table.players)) > (most := most_players(settings)):
+        message = f"{seated} are seated, and these settings allow {most}. Add seats or stones."
+        raise Refusal(pb.REASON_TOO_MANY_SEATED, message, seated=seated, max=most)
+    return NewSettings(member.id, settings.SerializeToString().hex())
