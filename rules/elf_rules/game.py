@@ -1,15 +1,22 @@
 """A game without a server, for tournaments, look-ahead and replays."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from elf import v1 as pb
 from elf_rules import legal, offers
 from elf_rules.actions import read_move
-from elf_rules.facts import Fact
+from elf_rules.facts import Fact, Passed, Played
 from elf_rules.redact import events
 from elf_rules.redact.records import make_record
 from elf_rules.redact.views import Person, game_view
 from elf_rules.state import MadeMove, State
+
+
+@lru_cache(8192, typed=True)
+def _shared_versions(fact: Played | Passed, made_by: pb.MadeBy.ValueType) -> events.Versions:
+    """Nearly all events of a long game are these, and a message of its own takes a kilobyte."""
+    return events.Versions(events.what_everyone_learns(fact, made_by), {})
 
 
 class Game:
@@ -68,7 +75,7 @@ class Game:
         """That seat's events with a number above `after`. The first is `started`."""
         self._check_seat(seat)
         for facts, made_by in self._untold:
-            self._events += (events.of_fact(self._state, fact, made_by) for fact in facts)
+            self._events += (self._versions(fact, made_by) for fact in facts)
         self._untold.clear()
         copies, after = pb.WatchResponse().events, max(after, 0)
         for number, (public, by_seat) in enumerate(self._events[after:], after + 1):
@@ -83,6 +90,11 @@ class Game:
     def _apply(self, move: MadeMove) -> None:
         legal.check(self._state, move.seat, move.action)
         self._untold.append((self._state.perform(move), move.made_by))
+
+    def _versions(self, fact: Fact, made_by: pb.MadeBy.ValueType) -> events.Versions:
+        if isinstance(fact, (Played, Passed)):
+            return _shared_versions(fact, made_by)
+        return events.of_fact(self._state, fact, made_by)
 
     def _check_seat(self, seat: int | None) -> None:
         if seat is not None and not 0 <= seat < len(self._people):

@@ -36,6 +36,10 @@ def dump_record(record: pb.GameRecord) -> str:
     given = {field.name: value for field, value in record.ListFields() if field.name != "moves"}
     fields = fields_of(pb.GameRecord(**given))
     del fields["moves"]
+    # What came later than the format is left out unless it is used.
+    for part, name in (fields, "offers"), (fields.get("settings", {}), "no_offers"):
+        if not part.get(name):
+            part.pop(name, None)
     moves = ",\n".join([move_line(move.SerializeToString()) for move in record.moves])
     order = [name for name in pb.GameRecord.DESCRIPTOR.fields_by_name if name in fields]
     head = "".join(f'  "{name}": {line(fields[name])},\n' for name in order)
