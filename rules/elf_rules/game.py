@@ -8,15 +8,16 @@ from elf_rules import legal, offers
 from elf_rules.actions import read_move
 from elf_rules.facts import Fact, Passed, Played
 from elf_rules.redact import events
+from elf_rules.redact.events import Versions
 from elf_rules.redact.records import make_record
 from elf_rules.redact.views import Person, game_view
 from elf_rules.state import MadeMove, State
 
 
 @lru_cache(8192, typed=True)
-def _shared_versions(fact: Played | Passed, made_by: pb.MadeBy.ValueType) -> events.Versions:
+def _shared_versions(fact: Played | Passed, made_by: pb.MadeBy.ValueType) -> Versions:
     """Nearly all events of a long game are these, and a message of its own takes a kilobyte."""
-    return events.Versions(events.what_everyone_learns(fact, made_by), {})
+    return Versions(events.what_everyone_learns(fact, made_by), {})
 
 
 class Game:
@@ -30,7 +31,7 @@ class Game:
     ) -> None:
         self._state = State(settings, len(players), seed)
         self._people = [Person(p) if isinstance(p, str) else Person(p.name, p.bot) for p in players]
-        self._events = [events.Versions(events.started(self._state, self._people), {})]
+        self._events = [Versions(events.started(self._state, self._people), {})]
         # Many games are played with nobody reading the events, so they are built when asked for.
         self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []
 
@@ -91,7 +92,7 @@ class Game:
         legal.check(self._state, move.seat, move.action)
         self._untold.append((self._state.perform(move), move.made_by))
 
-    def _versions(self, fact: Fact, made_by: pb.MadeBy.ValueType) -> events.Versions:
+    def _versions(self, fact: Fact, made_by: pb.MadeBy.ValueType) -> Versions:
         if isinstance(fact, (Played, Passed)):
             return _shared_versions(fact, made_by)
         return events.of_fact(self._state, fact, made_by)
