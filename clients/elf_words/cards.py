@@ -1,11 +1,13 @@
 """How a card and its side are shown, and the ways in which a card may be typed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from elf import v1 as pb
 from elf_words.language import _, pgettext, symbols
 from elf_words.text import Line, Span, join, line
 
+LARGE_HAND = 12
 _SUIT_SYMBOLS = "♣♠♥♦"
 _ENGLISH_SUITS = "CSHD"
 _ENGLISH_RANKS = "JQKA"
@@ -25,6 +27,23 @@ def card_line(cards: Iterable[pb.Card]) -> Line:
     return join(" ", map(card_span, cards))
 
 
+def by_value(hand: Sequence[pb.Card]) -> list[list[pb.Card]]:
+    """Each card alone or, in a large hand, those of one value together. Suits do not matter."""
+    if len(hand) <= LARGE_HAND:
+        return [[card] for card in hand]
+    return [list(cards) for _value, cards in groupby(hand, key=lambda card: card.value)]
+
+
+def pile_span(cards: Sequence[pb.Card]) -> Span:
+    """One card, or "10×7" for seven that count ten."""
+    return card_span(cards[0]) if len(cards) == 1 else Span(f"{cards[0].value}×{len(cards)}")
+
+
+def hand_line(hand: Sequence[pb.Card]) -> Line:
+    """Short enough for a line or two, however many cards there are."""
+    return join(" ", map(pile_span, by_value(hand)))
+
+
 def find_card(typed: str, hand: Iterable[pb.Card]) -> pb.Card | None:
     """The card that fits best. A rank alone will do, since suits make no difference."""
     wanted = "".join(typed.split()).casefold()
@@ -40,6 +59,7 @@ def _spellings(card: pb.Card) -> list[str]:
     names = [rank + suit, rank + symbol, english + _ENGLISH_SUITS[card.suit - 1], suit + rank, rank]
     if card.rank == pb.RANK_TEN:
         names.append("T" + suit)
+    names.append(str(card.value))
     return [name.casefold() for name in names]
 
 

@@ -40,6 +40,8 @@ def preview(view: pb.View, move: pb.Move) -> Text:
             return text.format(sum=sum(move.predict.stones), stones=view.settings.stones)
         case pb.PHASE_DEAL:
             return _deal(view, move.deal.seats)
+        case pb.PHASE_CHALLENGE if move.challenge == pb.Challenge(from_seat=view.seat):
+            return _("If you win the duel, you give one of your own stones to any player.")
         case pb.PHASE_CHALLENGE if move.challenge.HasField("from_seat"):
             text = _("If you win the duel, you give a stone of {name} to any player.")
             return text.format(name=view.players[move.challenge.from_seat].name)
@@ -91,8 +93,15 @@ def _duel(view: pb.View, play: pb.Play | None) -> Text:
 
 def _award(view: pb.View, receiver: int) -> str:
     name, stones = view.players[receiver].name, stones_after(view, receiver)
-    return ngettext(
+    text = ngettext(
         "{name} would hold {count} stone, and your error would be {error}.",
         "{name} would hold {count} stones, and your error would be {error}.",
         stones[receiver],
-    ).format(name=name, count=stones[receiver], error=own_error(view, stones))
+    )
+    if receiver == view.seat:
+        text = ngettext(
+            "You would hold {count} stone, and your error would be {error}.",
+            "You would hold {count} stones, and your error would be {error}.",
+            stones[receiver],
+        )
+    return text.format(name=name, count=stones[receiver], error=own_error(view, stones))

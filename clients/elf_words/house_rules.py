@@ -14,6 +14,8 @@ class Setting(NamedTuple):
     explanation: str
     values: Sequence[int]  # As the player sees them. Zero is the default.
     words: Mapping[int, str]  # For the values that are not shown as numbers.
+    first: int = 0  # Where a step from the default leads, if not to the next value.
+    steps: Sequence[int] = ()  # The values worth stepping through, if not all.
 
     def get(self, settings: pb.Settings) -> int:
         if self.field == "first_challenger":  # Players count seats from 1.
@@ -25,6 +27,15 @@ class Setting(NamedTuple):
         settings.ClearField(self.field)  # type: ignore[arg-type]
         if value:
             setattr(settings, self.field, value - 1 if self.field == "first_challenger" else value)
+
+    def step(self, value: int, up: bool) -> int:
+        """The next value either way. Past the last comes the default."""
+        if self.first and not value:
+            return self.first
+        values = self.steps or self.values
+        if up:
+            return next((each for each in values if each > value), 0)
+        return next((each for each in reversed(values) if each < value), 0 if value else values[-1])
 
     def describe(self, value: int) -> str:
         return _(self.words[value]) if value in self.words else str(value)
@@ -48,7 +59,7 @@ SETTINGS = (
     Setting("seats", N_("Seats"), N_("The game starts with exactly this many players."),
             [0, *range(3, 31)], {0: N_("any number from 3")}),
     Setting("stones", N_("Stones"), N_("Stones in the middle, and cards dealt each round."),
-            [0, *range(4, 32)], {0: N_("11, more at large tables")}),
+            [0, *range(4, 32)], {0: N_("11, more at large tables")}, first=11),
     Setting("deck", N_("Deck"), N_("A smaller deck runs short sooner."),
             [0, pb.DECK_SKAT, pb.DECK_JOKERS],
             {0: N_("52 cards"), pb.DECK_SKAT: N_("Skat, 32 cards"),
@@ -64,9 +75,13 @@ SETTINGS = (
     Setting("first_challenger", N_("First challenger"), N_("The seat that deals in round 1."),
             range(31), {0: N_("by lot")}),
     Setting("round_limit", N_("Round limit"), N_("The game ends after this many rounds."),
-            range(1001), {0: N_("10 for each stone")}),
+            range(1001), {0: N_("10 for each stone")},
+            first=10, steps=(1, 2, 3, 5, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000)),
     Setting("move_seconds", N_("Seconds a move"), N_("Then the default move is played."),
-            range(3601), {0: N_("no clock")}),
+            range(3601), {0: N_("no clock")},
+            first=30, steps=(5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600, 1800, 3600)),
+    Setting("no_offers", N_("Offers"), N_("Whether players can make offers and pacts."),
+            [0, 1], {0: N_("allowed"), 1: N_("off")}),
 )
 # fmt: on
 

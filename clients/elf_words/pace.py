@@ -8,6 +8,7 @@ from collections import deque
 
 from elf import v1 as pb
 from elf_rules.follow import advance
+from elf_rules.offers import open_to
 from elf_rules.outlook import own_seat
 
 PAUSES = {  # Seconds before an event of that kind is shown.
@@ -15,10 +16,13 @@ PAUSES = {  # Seconds before an event of that kind is shown.
     "challenged": 0.9,
     "played": 0.9,
     "passed": 0.35,
+    "offered": 0.6,
+    "answered": 0.4,
     "duel_ended": 0.5,
     "awarded": 1.2,
 }
 LONGEST_WAIT = 7.0  # While the table waits for this player, the backlog takes no longer.
+OFFER_WAIT = 2.0  # The same while an offer is open to them, for which the game does not wait.
 
 
 class Pace:
@@ -40,6 +44,8 @@ class Pace:
         self._queue += [event for event in response.events if event not in urgent]
         self._queue.append((response.view, now))
         self.latest = response.view
+        if response.view.HasField("seat") and open_to(response.view, response.view.seat):
+            self.catch_up(now, OFFER_WAIT)
         if response.view.HasField("prompt"):
             prompt = response.view.prompt
             left = prompt.time_left.seconds if prompt.HasField("time_left") else math.inf

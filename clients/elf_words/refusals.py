@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 
 from elf import v1 as pb
-from elf_rules import RecordError
+from elf_rules import RecordError, Refusal
 from elf_sdk import Refused, Unreachable
 from elf_sdk.errors import ADVICE
 from elf_words.language import N_, _
 
+_CLOSED = N_("That offer is no longer open.")
 _BUG = N_("The server did not understand this program. Upgrade both to the same version.")
 
 REFUSALS = {
@@ -23,6 +24,20 @@ REFUSALS = {
     pb.REASON_BAD_AFTER_EVENT: _BUG,
     pb.REASON_EMPTY_MOVE: _BUG,
     pb.REASON_ILLEGAL_MOVE: N_("The rules do not allow that move."),
+    pb.REASON_BAD_OFFER: _BUG,
+    pb.REASON_NO_SUCH_OFFER: _CLOSED,
+    pb.REASON_OFFER_CLOSED: _CLOSED,
+    pb.REASON_NOT_YOUR_OFFER: N_("That offer was made to someone else."),
+    pb.REASON_TOO_MANY_OFFERS: N_("You have made your {limit} offers for this round."),
+    pb.REASON_NO_OFFERS: N_("This table plays without offers."),
+    pb.REASON_WRONG_ROUND: N_("That came too late: the round is over."),
+    pb.REASON_TERM_DECIDED: N_("That comes too late: one side no longer has the choice."),
+    pb.REASON_TERM_CONFLICT: N_("One side has already given its word on that."),
+    pb.REASON_OTHERS_READY: N_(
+        "{name} is ready for the rules as they are, and must take that back first."
+    ),
+    pb.REASON_QUICK_MATCH: N_("A quick-match table keeps the usual rules. Make a new table."),
+    pb.REASON_TOO_MANY_SEATED: N_("{seated} are seated, and these rules allow only {max}."),
     pb.REASON_NO_SUCH_TABLE: N_("There is no table called {table}."),
     pb.REASON_NO_SUCH_GAME: N_("The server no longer has that game."),
     pb.REASON_NAME_TAKEN: N_("The name {name} is taken at this table. Choose another."),
@@ -69,18 +84,21 @@ RECORD_PROBLEMS = {
     "bad_commitment": N_("The record's seed does not match its commitment."),
     "bad_settings": N_("The record's setting {setting} must be from {min} to {max}."),
     "illegal_move": N_("Move {move}, by {name}, is illegal."),
+    "bad_offer": N_("Offer {offer} does not fit the game's moves and other offers."),
     "moves_missing": N_("The record stops after {moves} moves, before the game is over."),
     "wrong_result": N_("The record's result does not follow from its moves: see result.{field}."),
 }
 
 
-def explain(error: Refused | Unreachable) -> str:
+def explain(error: Refused | Refusal | Unreachable) -> str:
     if isinstance(error, Unreachable):
         problem = _("Cannot reach {address}.").format(address=error.address)
         return f"{problem} {_(ADVICE[error.cause])}"
+    if isinstance(error, Refused) and error.code.name == "UNIMPLEMENTED":
+        return _("This server is too old for that. Its host can upgrade it.")
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
-    details = defaultdict(lambda: "?", error.details)
+    details = defaultdict(lambda: "?", {key: str(value) for key, value in error.details.items()})
     details["characters"] = _text_problem(error.message, details["limit"])
     return _(REFUSALS[error.reason]).format_map(details)
 

@@ -24,12 +24,16 @@ def own_place(view: pb.View) -> str:
 
 
 def verdict(view: pb.View) -> str:
-    winners = view.result.winners
+    winners = list(view.result.winners)
     text = ngettext(
         "{names} wins, with an error of {error}.",
         "{names} share the win, with an error of {error}.",
         len(winners),
     )
+    if own_seat(view) in winners:
+        winners = [seat for seat in winners if seat != view.seat]
+        text = _("You share the win with {names}, with an error of {error}.")
+        text = text if winners else _("You win, with an error of {error}.")
     names = listing([view.players[seat].name for seat in winners], most=9)
     return text.format(names=names, error=min(view.result.errors))
 
@@ -41,6 +45,21 @@ def end_reason(view: pb.View) -> str:
         pb.END_REASON_ROUND_LIMIT: _("The game ended in round {round}: that is the round limit."),
     }
     return reasons.get(view.result.reason, "").format(round=view.round)
+
+
+def wins_of(view: pb.View) -> Counter[str]:
+    """The server's tally. One that is too old keeps none, so at a result this is empty."""
+    return Counter({each.name: each.games for each in view.wins})
+
+
+def rematch_status(view: pb.View) -> str:
+    """How the next game's table fills, for those who still look at the result."""
+    if view.phase != pb.PHASE_WAITING:
+        return _("The next game has begun.")
+    seated = listing([player.name for player in view.players], most=6)
+    text = _("At the rematch: {names}.").format(names=seated) if seated else ""
+    awaited = _("Still to come: {names}.").format(names=listing(view.awaited, most=6))
+    return f"{text} {awaited}" if seated and view.awaited else text
 
 
 def tally(wins: Counter[str]) -> str:

@@ -27,6 +27,10 @@ def rules() -> list[Text]:
             "The game ends when the middle is empty, when the deck is too short for another deal, "
             "or at the round limit. Your error is the sum of all that your prediction is off by."
         ),
+        _(
+            "Offers: during a round anyone may say “I do this, if you do that”. Accepted, that is "
+            "a pact. Words bind nobody, but everyone sees who keeps them, and bots remember."
+        ),
     ]
 
 

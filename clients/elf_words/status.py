@@ -7,6 +7,7 @@ from elf_rules.outlook import cards_missing, own_error, own_seat, sure_endings
 from elf_rules.settings import fewest_players
 from elf_words.cards import side_span
 from elf_words.language import N_, _, listing, ngettext
+from elf_words.names import name_span, names_of
 from elf_words.text import Line, Span, fill
 
 RECONNECTING = N_("Reconnecting to {address} ... The game goes on from where it was.")
@@ -57,6 +58,8 @@ def waiting_for(view: pb.View) -> str:
     if view.phase == pb.PHASE_PREDICT:
         names = [player.name for player in view.players if not player.has_predicted]
         return _("Waiting for the prediction of {names}.").format(names=listing(names, most=4))
+    if view.turn == own_seat(view):  # The move is on its way, or is shown in a moment.
+        return ""
     texts: dict[int, str] = {
         pb.PHASE_DEAL: _("{name} is dealing."),
         pb.PHASE_CHALLENGE: _("{name} is choosing a stone."),
@@ -69,9 +72,11 @@ def duel_score(view: pb.View) -> Line:
     text = _("Duel for a stone from the middle: {for} {score} {against}")
     if view.duel.HasField("from_seat"):
         text = _("Duel for a stone of {name}: {for} {score} {against}")
+        if view.duel.from_seat == own_seat(view):
+            text = _("Duel for a stone of yours: {for} {score} {against}")
     return fill(
         text,
-        name=view.players[view.duel.from_seat].name,
+        name=name_span(names_of(view), view.duel.from_seat),
         score=Span(f"{view.duel.total_for} : {view.duel.total_against}", "strong"),
         **{"for": side_span(pb.SIDE_FOR), "against": side_span(pb.SIDE_AGAINST)},
     )

@@ -31,7 +31,7 @@ def fill(template: str, **parts: Text) -> Line:
     """Like `str.format`, for parts that have a style."""
     spans: Line = []
     for literal, name, *_ in Formatter().parse(template):
-        spans += line(literal, parts[name] if name else [])
+        spans += line(literal or [], parts[name] if name else [])
     return spans
 
 

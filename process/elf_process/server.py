@@ -44,7 +44,8 @@ class ServerProcess:
         with self._log.open("ab" if self.invitation else "wb") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "elf_server", f"--port={self.port}", *self._flags],
-                env=os.environ | {"ELF_PASSWORD": self._password},  # Other users can read flags.
+                # Other users can read flags. The log is read as UTF-8, on Windows too.
+                env=os.environ | {"ELF_PASSWORD": self._password, "PYTHONIOENCODING": "utf-8"},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -93,7 +93,7 @@ async def test_in_plain_mode_a_line_typed_too_early_answers_nothing(server):
             await ann.answer("Are you ready")
             await ann.answer("Predict in secret")
             await ann.answer("A prediction is final")
-            await ann.answer("ann predicts", "11 0 0\r/say hurry up\r")
+            await ann.answer("You predict", "11 0 0\r/say hurry up\r")
             await ann.until(lambda: bob.heard() == ["hurry up"])
             bob.playing.set()
             await ann.see("Deal 11 cards")

@@ -21,5 +21,5 @@ async def test_the_learner_may_try_things_out_and_enter_leads_to_the_end():
         await ann.answer("In jeder Runde", "k" + ENTER)
         await ann.see("Diese Lektion braucht: 7 2 2")
         await ann.see("Mit Esc geht es zur Startseite", pressing=ENTER)
-        await ann.answer("ann gewinnt mit Fehler 0", ESC)
+        await ann.answer("Du gewinnst mit Fehler 0", ESC)
         await ann.see("Gegen Bots spielen")

@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from grpc import StatusCode
 
 from elf import v1 as pb
 from elf_client.pages.menu import ask
@@ -91,7 +92,9 @@ async def test_a_paste_opens_the_chat():
 async def test_a_refused_line_stays_open_and_the_character_is_named():
     async with in_a_duel() as (ann, seat):
         sentence = "The chat line has the control character U+202E. Take it out."
-        seat.refusal = Refused(None, pb.REASON_BAD_TEXT, sentence, {"limit": "500"})
+        seat.refusal = Refused(
+            StatusCode.INVALID_ARGUMENT, pb.REASON_BAD_TEXT, sentence, {"limit": "500"}
+        )
         await ann.answer("", "t" + pasted("a\u202eb") + ENTER)
         await ann.see(r"Say: a�b\n.*control character U\+202E")
         assert "\u202e" not in ann.written

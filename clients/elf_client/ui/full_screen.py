@@ -40,9 +40,11 @@ from elf_client.ui.frame import Frame, draw_frame
 from elf_client.ui.page import Field, Page
 from elf_client.ui.stray_text import StrayText
 from elf_client.ui.terminal import Terminal
+from elf_words.names import seat_style
 from elf_words.text import Line
 
 # Mid-tones, which read on both dark and light backgrounds. Colour is never the only signal.
+_PLAYER_COLOURS = "#5f5fff #d75f00 #5f8700 #d70087 #008787 #875fd7 #878700 #af5f5f"
 STYLES = {
     "strong": "bold",
     "key": "bold #0087af",
@@ -54,6 +56,10 @@ STYLES = {
     "against": "#af5faf",
     "stone": "#0087af",
     "voice": "bold #0087af",
+    "whisper": "bold reverse #af5faf",
+    "pact": "bold #af5f00",
+    "alert": "bold reverse #af5f00",
+    **{seat_style(seat): f"bold {colour}" for seat, colour in enumerate(_PLAYER_COLOURS.split())},
 }
 _PAGE_KEYS = ("up", "down", "pageup", "pagedown", "f1")  # Also while typing.
 _EDITING_KEYS = ("left", "right", "home", "end", "tab", "s-tab", "backspace", "delete", "space")

@@ -14,6 +14,8 @@ from elf_client.ui.text import unstyled
 from elf_words.language import _
 from elf_words.text import Text
 
+_PLAIN_MARKS = str.maketrans("“”„×", '"""x')
+
 
 class Plain(Terminal):
     plain = True
@@ -31,7 +33,7 @@ class Plain(Terminal):
         self._changed.set()
 
     def tell(self, text: Text) -> None:
-        self._lines.print(unstyled(text).rstrip())
+        self._lines.print(unstyled(text).rstrip().translate(_PLAIN_MARKS))
 
     def ring(self) -> None:
         if self.interactive and sys.stdout.isatty():

@@ -1,0 +1,33 @@
+"""Players' names, each in the colour of its seat, and names for bots."""
+
+from collections.abc import Iterable, Sequence
+
+from elf import v1 as pb
+from elf_words.language import _
+from elf_words.text import Span
+
+COLOURS = 8  # The styles player-0 to player-7. At a larger table they repeat.
+
+
+def seat_style(seat: int) -> str:
+    return f"player-{seat % COLOURS}"
+
+
+def name_span(names: Sequence[str], seat: int) -> Span:
+    return Span(names[seat], seat_style(seat))
+
+
+def names_of(view: pb.View) -> list[str]:
+    return [player.name for player in view.players]
+
+
+def bot_name(taken: Iterable[str]) -> str:
+    """The first animal that nobody is called."""
+    animals = _(
+        "Fox, Owl, Hare, Badger, Lynx, Otter, Raven, Stag, Wolf, Bear, Mole, Heron, Beaver, Toad, "
+        "Swan, Marten, Boar, Finch, Weasel, Elk, Stork, Pike, Newt, Crane, Hawk, Mouse, Seal, "
+        "Wren, Hedgehog"
+    ).split(", ")
+    folded = {name.casefold() for name in taken}
+    names = (f"{name} {lap}" if lap > 1 else name for lap in range(1, 99) for name in animals)
+    return next(name for name in names if name.casefold() not in folded)
