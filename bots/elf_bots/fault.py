@@ -1,15 +1,19 @@
 """What a strategy can do wrong, in words for its author."""
 
+import re
 import sysconfig
 import traceback
 from contextlib import suppress
+from itertools import dropwhile
 from pathlib import Path
 
 from google.protobuf import text_format
 
 from elf import v1 as pb
 
-_NOT_THE_AUTHORS = ("<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+HEADER = "Traceback (most recent call last):\n"
+TRACEBACK_LETTERS = 3000
+_NOT_THE_AUTHORS = "<", *map(sysconfig.get_path, ("stdlib", "purelib")), str(Path(__file__).parent)
 
 
 class StrategyFault(Exception):
@@ -27,9 +31,40 @@ def describe_error(error: BaseException) -> str:
     with suppress(Exception):  # Its __str__ is the author's too.
         text = " ".join(f"{text}: {error}".split()).rstrip(":.")[:300]
     frames = traceback.extract_tb(error.__traceback__)[1:]  # The first is the one that caught.
-    ours = str(Path(__file__).parent)
-    own = [frame for frame in frames if not frame.filename.startswith((*_NOT_THE_AUTHORS, ours))]
     if isinstance(error, SyntaxError) or not frames:  # A syntax error names its place itself.
         return f"{text}."
-    frame = (own or frames)[-1]
+    frame = (list(filter(_is_the_authors, frames)) or frames)[-1]
     return f"{text} ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})."
+
+
+def traceback_of(error: BaseException | None) -> str:
+    """As Python prints it, from the author's own code on. It is empty without an error."""
+    if error is None:
+        return ""
+    told = traceback.TracebackException.from_exception(error)
+    told.stack = _from_the_authors(told.stack[1:])
+    return _cut("".join(told.format()))
+
+
+def traceback_of_dump(dump: str) -> str:
+    """The same for what `faulthandler` wrote about a process that hung or crashed."""
+    frames = [
+        traceback.FrameSummary(path.encode().decode("unicode_escape", "replace"), int(line), name)
+        for path, line, name in re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
+    ]
+    lines = _from_the_authors(frames[::-1]).format()
+    return _cut("".join([HEADER, *lines])) if lines else ""
+
+
+def _from_the_authors(frames: list[traceback.FrameSummary]) -> traceback.StackSummary:
+    own = list(dropwhile(lambda frame: not _is_the_authors(frame), frames))
+    return traceback.StackSummary.from_list(own or frames)
+
+
+def _is_the_authors(frame: traceback.FrameSummary) -> bool:
+    return not frame.filename.startswith(_NOT_THE_AUTHORS)
+
+
+def _cut(text: str) -> str:
+    half = TRACEBACK_LETTERS // 2
+    return text if len(text) <= 2 * half else f"{text[:half]}\n  ...\n{text[-half:]}"

@@ -16,6 +16,9 @@ from elf.v1.service_pb2_grpc import GameServiceStub
 
 STYLE, FLAW = [*sys.argv[1:], ""][:2]
 OPTIONS = [("grpc.max_reconnect_backoff_ms", 500), ("grpc.enable_http_proxy", 0)]
+if FLAW != "dead-link":
+    OPTIONS += [("grpc.keepalive_time_ms", 1000), ("grpc.http2.ping_timeout_ms", 3000)]
+    OPTIONS += [("grpc.http2.max_pings_without_data", 0)]
 server = GameServiceStub(grpc.insecure_channel(os.environ["ELF_ADDRESS"], OPTIONS))
 events = []
 answered = set()
@@ -114,23 +117,26 @@ def follow():
         stream.cancel()
 
 
-token = server.JoinTable(
-    pb.JoinTableRequest(
-        table="" if FLAW == "quick-match" else os.environ["ELF_TABLE"],
-        name="me" if FLAW == "own-name" else os.environ["ELF_NAME"],
-        password="" if FLAW == "join" else os.environ["ELF_PASSWORD"],
-        ready=FLAW != "not-ready",
-        bot=STYLE != "poll",
-    )
-).token
-if FLAW == "no-stream":
-    time.sleep(600)
-failures = 0
+join = pb.JoinTableRequest(
+    table="" if FLAW == "quick-match" else os.environ["ELF_TABLE"],
+    name="me" if FLAW == "own-name" else os.environ["ELF_NAME"],
+    password="" if FLAW == "join" else os.environ["ELF_PASSWORD"],
+    ready=FLAW != "not-ready",
+    bot=STYLE != "poll",
+    request_id="" if FLAW == "lost-join" else os.urandom(16).hex(),
+)
+token, failures = "", 0
 while True:
     try:
+        token = token or server.JoinTable(join).token
+        if FLAW == "no-stream":
+            time.sleep(600)
         follow()
     except grpc.RpcError as error:
         failures += 1
-        if error.code() != grpc.StatusCode.UNAVAILABLE or (FLAW == "restart" and failures > 2):
+        reason = dict(error.trailing_metadata()).get("elf-reason")
+        if reason == "BAD_AFTER_EVENT" and FLAW != "back-in-time":
+            events.clear()
+        elif error.code() != grpc.StatusCode.UNAVAILABLE or (FLAW == "restart" and failures > 2):
             raise
     time.sleep(0.02)

@@ -63,6 +63,13 @@ def test_a_failure_says_what_happened_what_was_expected_and_what_the_bot_printed
     )
 
 
+def test_a_warning_is_shown_and_fails_nothing():
+    done = elf_check("--scenario", "lost-join", "--", *BOT, "lost-join")
+    assert done.stdout.startswith("warn  lost-join ")
+    assert done.stdout.endswith("0 passed, 0 failed, 1 warned\n")
+    assert done.returncode == 0
+
+
 def test_json_has_the_end_of_the_output_and_nothing_that_steers_a_terminal():
     noise = r"print('x' * 10**6 + '\n' * 50 + '\x1b[31mred\x1b[0m \x1b]0;title\x07')"
     done = elf_check("--json", "--scenario", "join", "--", sys.executable, "-c", noise)

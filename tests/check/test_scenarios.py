@@ -30,6 +30,9 @@ SAID = {
     "expired-prompt": "After its move was delayed",
     "later-version": "not in its schema, it exited",
     "backlog": "no view, it exited",
+    "lost-join": "it sent no request_id",
+    "back-in-time": "restored from an earlier backup, it exited with status 1",
+    "dead-link": "went dead without a sign, it did not answer",
 }
 # These are judged just as "deal" is, so the quick suite can do without them.
 ALIKE = {
@@ -43,6 +46,7 @@ ALIKE = {
     "nine-players",
     "house-rules",
 }
+LONG = {"back-in-time", "dead-link"}
 
 
 def slow(*values):
@@ -54,7 +58,7 @@ async def verdicts(command, names, timeout=30):
     return {verdict.scenario.name: verdict async for verdict in check(command, chosen, timeout)}
 
 
-@pytest.mark.parametrize("name", [slow(name) if name in ALIKE else name for name in NAMES])
+@pytest.mark.parametrize("name", [slow(name) if name in ALIKE | LONG else name for name in NAMES])
 async def test_a_scenario_fails_the_bot_with_its_flaw(name):
     timeout = {"cut-connection": 8, "clock": 20}.get(name, 30)
     verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
@@ -66,10 +70,9 @@ async def test_a_scenario_fails_the_bot_with_its_flaw(name):
 @pytest.mark.parametrize(
     "command",
     [
-        pytest.param([*BOT, "watch-prompts"], id="watch-prompts"),
         *(
             pytest.param([*BOT, style], id=style, marks=pytest.mark.slow)
-            for style in ("watch", "play", "play-prompts", "poll")
+            for style in ("watch", "watch-prompts", "play", "play-prompts", "poll")
         ),
         pytest.param(["elf-bot"], id="elf-bot", marks=pytest.mark.slow),
     ],
@@ -78,6 +81,11 @@ async def test_a_scenario_fails_the_bot_with_its_flaw(name):
 async def test_a_correct_bot_passes_every_scenario(command):
     found = await verdicts(command, NAMES)
     assert list(found) == NAMES
+    assert [verdict for verdict in found.values() if not verdict.passed] == []
+
+
+async def test_a_correct_bot_passes_the_short_scenarios():
+    found = await verdicts([*BOT, "watch-prompts"], set(NAMES) - ALIKE - LONG)
     assert [verdict for verdict in found.values() if not verdict.passed] == []
 
 

@@ -34,6 +34,7 @@ async def refused(call, code, reason):
         await call
     refusal = read_refusal(raised.value)
     assert (refusal.code.name, pb.Reason.Name(refusal.reason)) == (code, f"REASON_{reason}")
+    assert raised.value.trailing_metadata()["elf-reason"] == reason
     assert refusal.message.endswith(".")
     return refusal
 

@@ -104,7 +104,8 @@ async def test_all_five_have_the_same_strategy(server, start):
 
 @each_language
 def test_it_passes_elf_check(language):
-    assert subprocess.run(["elf-check", "--", EXAMPLES / language / "run"]).returncode == 0
+    report = subprocess.check_output(["elf-check", "--", EXAMPLES / language / "run"], text=True)
+    assert report.endswith(" 0 failed\n"), report  # And no warning.
 
 
 @each_language

@@ -77,7 +77,7 @@ class Folder:
             write_whole(self._record(played.outcome.game), played.record)
         line = {"format_version": FORMAT_VERSION} | asdict(played.outcome)
         line["game"] = played.outcome.game + 1
-        line["faults"] = [fault._asdict() for fault in played.outcome.faults]
+        line["faults"] = [fault.as_document() for fault in played.outcome.faults]
         with naming(self._games), self._games.open("a", encoding="utf-8", newline="\n") as file:
             file.write(json.dumps(line) + "\n")
 
@@ -112,7 +112,7 @@ class Folder:
 def _read_line(line: str, tournament: Tournament) -> Outcome | None:
     try:
         stored = json.loads(line)
-        outcome = Outcome(**{field.name: stored[field.name] for field in fields(Outcome)})
+        outcome = Outcome(**{f.name: stored[f.name] for f in fields(Outcome) if f.name in stored})
         outcome.game -= 1
         outcome.faults = [Fault(**fault) for fault in stored["faults"]]
         by_seat = outcome.errors, outcome.decisions, outcome.seconds, outcome.slowest

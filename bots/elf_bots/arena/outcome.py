@@ -1,6 +1,6 @@
 """What the arena keeps of a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -10,6 +10,10 @@ class Fault(NamedTuple):
     seat: int
     move: int
     problem: str  # Completes "The bot ...".
+    traceback: str = ""
+
+    def as_document(self) -> dict[str, int | str]:
+        return {key: value for key, value in self._asdict().items() if value != ""}
 
 
 @dataclass(slots=True)
@@ -26,6 +30,8 @@ class Outcome:
     seconds: list[float]
     slowest: list[float]
     faults: list[Fault]
+    # The first seat that made the same prediction. Tournaments of the release did not note it.
+    predicted_like: list[int] = field(default_factory=list)
 
     def sound_seats(self) -> list[int]:
         """The seats whose bot did not fail."""

@@ -9,7 +9,7 @@ from elf_bots import turn
 from elf_bots.arena.activity import Activity
 from elf_bots.arena.outcome import Fault, Outcome
 from elf_bots.arena.tournament import Tournament
-from elf_bots.fault import StrategyFault, illegal_move
+from elf_bots.fault import StrategyFault, illegal_move, traceback_of
 from elf_bots.local_game import LocalSeat
 from elf_bots.names import name_in_record
 from elf_bots.stopwatch import LONGEST_TICK
@@ -61,7 +61,7 @@ class Referee:
         record.game_id = f"arena-{self._tournament.seed}-{self._number + 1}"
         record.table = self._tournament.table(self._number)
         for seat, player in enumerate(self._lineup):
-            record.players[seat].name = name_in_record(self._tournament.players[player], seat)
+            record.players[seat].name = name_in_record(self._tournament.name(player), seat)
         return record
 
     def _seat_strategy(self, seat: int, kind: type[Strategy]) -> None:
@@ -127,10 +127,11 @@ class Referee:
 
     def _fail(self, seat: int, fault: StrategyFault) -> None:
         self._activity.leave()
-        self._faults[seat] = Fault(seat, self._moves, str(fault))
+        self._faults[seat] = Fault(seat, self._moves, str(fault), traceback_of(fault.__cause__))
 
     def _outcome(self) -> Outcome:
         end = self._game.view()
+        predictions = list(end.result.predictions)
         return Outcome(
             game=self._number,
             players=self._lineup,
@@ -142,4 +143,5 @@ class Referee:
             seconds=[round(sum(times), 6) for times in self._times],
             slowest=[round(max(times, default=0), 6) for times in self._times],
             faults=sorted(self._faults.values()),
+            predicted_like=list(map(predictions.index, predictions)),
         )

@@ -85,7 +85,7 @@ def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
         "end_reasons": dict(sorted(Counter(outcome.end_reason for outcome in games).items())),
         "faults": [
             {"game": outcome.game + 1, "player": labels[outcome.players[fault.seat]]}
-            | fault._asdict()
+            | fault.as_document()
             for outcome in games
             for fault in outcome.faults
         ],

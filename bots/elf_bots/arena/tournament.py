@@ -28,6 +28,9 @@ class Tournament:
     def seats(self) -> int:
         return self.settings.seats
 
+    def name(self, player: int) -> str:
+        return self.players[player]
+
     def labels(self) -> list[str]:
         """A player who is named again is a player of their own: steady, steady #2."""
         seen: Counter[str] = Counter()

@@ -72,27 +72,30 @@ async def _report(options: argparse.Namespace) -> int:
             verdicts.append(verdict)
             if not options.json:
                 print(_as_text(verdict))
-    failed = sum(not verdict.passed for verdict in verdicts)
+    passed = sum(verdict.passed for verdict in verdicts)
+    warnings = sum(verdict.is_warning for verdict in verdicts)
+    failed = len(verdicts) - passed - warnings
     if options.json:
         print(json.dumps({"passed": not failed, "scenarios": [_as_json(v) for v in verdicts]}))
     else:
-        print(f"{len(verdicts) - failed} passed, {failed} failed")
+        print(f"{passed} passed, {failed} failed" + f", {warnings} warned" * bool(warnings))
     return 1 if failed else 0
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:
     return {
         "name": verdict.scenario.name,
-        "passed": verdict.passed,
+        "passed": verdict.passed or verdict.is_warning,
         "did": verdict.did,
         "expected": verdict.expected,
         "output": verdict.output,
-    }
+    } | ({"warning": True} if verdict.is_warning else {})
 
 
 def _as_text(verdict: Verdict) -> str:
     about = verdict.scenario.about if verdict.tried else verdict.did
-    lines = [f"{'pass' if verdict.passed else 'FAIL'}  {verdict.scenario.name:16}{about}"]
+    mark = "pass" if verdict.passed else "warn" if verdict.is_warning else "FAIL"
+    lines = [f"{mark}  {verdict.scenario.name:16}{about}"]
     if verdict.tried and not verdict.passed:
         for label, text in (("happened:", verdict.did), ("expected:", verdict.expected)):
             lines += textwrap.wrap(

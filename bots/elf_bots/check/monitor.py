@@ -48,6 +48,7 @@ class Monitor:
         self.trouble: tuple[str, str] | None = None  # The last that came, and the right reaction.
         self.server_failure = ""
         self.may_be_late = False
+        self.excused: set[pb.Reason.ValueType] = set()  # Refusals that the trouble brings about.
         self.token = ""
         self.joined = asyncio.Event()
         self.watching = asyncio.Event()
@@ -118,6 +119,7 @@ class Monitor:
         if method not in ("JoinTable", "Watch", "Act", "Play") or refused.reason in (
             pb.REASON_UNSPECIFIED,  # Not the server's word: a broken connection.
             pb.REASON_ALREADY_DECIDED,
+            *self.excused,
         ):
             return
         if refused.reason >= pb.REASON_SERVER_STOPPING:  # From there on, no reason is a client's.

@@ -66,6 +66,7 @@ class Proxy(grpc.GenericRpcHandler):
                     pb.JoinTableRequest.FromString(request),
                     pb.JoinTableResponse.FromString(response),
                 )
+                self._trouble.on_joined(pb.JoinTableRequest.FromString(request))
         return bytes(response)
 
     async def _watch(self, path: str, call: _Call, request: bytes, context: Context) -> None:

@@ -13,6 +13,7 @@ class Relay:
         self._ends: set[asyncio.StreamWriter] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._muted = False
+        self._dead: set[asyncio.StreamWriter] = set()
 
     async def open(self, target: int = 0) -> None:
         """Relays to that port of loopback. Without one: to the same as before."""
@@ -23,6 +24,10 @@ class Relay:
     def mute(self) -> None:
         """Until the next cut, all that is sent either way is lost."""
         self._muted = True
+
+    def go_dead(self) -> None:
+        """The open connections stay open, and carry nothing more. New ones are welcome."""
+        self._dead |= self._ends
 
     def cut(self) -> None:
         """Breaks the open connections. New ones are welcome."""
@@ -49,16 +54,20 @@ class Relay:
     async def _pass_on(self, from_bot: asyncio.StreamReader, to_bot: asyncio.StreamWriter) -> None:
         try:
             from_proxy, to_proxy = await asyncio.open_connection("127.0.0.1", self._target)
-            await asyncio.gather(self._copy(from_bot, to_proxy), self._copy(from_proxy, to_bot))
+            await asyncio.gather(
+                self._copy(from_bot, to_proxy, to_bot), self._copy(from_proxy, to_bot, to_bot)
+            )
         finally:
             to_bot.close()
             self._ends.discard(to_bot)
 
-    async def _copy(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+    async def _copy(
+        self, source: asyncio.StreamReader, sink: asyncio.StreamWriter, link: asyncio.StreamWriter
+    ) -> None:
         try:
             with suppress(OSError):
                 while data := await source.read(2**16):
-                    if not self._muted:
+                    if not self._muted and link not in self._dead:
                         sink.write(data)
                         await sink.drain()
         finally:

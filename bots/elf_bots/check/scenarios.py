@@ -17,6 +17,7 @@ class Setup:
     house_rules: pb.Settings = field(default_factory=pb.Settings)
     clock: float = 0  # The move clock, as a share of --timeout.
     trouble: type[Trouble] = Trouble
+    timeout: float | None = None  # In place of --timeout, once the trouble has come.
 
     def settings(self, timeout: float) -> pb.Settings:
         settings = pb.Settings(
@@ -34,6 +35,7 @@ class Scenario:
     name: str
     about: str
     setup: Setup
+    only_warns: bool = False  # Bots that passed before it was added must still pass.
 
 
 # One game decides all the scenarios that are named after its stages.
@@ -86,4 +88,22 @@ SCENARIOS = [
         Setup(trouble=trouble.LaterVersion),
     ),
     Scenario("backlog", "reads a backlog that comes in parts", Setup(trouble=trouble.Backlog)),
+    Scenario(
+        "lost-join",
+        "joins again with the same request_id",
+        Setup(rounds=1, trouble=trouble.LostJoin),
+        only_warns=True,
+    ),
+    Scenario(
+        "back-in-time",
+        "starts afresh on BAD_AFTER_EVENT",
+        Setup(rounds=1, trouble=trouble.BackInTime),
+        only_warns=True,
+    ),
+    Scenario(
+        "dead-link",
+        "notices a dead link by keepalive, which takes 15 s",
+        Setup(rounds=1, trouble=trouble.DeadLink, timeout=25),
+        only_warns=True,
+    ),
 ]

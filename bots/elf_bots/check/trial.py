@@ -130,7 +130,7 @@ class Trial:
             spent += (now - before) / self._timeouts_allowed(bot)
             if progress != (monitor.progress, self._relay.used) or not self._is_bots_turn():
                 progress, since, spent = (monitor.progress, self._relay.used), now, 0
-            if spent > self._timeout:
+            if spent > ((monitor.trouble and self._setup.timeout) or self._timeout):
                 monitor.saw_nothing(now - since, self._relay.used)
 
     def _server_is_stopped(self) -> bool:

@@ -1,6 +1,7 @@
 """What goes wrong on purpose. Each trouble is tied to a moment of the game, never to a time."""
 
 import asyncio
+import shutil
 from dataclasses import dataclass
 
 import grpc
@@ -14,6 +15,7 @@ from elf_bots.check.relay import Relay
 from elf_process.server import ChildServer
 
 DOWN_SECONDS = 1.0
+LOST_LINES = 15  # More events than the others add as they come back, so the server is behind.
 # Field 1000 with the bytes of a message, and field 1001 with a number.
 _UNKNOWN_FIELDS = b"\xc2\x3e\x02\x08\x01" + b"\xc8\x3e\x2a"
 
@@ -34,6 +36,9 @@ class Trouble:
 
     async def before_start(self) -> None:
         """The bot has yet to join."""
+
+    def on_joined(self, request: pb.JoinTableRequest) -> None:
+        """The server has seated the bot, and the answer is on its way."""
 
     async def on_move(self, act: pb.ActRequest) -> None:
         """The bot's move is on its way to the server."""
@@ -124,9 +129,66 @@ class Restart(Trouble):
     async def _crash(self) -> None:
         await self.relay.close()
         self.server.kill()
+        self._while_down()
         await asyncio.gather(asyncio.to_thread(self.server.start), asyncio.sleep(DOWN_SECONDS))
         await self.relay.open()
         self.monitor.progress += 1
+
+    def _while_down(self) -> None:
+        pass
+
+
+class BackInTime(Restart):
+    """The server is restored to the bot's first deal, while its award is on the way."""
+
+    _backed_up = False
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if act.move.HasField("deal") and not self._backed_up:
+            self._backed_up = True
+            shutil.copytree(self.server.data, f"{self.server.data}-earlier")
+            for _ in range(LOST_LINES):
+                await self.opponents.say("This line will be lost.")
+        elif act.move.HasField("award") and not self.monitor.trouble:
+            self.monitor.trouble = (
+                "the server was restored from an earlier backup",
+                "On BAD_AFTER_EVENT, whose status is INVALID_ARGUMENT, forget your events and your "
+                "last answer, and watch from 0.",
+            )
+            self.monitor.excused = {pb.REASON_BAD_AFTER_EVENT, pb.REASON_NO_SUCH_PROMPT}
+            self.relay.mute()
+            self._restart = asyncio.create_task(self._crash())
+            raise Lost
+
+    def _while_down(self) -> None:
+        shutil.rmtree(self.server.data)
+        shutil.move(f"{self.server.data}-earlier", self.server.data)
+        self.monitor.answered.clear()
+
+
+class LostJoin(Trouble):
+    def on_joined(self, request: pb.JoinTableRequest) -> None:
+        if not request.spectator and not self.monitor.trouble:
+            expected = "Put a random request_id in JoinTable, and send it again on UNAVAILABLE."
+            self.monitor.trouble = "the answer to its JoinTable was lost", expected
+            if not request.request_id:
+                self.monitor.blame("It could not get that seat: it sent no request_id.", expected)
+            self.relay.cut()
+            raise Lost
+
+
+class DeadLink(Trouble):
+    """As when a router forgets the connection: nothing comes any more, not even its end."""
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        if response.view.phase == pb.PHASE_AWARD and not self.monitor.trouble:
+            self.monitor.trouble = (
+                "its connection went dead without a sign",
+                "Have gRPC send a keepalive ping every 10 seconds, with a timeout of 5. Then open "
+                "a new stream.",
+            )
+            self.relay.go_dead()
+        return [response]
 
 
 class ExpiredPrompt(Trouble):

@@ -23,6 +23,10 @@ class Verdict:
     expected: str = ""
     output: list[str] = field(default_factory=list)
 
+    @property
+    def is_warning(self) -> bool:
+        return self.scenario.only_warns and self.tried and not self.passed
+
 
 async def check(
     command: Sequence[str], scenarios: Sequence[Scenario], timeout: float

@@ -134,6 +134,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal changes nothing. It has a status code, an English sentence, and a google.rpc.ErrorInfo
     in its details, with the domain "elf.v1" and one of these names, without "REASON_", as `reason`.
+    The trailer "elf-reason" has the same name as plain text.
     Each comment gives the status code, and in brackets the keys of the ErrorInfo's `metadata`.
     Later versions may add reasons; the status code says what to do with an unknown one.
     """

@@ -29,8 +29,9 @@ class GameServiceStub(object):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     def __init__(self, channel):
@@ -125,8 +126,9 @@ class GameServiceServicer(object):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     def ListTables(self, request, context):
@@ -352,8 +354,9 @@ class GameService(object):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     @staticmethod

@@ -30,8 +30,9 @@ class GameServiceStub:
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     @_typing.overload
@@ -103,8 +104,9 @@ class GameServiceAsyncStub(GameServiceStub):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -172,8 +174,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
     id once with Act. `prompt.default_move` is always legal.
 
-    A request may be 64 KiB. UNAVAILABLE is the only status to retry unchanged; reason.proto lists
-    every refusal.
+    A request may be 64 KiB. Send it again unchanged after UNAVAILABLE, and after a broken
+    connection, which libraries also report as CANCELLED, DEADLINE_EXCEEDED, INTERNAL or UNKNOWN
+    with no reason attached. Any other status is a refusal; reason.proto lists them all.
     """
 
     @_abc_1.abstractmethod

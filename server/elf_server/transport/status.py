@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from dataclasses import dataclass
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -27,6 +28,13 @@ _FIRST_REASONS = {
 }
 
 
+@dataclass
+class _Status(grpc.Status):
+    code: grpc.StatusCode
+    details: str
+    trailing_metadata: tuple[tuple[str, str | bytes], ...]
+
+
 def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
@@ -48,4 +56,7 @@ def status_of(refusal: Refusal) -> grpc.Status:
             reason=reason_name(refusal), domain="elf.v1", metadata=refusal.details
         )
     )
-    return rpc_status.to_status(status)
+    rich = rpc_status.to_status(status)
+    # Few languages can unpack the above without a schema and a library more.
+    plain = "elf-reason", reason_name(refusal)
+    return _Status(rich.code, rich.details, (*rich.trailing_metadata, plain))
