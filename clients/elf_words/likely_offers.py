@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from typing import Any
 
 from elf import v1 as pb
 from elf_rules import Refusal
@@ -101,5 +102,6 @@ def _stone(seat: int | None) -> pb.Term:
 
 
 def _with(offer: pb.Offer, **fields: pb.Term | int | None) -> pb.Offer:
-    given = {field.name: value for field, value in offer.ListFields()}
-    return pb.Offer(**given | fields)
+    given: dict[str, Any] = {field.name: value for field, value in offer.ListFields()}
+    given.update(fields)
+    return pb.Offer(**given)
