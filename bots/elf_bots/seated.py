@@ -6,11 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import aclosing, contextmanager, suppress
+from typing import TypeVar, TypeVarTuple
 
 from elf import v1 as pb
 from elf_bots import fault, turn
-from elf_bots.strategy import Strategy
+from elf_bots.strategy import ANSWER_SECONDS, Strategy, hears_offers, overrides
+from elf_rules import offers
+from elf_rules.pacts import new_offer, note_answer, parties
 from elf_sdk import Refused, Seat
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
 
 # The fast path says nothing when a Hurry runs out and the stand-in takes over. So after a decision
 # that took this long, the bot claims its seat to be sure.
@@ -29,37 +35,136 @@ async def play_seat(
     If the server goes back in time, `renew` gives a strategy that knows nothing yet.
     Raises `StrategyFault` if the strategy raises or makes an illegal move.
     """
+    player = _Player(seat, strategy, on_link)
 
     def rewind() -> None:
-        nonlocal strategy
-        strategy = renew() if renew else turn.make(type(strategy), None)
+        player.start_afresh(renew() if renew else turn.make(type(strategy), None))
 
-    view, move = pb.View(), None
+    talks = hears_offers(strategy)
+    following = seat.follow(only_prompts=True, offers=talks, on_link=on_link, on_rewind=rewind)
+    reading: asyncio.Future[pb.PlayResponse] | None = None
     try:
-        following = seat.follow(only_prompts=True, on_link=on_link, on_rewind=rewind)
-        async with aclosing(following) as responses:
-            async for response in responses:
-                view, began = response.view, time.monotonic()
-                prompt_id = view.prompt.id
-                stood_in = view.players[view.seat].stand_in
-                if strategy.quick:
-                    answer = _think(strategy, response)
-                else:
-                    answer = await _think_in_thread(strategy, response)
-                if answer is not None:
-                    move = answer
-                    await seat.act(prompt_id, move)
-                if not view.HasField("result") and (
-                    stood_in or time.monotonic() - began > SLOW_SECONDS
-                ):
-                    # If a refusal matters, the stream ends with the same.
-                    with suppress(Refused), telling_of_silence(on_link):
-                        await seat.set_ready()
+        async with aclosing(following):
+            try:
+                while True:
+                    if reading is None and player.waits_until is None:
+                        response = await anext(following)
+                    else:  # To give up on a read would end the stream, so it stays under way.
+                        reading = reading or asyncio.ensure_future(anext(following))
+                        await asyncio.wait([reading], timeout=player.seconds_to_wait())
+                        if not reading.done():
+                            await player.go_on()
+                            continue
+                        response, reading = reading.result(), None
+                    await player.take_in(response)
+                    if response.view.HasField("result"):
+                        return response.view
+            finally:
+                if reading is not None and reading.cancel():
+                    await asyncio.wait([reading])
     except Refused as refused:
-        if move is not None and refused.reason in (pb.REASON_ILLEGAL_MOVE, pb.REASON_EMPTY_MOVE):
-            raise fault.illegal_move(move, refused.message) from None
+        if player.move and refused.reason in (pb.REASON_ILLEGAL_MOVE, pb.REASON_EMPTY_MOVE):
+            raise fault.illegal_move(player.move, refused.message) from None
         raise
-    return view
+
+
+class _Player:
+    def __init__(self, seat: Seat, strategy: Strategy, on_link: Callable[[bool], None]) -> None:
+        self._seat = seat
+        self._on_link = on_link
+        self.start_afresh(strategy)
+
+    def start_afresh(self, strategy: Strategy) -> None:
+        self.move: pb.Move | None = None  # The last.
+        self.waits_until: float | None = None  # For an answer, with the prompt still open.
+        self._strategy = strategy
+        self._view = pb.View()
+        self._offered_at = self._moved_at = 0  # Prompts.
+        self._answers: dict[int, bool] = {}  # Its own, by offer. A view may be older than they are.
+
+    def seconds_to_wait(self) -> float | None:
+        return None if self.waits_until is None else self.waits_until - time.monotonic()
+
+    async def take_in(self, response: pb.PlayResponse) -> None:
+        view, began = response.view, time.monotonic()
+        self._view, stood_in = view, view.players[view.seat].stand_in
+        if overrides(self._strategy, "observe"):
+            await self._think(turn.tell, response.events)
+        if view.offers and hears_offers(self._strategy):
+            await self._answer_offers()
+        if view.prompt.id in (0, self._moved_at):
+            self.waits_until = None
+        elif not await self._waits_for_answer():
+            await self.go_on()
+        if not view.HasField("result") and (stood_in or time.monotonic() - began > SLOW_SECONDS):
+            # If a refusal matters, the stream ends with the same.
+            with suppress(Refused), telling_of_silence(self._on_link):
+                await self._seat.set_ready()
+
+    async def go_on(self) -> None:
+        """Makes the move, unless an offer that it would break has just been accepted."""
+        self.waits_until, view = None, self._view
+        prompt, move = view.prompt.id, await self._think(turn.ask, view)
+        for offer in offers.endangered(view, move):
+            if not await self._answer(offer, accept=False):
+                return  # The answer brings a new view.
+        self.move, self._moved_at = move, prompt
+        await self._seat.act(prompt, move)
+
+    async def _waits_for_answer(self) -> bool:
+        view = self._view
+        if self._offered_at != view.prompt.id and overrides(self._strategy, "make_offer"):
+            self._offered_at, self.waits_until = view.prompt.id, None
+            if offer := await self._think(turn.ask_for_offer, view):
+                with suppress(Refused), telling_of_silence(self._on_link):
+                    number = await self._seat.make_offer(view.round, offer)
+                    view.offers.append(new_offer(number, view.seat, offer))
+                    left = view.prompt.time_left.ToMilliseconds() / 4000 or ANSWER_SECONDS
+                    self.waits_until = time.monotonic() + min(left, ANSWER_SECONDS)
+        return self.waits_until is not None and offers.awaits_answer(view)
+
+    async def _answer_offers(self) -> None:
+        view = self._view
+        for offer in view.offers:
+            fresh = offer.state == pb.OFFER_STATE_OPEN and view.seat not in offer.declined_by
+            if fresh and offer.id in self._answers:
+                note_answer(offer, view.seat, self._answers[offer.id], len(view.players))
+        # Our last move may still be on its way, and would then come after the pact.
+        on_its_way = view.turn == view.seat and view.prompt.id in (0, self._moved_at) and self.move
+        for offer in offers.open_to(view, view.seat):
+            if on_its_way and offers.goes_against(parties(offer, view.seat)[1][1], on_its_way):
+                await self._answer(offer, accept=False)
+            else:
+                await self._answer(offer, await self._think(turn.ask_for_answer, view, offer))
+
+    async def _answer(self, offer: pb.Offer, accept: bool) -> bool:
+        """It is False if it came too late."""
+        try:
+            with telling_of_silence(self._on_link):
+                await self._seat.answer_offer(offer.id, accept)
+        except Refused:
+            return False
+        self._answers[offer.id] = accept
+        note_answer(offer, self._view.seat, accept, len(self._view.players))
+        return True
+
+    async def _think(
+        self, ask: Callable[[Strategy, *Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
+        """In a thread of its own: an executor would queue bots up, and hold up Ctrl-C."""
+        if self._strategy.quick:
+            return ask(self._strategy, *arguments)
+        answer: Future[Answer] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def think() -> None:
+            try:
+                answer.set_result(ask(self._strategy, *arguments))
+            except BaseException as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=think, daemon=True).start()
+        return await asyncio.wrap_future(answer)
 
 
 @contextmanager
@@ -71,23 +176,3 @@ def telling_of_silence(on_link: Callable[[bool], None]) -> Iterator[None]:
     finally:
         timer.cancel()
     on_link(True)
-
-
-def _think(strategy: Strategy, response: pb.PlayResponse) -> pb.Move | None:
-    turn.tell(strategy, response.events)
-    return turn.ask(strategy, response.view) if response.view.HasField("prompt") else None
-
-
-async def _think_in_thread(strategy: Strategy, response: pb.PlayResponse) -> pb.Move | None:
-    """Not in an executor: it would queue bots behind each other, and hold up Ctrl-C."""
-    answer: Future[pb.Move | None] = Future()
-    answer.set_running_or_notify_cancel()
-
-    def think() -> None:
-        try:
-            answer.set_result(_think(strategy, response))
-        except BaseException as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=think, daemon=True).start()
-    return await asyncio.wrap_future(answer)

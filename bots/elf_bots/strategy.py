@@ -4,6 +4,8 @@ from random import Random
 
 from elf import v1 as pb
 
+ANSWER_SECONDS = 1.0  # How long a strategy's move waits for the answer to its offer.
+
 
 class Strategy:
     """Decides for one seat in one game. It is made with no arguments, anew for every game.
@@ -23,6 +25,27 @@ class Strategy:
     def decide(self, view: pb.View) -> pb.Move:
         """Answers `view.prompt`."""
         return view.prompt.default_move
+
+    def make_offer(self, view: pb.View) -> pb.Offer | None:
+        """Is asked before `decide`, once the rounds have begun. Set `give`, `ask` and `to_seat`.
+
+        An offer that the rules refuse just now is dropped. One that is still open is withdrawn
+        before a move that would break it.
+        """
+        return None
+
+    def answer_offer(self, view: pb.View, offer: pb.Offer) -> bool:
+        """Whether to accept an offer that is open to this seat. By default it hears none."""
+        return False
+
+
+def overrides(strategy: Strategy, method: str) -> bool:
+    return getattr(getattr(strategy, method), "__func__", None) is not getattr(Strategy, method)
+
+
+def hears_offers(strategy: Strategy) -> bool:
+    """One that only makes offers must hear the answers, and declines what it is offered."""
+    return overrides(strategy, "answer_offer") or overrides(strategy, "make_offer")
 
 
 def new_strategy(kind: type[Strategy], seed: int | str | bytes | None = None) -> Strategy:

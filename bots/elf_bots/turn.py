@@ -7,6 +7,7 @@ from typing import TypeVar
 from elf import v1 as pb
 from elf_bots.fault import StrategyFault, describe_error
 from elf_bots.strategy import Strategy, new_strategy
+from elf_rules import Refusal, offers
 
 T = TypeVar("T")
 
@@ -27,6 +28,33 @@ def ask(strategy: Strategy, view: pb.View) -> pb.Move:
     if not isinstance(move := _call(strategy.decide, view), pb.Move):
         raise StrategyFault(f"returned {type(move).__name__} from decide, not an elf.v1.Move.")
     return move
+
+
+def ask_for_offer(strategy: Strategy, view: pb.View) -> pb.Offer | None:
+    """Gives only an offer that the rules allow."""
+    if view.settings.no_offers or not view.HasField("turn"):
+        return None
+    if (offer := _call(strategy.make_offer, view)) is None:
+        return None
+    if not isinstance(offer, pb.Offer):
+        kind = type(offer).__name__
+        raise StrategyFault(f"returned {kind} from make_offer, not an elf.v1.Offer or None.")
+    try:
+        offers.check_offer(view, view.seat, offer)
+    except Refusal as refusal:
+        if refusal.reason == pb.REASON_BAD_OFFER:
+            raise StrategyFault(f"made a senseless offer. {refusal}") from None
+        return None
+    return offer
+
+
+def ask_for_answer(strategy: Strategy, view: pb.View, offer: pb.Offer) -> bool:
+    """An offer that can no longer be accepted is declined without asking."""
+    try:
+        offers.check_answer(view, view.seat, offer, accept=True)
+    except Refusal:
+        return False
+    return bool(_call(strategy.answer_offer, view, offer))
 
 
 def interrupt(error: BaseException) -> None:

@@ -13,6 +13,17 @@ from elf_sdk.errors import Refused, read_refusal
 from elf_sdk.link import Link
 
 
+def offer_request(token: str, round: int, offer: pb.Offer) -> pb.MakeOfferRequest:
+    return pb.MakeOfferRequest(
+        token=token,
+        round=round,
+        to_seat=offer.to_seat if offer.HasField("to_seat") else None,
+        give=offer.give,
+        ask=offer.ask if offer.HasField("ask") else None,
+        request_id=secrets.token_urlsafe(),
+    )
+
+
 class Seat:
     """A player's or a spectator's place. Get one from `Connection.join` or `Connection.seat`."""
 
@@ -115,14 +126,7 @@ class Seat:
 
     async def make_offer(self, round: int, offer: pb.Offer) -> int:
         """Takes its `to_seat`, `give` and `ask`, and gives its id. `round` is the view's."""
-        request = pb.MakeOfferRequest(
-            token=self.token,
-            round=round,
-            to_seat=offer.to_seat if offer.HasField("to_seat") else None,
-            give=offer.give,
-            ask=offer.ask if offer.HasField("ask") else None,
-            request_id=secrets.token_urlsafe(),
-        )
+        request = offer_request(self.token, round, offer)
         try:
             return (await self._link.call(self._link.stub.MakeOffer, request)).offer_id
         except Refused as refused:

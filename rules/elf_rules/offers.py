@@ -82,6 +82,12 @@ def open_to(view: pb.View, seat: int) -> list[pb.Offer]:
     return [offer for offer in still_open if seat in addressees(view, offer)]
 
 
+def awaits_answer(view: pb.View) -> bool:
+    """Whether an offer of the viewer's is open to a seat that hears offers."""
+    own = (o for o in view.offers if o.seat == view.seat and o.state == pb.OFFER_STATE_OPEN)
+    return any(view.players[seat].hears_offers for o in own for seat in addressees(view, o))
+
+
 def duties(view: pb.View, seat: int) -> list[tuple[pb.Offer, pb.Term]]:
     """The terms that bind the seat and are not settled, with the other party's seat filled in."""
     return [
@@ -106,6 +112,17 @@ def goes_against(term: pb.Term, move: pb.Move) -> bool:
         case ("take_side", "pass_turn") | ("stay_out", "play"):
             return True
     return False
+
+
+def endangered(view: pb.View, move: pb.Move) -> list[pb.Offer]:
+    """The viewer's open offers that the move would go against, were they accepted just before."""
+    return [
+        offer
+        for offer in view.offers
+        if offer.state == pb.OFFER_STATE_OPEN
+        and offer.seat == view.seat
+        and any(goes_against(parties(offer, to)[0][1], move) for to in addressees(view, offer))
+    ]
 
 
 def _check_wording(view: pb.View, offer: pb.Offer) -> None:

@@ -96,14 +96,10 @@ class Pacts:
         self._kept_this_round: set[int] = set()
 
     def make(self, seat: int, given: pb.Offer, moves: int) -> facts.Offered:
-        offer = pb.Offer(id=len(self.offers) + 1, seat=seat, made_after=moves)
-        offer.MergeFrom(wording(given))
+        offer = new_offer(len(self.offers) + 1, seat, given, moves)
         self.offers.append(offer)
         self.this_round.append(offer)
-        if offer.HasField("ask"):
-            offer.state = pb.OFFER_STATE_OPEN
-        else:
-            offer.state, offer.accepted_after = pb.OFFER_STATE_BINDING, moves
+        if offer.state == pb.OFFER_STATE_BINDING:
             self._bind(offer)
         return facts.Offered(deepcopy(offer))
 
@@ -151,6 +147,15 @@ class Pacts:
             self.kept[seat] += seat not in self._kept_this_round
             self._kept_this_round.add(seat)
         return facts.Settled(offer.id, seat, outcome)
+
+
+def new_offer(number: int, seat: int, given: pb.Offer, moves: int = 0) -> pb.Offer:
+    """An offer as it stands when it has just been made."""
+    offer = wording(given)
+    offer.id, offer.seat, offer.made_after, offer.state = number, seat, moves, pb.OFFER_STATE_OPEN
+    if not offer.HasField("ask"):
+        offer.state, offer.accepted_after = pb.OFFER_STATE_BINDING, moves
+    return offer
 
 
 def wording(given: pb.Offer | pb.MakeOfferRequest) -> pb.Offer:

@@ -1,5 +1,7 @@
 """Outside commands, which play through a real server."""
 
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -16,12 +18,14 @@ def elf_bot(strategy):
 
 def test_a_strategy_plays_the_same_game_in_process_and_through_the_server(tmp_path):
     flags = "--seed", 5, "--games", 2, "--workers", 1, "--settings", '{"round_limit": 4}'
-    arena("random", "steady", "random", *flags, "--out", tmp_path / "in")
-    arena(elf_bot("random"), elf_bot("steady"), "random", *flags, "--out", tmp_path / "out")
+    arena("random", "steady", "steady", *flags, "--out", tmp_path / "in")
+    arena(elf_bot("random"), elf_bot("steady"), "steady", *flags, "--out", tmp_path / "out")
     inside, outside = records(tmp_path / "in"), records(tmp_path / "out")
     assert len(inside) == 2
     for ours, theirs in zip(inside, outside, strict=True):
         assert (ours.moves, ours.result) == (theirs.moves, theirs.result)
+        assert ours.offers == theirs.offers
+    assert any(record.offers for record in inside)
 
 
 def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
@@ -99,3 +103,14 @@ def test_commands_that_hang_are_played_out_beside_a_strategy_that_hangs():
 def test_the_next_game_has_its_table_after_every_command_has_left():
     standings = arena(elf_bot(specimen("Raises")), "--seats", 3, "--games", 2, "--workers", 1)
     assert len(standings["faults"]) == 6
+
+
+def test_a_strategy_hears_a_commands_chat_and_answers_the_offer_that_it_waits_on(tmp_path):
+    talker = f'cmd:"{sys.executable}" "{Path(__file__).with_name("talker.py")}"'
+    flags = "--seats", 3, "--games", 1, "--settings", '{"round_limit": 3}', "--out", tmp_path
+    assert not arena(talker, specimen("TrustsWhoKnowsThePassword"), specimen("Passive"), *flags)[
+        "faults"
+    ]
+    [record] = records(tmp_path)
+    [pact] = record.offers
+    assert (pact.state, pact.ask_outcome) == (pb.OFFER_STATE_BINDING, pb.OUTCOME_KEPT)

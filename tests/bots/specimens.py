@@ -128,3 +128,13 @@ class WaitsForFile(Strategy):
             while not (folder / "go").exists():
                 time.sleep(0.02)
         return view.prompt.default_move
+
+
+class TrustsWhoKnowsThePassword(Strategy):
+    heard = ""
+
+    def observe(self, event):
+        self.heard += event.said.text
+
+    def answer_offer(self, view, offer):
+        return "owl" in self.heard

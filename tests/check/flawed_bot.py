@@ -97,7 +97,10 @@ def act(request):
 
 def follow():
     watch = pb.WatchRequest(
-        token=token, after_event=len(events), only_prompts=STYLE.endswith("prompts")
+        token=token,
+        after_event=len(events),
+        only_prompts=STYLE.endswith("prompts"),
+        offers=FLAW == "offers",
     )
     if STYLE.startswith("play"):
         requests = queue.SimpleQueue()

@@ -29,6 +29,7 @@ SAID = {
     "lost-answer": "After its move was applied",
     "expired-prompt": "After its move was delayed",
     "later-version": "not in its schema, it exited",
+    "offers": "After an opponent made it an offer, it did not answer",
     "backlog": "no view, it exited",
     "lost-join": "it sent no request_id",
     "back-in-time": "restored from an earlier backup, it exited with status 1",

@@ -10,7 +10,7 @@ from elf_bots.arena.activity import Activity
 from elf_bots.arena.outcome import Fault, Outcome
 from elf_bots.arena.tournament import Tournament
 from elf_bots.fault import StrategyFault, illegal_move, traceback_of
-from elf_bots.local_game import LocalSeat
+from elf_bots.local_game import LocalSeat, answers_due
 from elf_bots.names import name_in_record
 from elf_bots.stopwatch import LONGEST_TICK
 from elf_bots.strategy import Strategy
@@ -38,6 +38,7 @@ class Referee:
         self._activity = activity
         self._faults = {fault.seat: fault for fault in faults}
         self._moves = 0
+        self._answering_seconds = 0.0
         self._seats: dict[int, LocalSeat] = {}
         self._times: list[list[float]] = [[] for _ in range(tournament.seats)]
         self._lineup = tournament.lineup(number)
@@ -69,6 +70,7 @@ class Referee:
         try:
             strategy = turn.make(kind, self._tournament.bot_seed(self._number, seat))
             self._seats[seat] = LocalSeat(self._game, seat, strategy)
+            self._game.hear_offers(seat, self._seats[seat].hears_offers)
         except StrategyFault as fault:
             self._fail(seat, fault)
         self._activity.leave()
@@ -86,10 +88,12 @@ class Referee:
     def _ask(self, seat: int) -> bool:
         """Has the bot make its move. It is False if the bot fails."""
         if self._served and seat in self._seats:
+            if self._served.view().offers:
+                self._get_answers()
             self._served.receive(seat)
         try:
             if self._served and seat not in self._seats:
-                self._times[seat].append(self._served.await_command(seat))
+                self._times[seat].append(self._served.await_command(seat, self._get_answers))
             else:
                 move = self._decide(seat)
                 self._game.apply(seat, move)
@@ -104,13 +108,35 @@ class Referee:
         activity = self._activity
         began, counted = perf_counter(), activity.seconds
         activity.enter(seat, self._moves)
-        move = self._seats[seat].decide()
+        answering = self._answering_seconds
+        move = self._seats[seat].decide(lambda: self._get_answers(mover=seat))
         activity.leave()
-        seconds = perf_counter() - began
+        seconds = perf_counter() - began - (self._answering_seconds - answering)
         if seconds > LONGEST_TICK:  # Some of it may be time that the arena has lost.
             seconds = min(seconds, activity.seconds - counted + LONGEST_TICK)
         self._times[seat].append(seconds)
         return move
+
+    def _get_answers(self, mover: int | None = None) -> None:
+        """The strategies answer what is open to them. A strategy that has the move then goes on."""
+        began = perf_counter()
+        self._activity.leave()
+        hearing = [n for n, seat in self._seats.items() if seat.hears_offers and self._is_sound(n)]
+        for seat, offer in answers_due(self._game, hearing):
+            if self._served:
+                self._served.look(seat)
+            self._activity.enter(seat, self._moves)
+            try:
+                self._seats[seat].answer(offer)
+            except StrategyFault as fault:
+                self._fail(seat, fault)
+                hearing.remove(seat)
+            self._activity.leave()
+        if mover is not None:
+            if self._served:
+                self._served.await_answers(mover)
+            self._activity.enter(mover, self._moves)
+        self._answering_seconds += perf_counter() - began
 
     def _show_the_end(self, seat: int) -> None:
         if self._served:

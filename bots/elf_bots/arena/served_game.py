@@ -7,8 +7,8 @@ game, and the first seat without one is the command's, whatever it says when it 
 
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -26,13 +26,15 @@ from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
 from elf_bots.fault import StrategyFault
 from elf_bots.names import seat_name
 from elf_bots.stopwatch import Stopwatch
+from elf_bots.strategy import ANSWER_SECONDS
 from elf_process.family import is_stopped
 from elf_process.server import ChildServer
-from elf_rules import Refusal
+from elf_rules import Refusal, offers
+from elf_sdk.seat import offer_request
 
 _OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1)]
 _ILLEGAL = grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED  # Or far too long.
-_SERVER_EVENTS = "joined", "left", "presence", "said"  # A strategy gets none in other games.
+_SERVER_EVENTS = "joined", "left", "presence"  # A strategy gets none in other games.
 
 
 def start_server(tournament: Tournament, folder: Path) -> ChildServer:
@@ -86,8 +88,12 @@ class ServedGame:
         self._streams: list[Iterator[pb.WatchResponse]] = []
         self._views: dict[int | None, pb.View] = defaultdict(pb.View)  # None: the referee's.
         self._events: dict[int, list[pb.Event]] = defaultdict(list)
+        self._hearing: set[int] = set()
+        self._streamed: Counter[int] = Counter()  # By seat: the last event on its stream,
+        self._known: Counter[int] = Counter()  # and the last that a look or the stream brought.
         self._news: SimpleQueue[pb.WatchResponse | grpc.RpcError] = SimpleQueue()
         self._made: list[tuple[int, pb.MadeBy.ValueType]] = []  # Each move's seat and maker.
+        self._followed = 0  # The last event of the referee's own stream.
         self._moves = 0  # As far as the referee has come.
 
     def waiting_for(self) -> list[int]:
@@ -108,12 +114,44 @@ class ServedGame:
         record.ClearField("finished_at")  # One seed gives one record.
         return record
 
+    def hear_offers(self, seat: int, hears: bool) -> None:
+        self._hearing |= {seat} if hears else set()
+
+    def make_offer(self, seat: int, offer: pb.Offer) -> int:
+        request = offer_request(self._tokens[seat], self.view(seat).round, offer)
+        with self._negotiating(seat):
+            return self._stub.MakeOffer(request).offer_id
+
+    def answer_offer(self, seat: int, offer_id: int, accept: bool) -> None:
+        request = pb.AnswerOfferRequest(token=self._tokens[seat], offer_id=offer_id, accept=accept)
+        with self._negotiating(seat):
+            self._stub.AnswerOffer(request)
+
+    def await_answers(self, seat: int) -> None:
+        """Gives the commands that hear offers a moment to answer that seat's."""
+        until = self.stopwatch.seconds() + ANSWER_SECONDS
+        while offers.awaits_answer(self.look(seat)) and self.stopwatch.seconds() < until:
+            time.sleep(0.005)
+
+    def look(self, seat: int) -> pb.View:
+        """The seat's view just now. Its stream brings only its prompts and the offers to it."""
+        after = self._known[seat]
+        call = self._stub.Watch(pb.WatchRequest(token=self._tokens[seat], after_event=after))
+        for response in call:
+            self._take_in(seat, response, after := after + len(response.events))
+            if not response.more:
+                break
+        call.cancel()
+        return self.view(seat)
+
     def take_seat(self, seat: int, player: str) -> None:
         """Comes before the seat's first move."""
         if player.startswith(COMMAND_PREFIX):
             self.commands[seat] = self._start(seat, self._tokens[seat], player)
             self.commands[seat].wait_for_join(lambda: self._has_joined(seat))
-        request = pb.WatchRequest(token=self._tokens[seat], only_prompts=True)
+        request = pb.WatchRequest(
+            token=self._tokens[seat], only_prompts=True, offers=seat in self._hearing
+        )
         self._streams.append(self._stub.Watch(request))
         self._read(seat)  # Now the server counts the seat as connected.
         if seat == 0:
@@ -123,6 +161,8 @@ class ServedGame:
         """Brings a strategy's view and events up to its prompt, or to the result."""
         while (view := self.view(seat)).prompt.id <= self._moves and not view.HasField("result"):
             self._read(seat)
+        if view.offers:  # Some may have been answered since.
+            self.look(seat)
 
     def apply(self, seat: int, move: pb.Move) -> None:
         request = pb.ActRequest(token=self._tokens[seat], prompt_id=self._moves + 1, move=move)
@@ -136,10 +176,16 @@ class ServedGame:
             pass
         self._moves += 1
 
-    def await_command(self, seat: int) -> float:
+    def await_command(self, seat: int, get_answers: Callable[[], None]) -> float:
         """Gives the seconds that it took over the next move, or raises `StrategyFault`."""
         command, began = self.commands[seat], self.stopwatch.seconds()
-        command.wait_for_move(self._is_made)
+
+        def is_made() -> bool:
+            if self.view().offers:  # The command may be waiting for an answer.
+                get_answers()
+            return self._is_made()
+
+        command.wait_for_move(is_made)
         self._leave_unless_made(seat)  # A dead command's last move may still get in first.
         if self._made[self._moves][1] != pb.MADE_BY_PLAYER:
             command.fail("left the table.", EXIT_SECONDS)
@@ -163,13 +209,31 @@ class ServedGame:
                 return player.connected or player.has_predicted or player.stand_in
         return True
 
+    @contextmanager
+    def _negotiating(self, seat: int) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            if error.code() != grpc.StatusCode.FAILED_PRECONDITION:
+                raise
+            raise Refusal(pb.REASON_OFFER_CLOSED, error.details() or "") from None
+        finally:
+            self.look(seat)
+            self._catch_up(self._known[seat])
+
     def _read(self, seat: int) -> None:
-        response, events = next(self._streams[seat]), self._events[seat]
-        self._views[seat] = response.view
-        for event in response.events:
-            if event.WhichOneof("kind") not in _SERVER_EVENTS:
-                event.number = len(events) + 1
-                events.append(event)
+        response = next(self._streams[seat])
+        self._streamed[seat] += len(response.events)
+        self._take_in(seat, response, self._streamed[seat])
+
+    def _take_in(self, seat: int, response: pb.WatchResponse, last_event: int) -> None:
+        if last_event >= (known := self._known[seat]):
+            self._known[seat], self._views[seat] = last_event, response.view
+            events = self._events[seat]
+            for event in response.events:
+                if event.number > known and event.WhichOneof("kind") not in _SERVER_EVENTS:
+                    event.number = len(events) + 1
+                    events.append(event)
 
     def _follow(self) -> None:
         """In a thread, because a stream cannot be read with a time limit."""
@@ -184,13 +248,21 @@ class ServedGame:
         until = time.monotonic() + TICK_SECONDS
         while len(self._made) <= self._moves or not self.view().phase:  # A backlog has no view.
             try:
-                news = self._news.get(timeout=max(until - time.monotonic(), 0))
+                self._follow_on(max(until - time.monotonic(), 0))
             except Empty:
                 return False
-            if isinstance(news, grpc.RpcError):
-                raise news
-            self._views[None] = news.view
-            for event in news.events:
-                if event.made_by and (kind := event.WhichOneof("kind")):
-                    self._made.append((getattr(event, kind).seat, event.made_by))
         return True
+
+    def _catch_up(self, event: int) -> None:
+        while self._followed < event or not self.view().phase:
+            self._follow_on(None)
+
+    def _follow_on(self, seconds: float | None) -> None:
+        news = self._news.get(timeout=seconds)
+        if isinstance(news, grpc.RpcError):
+            raise news
+        self._views[None] = news.view
+        self._followed += len(news.events)
+        for event in news.events:
+            if event.made_by and (kind := event.WhichOneof("kind")):
+                self._made.append((getattr(event, kind).seat, event.made_by))

@@ -48,5 +48,8 @@ class Opponents:
         async with self._changed:
             await self._changed.wait_for(lambda: condition(self.view))
 
+    async def make_offer(self, offer: pb.Offer) -> None:
+        await self._seats[0].make_offer(round=1, offer=offer)
+
     async def say(self, text: str) -> None:
         await self._seats[0].say(text)

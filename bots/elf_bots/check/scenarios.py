@@ -87,6 +87,9 @@ SCENARIOS = [
         "ignores fields and events from a later version",
         Setup(trouble=trouble.LaterVersion),
     ),
+    Scenario(
+        "offers", "plays on, or answers, when it gets an offer", Setup(trouble=trouble.Offers)
+    ),
     Scenario("backlog", "reads a backlog that comes in parts", Setup(trouble=trouble.Backlog)),
     Scenario(
         "lost-join",

@@ -239,6 +239,36 @@ class LaterVersion(Trouble):
         return [response]
 
 
+class Offers(Trouble):
+    """While the bot deals, an opponent makes it an offer and a promise."""
+
+    _hears = _answered = False
+
+    async def on_move(self, act: pb.ActRequest) -> None:
+        if self._first_deal(act):
+            self.monitor.trouble = (
+                "an opponent made it an offer",
+                "Play on. Set `offers` in the stream's request only if you call AnswerOffer.",
+            )
+            stay_out, to_me = pb.Term(stay_out=pb.StayOut()), pb.Term(award_to=pb.AwardTo())
+            seat = self.monitor.shown.seat
+            await self.opponents.make_offer(pb.Offer(to_seat=seat, give=stay_out, ask=to_me))
+            await self.opponents.make_offer(pb.Offer(to_seat=seat, give=to_me))
+
+    def on_response(self, response: pb.PlayResponse) -> list[pb.PlayResponse]:
+        view = response.view
+        self._hears |= bool(view.offers) and view.players[view.seat].hears_offers
+        self._answered |= any(event.HasField("answered") for event in response.events)
+        return [response]
+
+    def at_end(self) -> None:
+        if self._hears and not self._answered:
+            self.monitor.blame(
+                "It did not answer, though it had said that it hears offers.",
+                "Call AnswerOffer, if only to decline. Others wait for a seat that hears offers.",
+            )
+
+
 class Backlog(Trouble):
     """Events come ahead of their view, as they do when there are very many."""
 

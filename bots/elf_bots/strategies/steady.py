@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
+from elf_bots.strategies.negotiator import Negotiator
 from elf_rules import outlook
 
 _MOST_STONES = 14  # A stone takes a round, so it predicts as if a large table had only these.
 _PATIENCE = 12  # After this round it lets the game end, however the stones lie.
 
 
-class Steady(ByPhase):
+class Steady(Negotiator, ByPhase):
     def predict(self, view: pb.View) -> Sequence[int]:
         total = round(min(view.settings.stones, _MOST_STONES) * self.random.uniform(0.55, 0.85))
         stones = tactics.spread(total - 1, tactics.shuffled_seats(view, self.random))

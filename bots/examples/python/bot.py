@@ -6,7 +6,7 @@ import sys
 import time
 
 import grpc
-from decide import decide
+from decide import answer_offer, decide
 
 from elf.v1 import event_pb2, game_pb2, service_pb2, service_pb2_grpc
 
@@ -75,6 +75,7 @@ class Bot:
             after_event=len(self.events),
             events_check=self.events_check,
             only_prompts=True,
+            offers=True,  # Others now count on our answers.
         )
         for response in self.server.Watch(watch):
             self.failures = 0
@@ -83,6 +84,7 @@ class Bot:
             view = response.view
             if view.HasField("result"):
                 return view
+            self.answer_offers(view)
             if view.HasField("prompt"):
                 if view.prompt.id != self.answer.prompt_id:  # Else our answer was lost: resend it.
                     self.answer = service_pb2.ActRequest(
@@ -90,6 +92,28 @@ class Bot:
                     )
                 self.act(view.prompt.default_move)
         return None
+
+    def answer_offers(self, view: game_pb2.View) -> None:
+        for offer in view.offers:
+            to_us = (
+                offer.to_seat == view.seat if offer.HasField("to_seat") else offer.seat != view.seat
+            )
+            if (
+                offer.state == game_pb2.OFFER_STATE_OPEN
+                and to_us
+                and view.seat not in offer.declined_by
+            ):
+                request = service_pb2.AnswerOfferRequest(
+                    token=self.token, offer_id=offer.id, accept=answer_offer(view, offer)
+                )
+                try:
+                    self.server.AnswerOffer(request, timeout=CALL_SECONDS)
+                except grpc.RpcError as error:
+                    if error.code() in BROKEN:  # All else means: too late.
+                        raise
+                else:
+                    if request.accept:  # The next move may be made from this same view.
+                        offer.accepted_by = view.seat
 
     def act(self, default_move: game_pb2.Move) -> None:
         try:

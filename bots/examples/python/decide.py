@@ -24,6 +24,17 @@ def decide(view: pb.View, events: list[Event]) -> pb.Move:
             return view.prompt.default_move  # Always legal.
 
 
+def answer_offer(view: pb.View, offer: pb.Offer) -> bool:
+    """Take a side for whoever then gives the stone to a seat that has too few. `duel` keeps it."""
+    if not (offer.give.HasField("award_to") and offer.ask.HasField("take_side")):
+        return False
+    award_to = offer.give.award_to
+    receiver = award_to.seat if award_to.HasField("seat") else view.seat
+    return (
+        surplus(view)[receiver] < 0 and not view.players[offer.seat].broken and not has_played(view)
+    )
+
+
 def predict(view: pb.View) -> pb.Move:
     """Hoarding ends a game early, so expect a third of the stones to be won, and one more by us."""
     stones = [view.settings.stones // 3 // len(view.players)] * len(view.players)
@@ -45,6 +56,11 @@ def challenge(view: pb.View) -> pb.Move:
 
 def duel(view: pb.View) -> pb.Move:
     """If a win would let us award the stone, play the cheapest card that takes the lead."""
+    for pact in view.offers:  # But first, keep our word.
+        if pact.HasField("accepted_by") and pact.accepted_by == view.seat:
+            if has_played(view):
+                return view.prompt.default_move
+            return pb.Move(play=pb.Play(card=view.hand[0], side=pact.ask.take_side.side))
     lead = view.duel.total_for - view.duel.total_against
     if view.seat == view.challenger:
         side, behind = pb.SIDE_FOR, -lead
@@ -64,6 +80,10 @@ def award(view: pb.View) -> pb.Move:
     if view.duel.HasField("from_seat"):
         extra[view.duel.from_seat] -= 1  # It counts for its holder until now.
     return pb.Move(award=pb.Award(seat=extra.index(min(extra))))
+
+
+def has_played(view: pb.View) -> bool:
+    return any(play.seat == view.seat for play in view.duel.plays)
 
 
 def surplus(view: pb.View) -> list[int]:

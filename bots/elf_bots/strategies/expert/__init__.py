@@ -12,14 +12,14 @@ from elf_bots.strategies.expert.race import Budget
 from elf_bots.strategies.expert.steps import Step
 from elf_bots.strategies.expert.suspects import Suspects
 from elf_bots.strategies.expert.tracker import Tracker
-from elf_bots.strategy import Strategy
+from elf_bots.strategies.negotiator import Negotiator
 
 _WORK = 20_000  # For a hard decision, in imagined moves. Most need none.
 _OPENING_WORK = 100_000
 _MOST_SECONDS = 0.8
 
 
-class Expert(Strategy):
+class Expert(Negotiator):
     effort = 1.0
     """Scales how far it looks ahead. A subclass with less is quicker and a little weaker."""
 
@@ -30,9 +30,9 @@ class Expert(Strategy):
         self._did_not_predict: set[int] = set()
 
     def observe(self, event: pb.Event) -> None:
-        self._unread.append(event)  # They are read in `decide`, which has the settings.
+        self._unread.append(event)  # They are read in `choose`, which has the settings.
 
-    def decide(self, view: pb.View) -> pb.Move:
+    def choose(self, view: pb.View) -> pb.Move:
         if view.phase == pb.PHASE_PREDICT:
             table = (view.settings, view.seat, self.random)
             budget = self._budget(view, _OPENING_WORK)
