@@ -12,16 +12,16 @@ from typing import TypeVar
 
 from platformdirs import user_data_path
 
-from elf_process.stopping import on_stop
-from elf_server.clock import Clock
-from elf_server.host import process
-from elf_server.host.addresses import (
+from elf_process.addresses import (
     ALL_INTERFACES,
     Address,
     host_and_port,
     parse_bind,
     reachable_at,
 )
+from elf_process.stopping import on_stop
+from elf_server.clock import Clock
+from elf_server.host import process
 from elf_server.host.announce import announcing
 from elf_server.host.log import fill_closed_streams, logging_to_stderr, say
 from elf_server.limits import HostOptions

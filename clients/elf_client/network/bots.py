@@ -10,9 +10,9 @@ from subprocess import DEVNULL, PIPE
 from elf_client.errors import Mistake
 from elf_client.network.server import Server
 from elf_process.server import OWN_CONSOLE
-from elf_words.language import N_, _
+from elf_words.language import _
+from elf_words.tables import STRATEGIES
 
-STRATEGIES = {N_("easy"): "random", N_("normal"): "steady", N_("hard"): "expert"}
 LEAVING_SECONDS = 4
 
 

@@ -6,18 +6,19 @@ from functools import partial
 
 from elf import v1 as pb
 from elf_client.errors import Back, Failure
-from elf_client.online.series import SEAT_GONE, GameSeries
+from elf_client.online.series import GameSeries
 from elf_client.pages.menu import Item, Menu, ask
 from elf_client.pages.name import ask_name
 from elf_client.pages.new_table import NewTable
 from elf_client.pages.past_games import browse_games, game_item
 from elf_client.pages.replay import show_replay
-from elf_client.pages.tables import Other, Place, has_people, has_room, table_item, table_list
+from elf_client.pages.tables import Other, Place, table_item, table_list
 from elf_client.ui.terminal import Terminal
 from elf_rules.settings import fewest_players
 from elf_sdk import Connection, Refused
 from elf_words.language import _
 from elf_words.refusals import explain
+from elf_words.tables import SEAT_GONE, has_people, has_room
 
 _NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
 _ABOUT_NAME = (pb.REASON_NAME_TAKEN, pb.REASON_BAD_NAME)

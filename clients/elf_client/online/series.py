@@ -16,9 +16,9 @@ from elf_client.storage.seats import SavedSeat, claim_seat, save_seat
 from elf_client.ui.terminal import Terminal
 from elf_sdk import Connection, Refused, Seat
 from elf_words.language import _
+from elf_words.tables import SEAT_GONE
 
 LEAVING_SECONDS = 2
-SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROPPED)
 
 
 class GameSeries:

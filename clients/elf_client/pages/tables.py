@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from elf import v1 as pb
 from elf_client.pages.menu import Item, Menu
-from elf_rules.settings import most_players
 from elf_sdk import Connection
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
+from elf_words.tables import has_people, has_room
 from elf_words.text import Text
 
 POLL_SECONDS = 1.5
@@ -27,14 +27,6 @@ class Place(NamedTuple):
 class Other(Enum):
     NEW_TABLE = auto()
     PAST_GAMES = auto()
-
-
-def has_room(table: pb.Table) -> bool:
-    return table.phase == pb.PHASE_WAITING and len(table.players) < most_players(table.settings)
-
-
-def has_people(table: pb.Table) -> bool:
-    return not all(player.bot for player in table.players)
 
 
 def table_list(

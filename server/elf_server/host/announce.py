@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
-from elf_server.host.addresses import Address, reachable_at
+from elf_process.addresses import Address, reachable_at
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import grpc
 
-from elf_server.host.addresses import Address, host_and_port
+from elf_process.addresses import Address, host_and_port
 from elf_server.startup_error import StartupError
 
 _GOOD_KEY = (

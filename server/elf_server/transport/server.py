@@ -12,10 +12,10 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from elf import v1 as pb
+from elf_process.addresses import Address, host_and_port
 from elf_rules import Refusal
 from elf_server import limits
 from elf_server.clock import Clock
-from elf_server.host.addresses import Address, host_and_port
 from elf_server.host.tls import UNSERVABLE
 from elf_server.lobby.lobby import Lobby
 from elf_server.lobby.registry import Registry

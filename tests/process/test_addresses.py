@@ -1,6 +1,6 @@
 import ifaddr
 
-from elf_server.host.addresses import ALL_INTERFACES, parse_bind, reachable_at
+from elf_process.addresses import ALL_INTERFACES, parse_bind, reachable_at
 
 
 def machine(monkeypatch, **adapters):

@@ -1,4 +1,4 @@
-"""Where the server listens, and where friends find it. Nothing here sends a packet."""
+"""Where a server listens, and where friends find it. Nothing here sends a packet."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address
