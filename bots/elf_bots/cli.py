@@ -114,6 +114,8 @@ def _read_options() -> argparse.Namespace:
     )
     add("--records", type=typed_path, metavar="DIR", help="save each game's record in this folder")
     add("--json", action="store_true", help="print one JSON line for each game")
+    # For our clients: plays the seat of ELF_TOKEN, and does not give it up.
+    add("--given-seat", action="store_true", help=argparse.SUPPRESS)
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     for flag in ("name", "table", "password"):
@@ -161,12 +163,15 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
         ]
         tell = partial(print, "elf-bot:", file=sys.stderr)
         bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats), tell)
-        stack.push_async_callback(bots.leave)
+        if not options.given_seat:
+            stack.push_async_callback(bots.leave)
         for game in range(options.games):
             make = partial(turn.make, kind, options.seed, game)
             strategies = list(map(make, range(options.count)))  # One that fails takes no seat.
             if game:
                 await bots.rematch()
+            elif options.given_seat:
+                bots.take_over(os.environ.get("ELF_TOKEN", ""))
             else:
                 await bots.sit_down(options.table or _own_table(options.seats))
                 if not options.json:

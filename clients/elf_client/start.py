@@ -17,8 +17,11 @@ from elf_client.pages.find import find_page
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import usual_name
 from elf_client.storage.preferences import recent_hosts
+from elf_client.storage.seats import SavedSeat, resumable_seats
 from elf_client.ui.terminal import Terminal
-from elf_words.language import _
+from elf_words.language import _, listing
+
+MOST_RESUMABLE = 3
 
 
 class Start:
@@ -64,11 +67,29 @@ class Start:
             Item(_("Learn to play"), _("a guided game of five minutes"), self._learn),
             Item(_("Past games"), _("replay them with all hands open"), self._past_games),
         ]
+        resumable = [self._resume_item(seat) for seat in resumable_seats()[:MOST_RESUMABLE]]
+        # A pipe's numbers must keep their meaning.
+        items = [*resumable, *items] if self._terminal.interactive else [*items, *resumable]
         text = _(
             "Predict in secret who will hold the eleven stones. Then duel to make it come true."
         )
         menu = Menu("Elf Steine", [text], items, notice=notice, first=True)
         return await self._terminal.show(menu)
+
+    def _resume_item(self, seat: SavedSeat) -> Item[Callable[[], Awaitable[None]]]:
+        async def resume() -> None:
+            await self._load_network(_("Loading ..."))
+            from elf_client.online.play import resume_game
+
+            await resume_game(self._terminal, self._options, seat)
+
+        if seat.fields.get("solo"):
+            note = _("against {names}").format(names=listing(list(seat.bots), most=4))
+            return Item(_("Resume your solo game"), note, resume)
+        hosted = seat.fields.get("hosted")
+        note = _("as {name}, on your server") if hosted else _("as {name}, at {address}")
+        label = _("Resume {table}").format(table=seat.table)
+        return Item(label, note.format(name=seat.name, address=seat.address), resume)
 
     async def _find(self) -> None:
         async def page(notice: str) -> Callable[[], Awaitable[None]]:
@@ -103,7 +124,8 @@ class Start:
     async def _learn(self) -> None:
         from elf_client.pages.tutorial import Tutorial
 
-        await self._terminal.show(Tutorial(self._options.name or usual_name()))
+        if await self._terminal.show(Tutorial(self._options.name or usual_name())):
+            await self._solo()
 
     async def _past_games(self) -> None:
         from elf_client.pages.past_games import browse_games, local_games

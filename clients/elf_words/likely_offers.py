@@ -35,6 +35,10 @@ def why_no_offer(view: pb.View) -> Refusal | None:
     return None
 
 
+def is_about_stone(offer: pb.Offer) -> bool:
+    return offer.give.HasField("award_to") or offer.ask.HasField("award_to")
+
+
 def variations(view: pb.View, offer: pb.Offer) -> list[pb.Offer]:
     """The offer with each receiver of its stone, or else with each number of its cards."""
     for kind in ("award_to", "deal_to"):

@@ -40,12 +40,12 @@ def view_offer_line(view: pb.View, offer: pb.Offer) -> Line:
     return offer_line(offer, names_of(view), view.challenger, own_seat(view))
 
 
-def round_offers(view: pb.View) -> list[Line]:
+def round_offers(view: pb.View, but: Sequence[pb.Offer] = ()) -> list[Line]:
     """This round's pacts, promises and open offers. The viewer's own come first."""
     shown = (pb.OFFER_STATE_BINDING, pb.OFFER_STATE_OPEN)
-    offers = [offer for offer in view.offers if offer.state in shown]
+    offers = [offer for offer in view.offers if offer.state in shown and offer not in but]
     offers.sort(key=lambda offer: own_seat(view) not in (offer.seat, other_party(offer)))
-    return [line(_standing(offer), " ", view_offer_line(view, offer)) for offer in offers]
+    return [line(_standing(offer), view_offer_line(view, offer)) for offer in offers]
 
 
 def reputation(player: pb.Player) -> Line:
@@ -101,12 +101,13 @@ def word_keeping_move(view: pb.View, last_card: int) -> pb.Move:
     return pb.Move(deal=pb.Deal(seats=(seats + rest)[: len(move.deal.seats)]))
 
 
-def _standing(offer: pb.Offer) -> Span:
+def _standing(offer: pb.Offer) -> Line:
+    """A promise says by itself what it is."""
     if offer.state == pb.OFFER_STATE_OPEN:
-        return Span(_("Open:"))
+        return line(_("Open:"), " ")
     if pb.OUTCOME_BROKEN in (offer.give_outcome, offer.ask_outcome):
-        return Span(_("Broken:"), "warning")
-    return Span(_("Pact:") if offer.HasField("ask") else _("Promise:"), "pact")
+        return line(Span(_("Broken:"), "warning"), " ")
+    return line(Span(_("Pact:"), "pact"), " ") if offer.HasField("ask") else []
 
 
 def _giving(offer: pb.Offer, names: Sequence[str], challenger: int) -> Line:

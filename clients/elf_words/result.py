@@ -8,6 +8,7 @@ from elf import v1 as pb
 from elf_rules import RecordError, replay
 from elf_rules.outlook import own_seat
 from elf_words.language import _, listing, ngettext
+from elf_words.status import seconds_left
 
 
 def ranking(result: pb.Result) -> list[int]:
@@ -52,14 +53,21 @@ def wins_of(view: pb.View) -> Counter[str]:
     return Counter({each.name: each.games for each in view.wins})
 
 
-def rematch_status(view: pb.View) -> str:
+def rematch_status(view: pb.View, age: float = 0) -> str:
     """How the next game's table fills, for those who still look at the result."""
     if view.phase != pb.PHASE_WAITING:
         return _("The next game has begun.")
-    seated = listing([player.name for player in view.players], most=6)
-    text = _("At the rematch: {names}.").format(names=seated) if seated else ""
-    awaited = _("Still to come: {names}.").format(names=listing(view.awaited, most=6))
-    return f"{text} {awaited}" if seated and view.awaited else text
+    own = view.players[view.seat] if view.HasField("seat") else None
+    seated = listing([player.name for player in view.players if player != own], most=6)
+    texts = [_("A seat in the next game is kept for you.")] if own else []
+    if seated:
+        texts.append(_("At the rematch: {names}.").format(names=seated))
+    if seated and view.awaited:
+        texts.append(_("Still to come: {names}.").format(names=listing(view.awaited, most=6)))
+    if (clock := own or view).HasField("time_left") and (own is None or own.hurried):
+        text = _("In {seconds} s they start without you.")
+        texts.append(text.format(seconds=seconds_left(view, clock, age)))
+    return " ".join(texts)
 
 
 def tally(wins: Counter[str]) -> str:

@@ -29,7 +29,7 @@ def absence(view: pb.View, player: pb.Player, age: float) -> str:
         return _("stand-in plays")
     if player.HasField("time_left"):
         text = _("hurried, {seconds} s left") if player.connected else _("away, {seconds} s left")
-        return text.format(seconds=_seconds(view, player, age))
+        return text.format(seconds=seconds_left(view, player, age))
     return "" if player.connected else _("away")
 
 
@@ -44,10 +44,10 @@ def time_left(view: pb.View, age: float, own: bool) -> str:
     clock = view.prompt if own else view
     if not clock.HasField("time_left"):
         return ""
-    return _("{seconds} s left").format(seconds=_seconds(view, clock, age))
+    return _("{seconds} s left").format(seconds=seconds_left(view, clock, age))
 
 
-def _seconds(view: pb.View, clock: pb.View | pb.Prompt | pb.Player, age: float) -> int:
+def seconds_left(view: pb.View, clock: pb.View | pb.Prompt | pb.Player, age: float) -> int:
     return max(math.ceil(clock.time_left.ToMilliseconds() / 1000 - (0 if view.paused else age)), 0)
 
 
@@ -82,11 +82,18 @@ def duel_score(view: pb.View) -> Line:
     )
 
 
-def error_now(view: pb.View) -> str:
+def error_now(view: pb.View, short: bool = False) -> str:
     if not view.prediction:
         return ""
     error = own_error(view, [player.stones for player in view.players])
-    return _("your error if the game ended now: {error}").format(error=error)
+    text = _("your error: {error}") if short else _("your error if the game ended now: {error}")
+    return text.format(error=error)
+
+
+def spectators(view: pb.View) -> str:
+    """Without those whom the rematch awaits, who are still reading the result."""
+    names = [name for name in view.spectators if name not in view.awaited]
+    return _("Watching: {names}").format(names=listing(names, most=10)) if names else ""
 
 
 def end_warning(view: pb.View) -> str:

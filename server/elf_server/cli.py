@@ -107,7 +107,9 @@ async def _serve(options: argparse.Namespace) -> None:
             log.warning("warning: whoever knows the --seed knows every deck; use it for tests only")
         if options.announce and not options.bind.is_loopback:
             await stack.enter_async_context(
-                announcing(options.bind, port, bool(options.password), bool(tls))
+                announcing(
+                    options.bind, port, bool(options.password), bool(tls), options.announce_as
+                )
             )
         await stop.wait()
         log.info("stopping; open games go on at the next start")
@@ -182,6 +184,7 @@ def _parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="the most streams on one connection (default: %(default)s)",
     )
+    add("--announce-as", default="", metavar="NAME", help="default: the computer's name")
     add("--no-announce", dest="announce", action="store_false", help="do not announce by mDNS")
     add("--metrics-port", type=port, metavar="PORT", help="serve Prometheus metrics on this port")
     add(

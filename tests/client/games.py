@@ -74,7 +74,7 @@ class Friend:
 
     async def follow(self):
         async with asyncio.TaskGroup() as answers:
-            async for response in self.seat.follow():
+            async for response in self.seat.follow(offers=True):
                 self.view = response.view
                 self.events += response.events
                 if self.view.HasField("prompt"):

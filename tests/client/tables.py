@@ -18,7 +18,7 @@ class StubSeat:
 
     def __init__(self, *responses):
         self.responses = asyncio.Queue()
-        self.moves, self.said = [], []
+        self.moves, self.said, self.offers, self.answers = [], [], [], []
         for response in responses:
             self.responses.put_nowait(response)
 
@@ -29,6 +29,12 @@ class StubSeat:
     async def act(self, _prompt_id, move):
         self.moves.append(move)
 
+    async def make_offer(self, _round, offer):
+        self.offers.append(offer)
+
+    async def answer_offer(self, offer_id, accept):
+        self.answers.append((offer_id, accept))
+
     async def say(self, text, _to):
         if self.refusal:
             raise self.refusal
@@ -36,4 +42,4 @@ class StubSeat:
 
 
 def stub_page(seat=None):
-    return OnlineGame(HOST, seat, Bots(Server(HOST.address), "normal"), solo=False)
+    return OnlineGame(HOST, seat, "ann", Bots(Server(HOST.address), "normal"), solo=False)

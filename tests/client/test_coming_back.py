@@ -29,7 +29,7 @@ async def test_a_move_made_while_the_server_is_down_arrives_when_it_is_back(serv
         await ann.see("Which stone")
         assert "Reconnecting" not in ann.text
         await ann.until(lambda: bob.view.players[2].hand_size == 11)
-        assert ann.text.count("ann keeps all 11 cards") == 1
+        assert ann.text.count("You keep all 11 cards") == 1
 
 
 @pytest.mark.slow
@@ -105,7 +105,7 @@ async def test_hurry_the_stand_in_and_a_game_that_ended_meanwhile(tmp_path):
                 await ann.see("Predict in secret")
                 await bob.seat.hurry()
                 await ann.answer("The stand-in is playing for you", "z")
-                await ann.see("ann is back")
+                await ann.see("You are back")
                 assert "hurried, " in ann.written
                 ann.press("h")
                 await ann.see(r"bob .*stand-in plays")
@@ -121,7 +121,7 @@ async def test_a_password_is_asked_for_and_never_shown(tmp_path):
             await ann.answer("Password:", "barley" + ENTER)
             await ann.answer("not the password", "?sesame" + ENTER)
             await ann.answer("Press Enter when", "b")
-            await ann.see("bot-1 +ready")
+            await ann.see("Fox +ready")
             assert "sesame" not in ann.written
         with pytest.raises(Failure, match="Passwort fehlt oder ist falsch"):
             async with joining(server, "ann", "--password=barley", "--lang=de") as ann:

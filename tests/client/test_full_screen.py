@@ -109,7 +109,7 @@ async def test_the_mouse_works_on_players_cards_and_buttons(server):
         await ann.see(re.escape(f"[{card}]"))
         ann.click(f"[{card}]")
         await ann.see("Who gets the stone")
-        assert f"ann plays {card} for" in ann.text
+        assert f"You play {card} for" in ann.text
         ann.click("1 bob")
         await ann.answer(r"\[bob\]")
         await ann.until(lambda: bob.view.players[0].stones >= 1)

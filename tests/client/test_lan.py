@@ -5,8 +5,9 @@ import re
 import psutil
 import pytest
 
-from tests.client.screens import ENTER, ESC, in_terminal
+from tests.client.screens import DOWN, ENTER, ESC, in_terminal
 from tests.client.test_full_screen import RESULT
+from tests.client.test_real_terminal import alive
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +26,7 @@ async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp
         try:
             ann.press(ENTER)
             await ann.see("Press Enter when")
-            await bob.answer(rf"\[Game of .*\] +{here.address}:50051")
+            await bob.answer(rf"\[Game of ann\] +{here.address}:50051")
             await bob.answer("What is your name", "bob" + ENTER)
             await bob.answer(r"\[Join table-1\] +ann")
             await ann.answer("bob +not ready", "q")
@@ -35,11 +36,19 @@ async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp
 
             await bob.answer("ann leaves", "bb")
             await bob.see(RESULT, pressing=ENTER)
-            bob.press(ESC)
-            await bob.answer("Tables at", ESC)
-            await bob.see("Game of")
+            async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
+                await ann.answer(r"\[Game of ann\]")
+                await ann.answer("Tables at", "q")
+                await ann.see("Others are still playing on your server: bob")
+                bob.press(ESC)
+                await bob.answer("Tables at", ESC)
+                await bob.see("Game of")
+                ann.press(DOWN + ENTER)
+                assert await ann.exit_status() == 0
+                await ann.until(lambda: not alive([server]))
         finally:
-            server.terminate()
+            for process in alive([server]):
+                process.terminate()
         await bob.until(lambda: "Game of" not in bob.text)
         assert re.search(f"{here.address}:50051.? +played here before", bob.text)
 

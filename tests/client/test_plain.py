@@ -57,7 +57,7 @@ async def test_input_that_ends_early_keeps_the_seat_and_at_the_result_it_quits(s
 
 
 async def test_the_start_page_leads_through_the_tutorial():
-    status, text, errors = await piped("9\n4\n" + "\n" * 16 + "/quit\n", "--name", "ann")
+    status, text, errors = await piped("9\n4\n" + "\n" * 18 + "/quit\n", "--name", "ann")
     assert (status, errors) == (0, "")
     assert "Type a number from 1 to 5." in text
-    assert "You win, with an error of 1." in text
+    assert "You win, with an error of 0." in text

@@ -10,6 +10,7 @@ from elf_bots.strategy import Strategy
 from elf_client.errors import Mistake
 from elf_client.questions import question_for
 from elf_client.ui.text import unstyled
+from elf_rules.cards import card_message
 from elf_words.language import use_language
 from elf_words.status import end_warning
 from tests.client.games import asked, game_where, random_game
@@ -108,6 +109,20 @@ def test_a_card_may_be_typed_in_many_ways(language, text, card, side):
     assert asking.move().play == pb.Play(card=card, side=side)
 
 
+@pytest.mark.parametrize(
+    ("keys", "value", "side"),
+    [("7f", 7, pb.SIDE_FOR), ("A10", 10, pb.SIDE_AGAINST), ("f3", 4, pb.SIDE_FOR)],
+)
+def test_a_hand_of_forty_is_played_from_with_a_digit_and_a_side(keys, value, side):
+    view = duel().view
+    del view.hand[:]
+    view.hand.extend(card_message(card) for card in [*range(4), *range(8, 44)])  # No threes.
+    asking = question_for(view)
+    for key in keys:
+        assert not asking.press(key)
+    assert (asking.move().play.card.value, asking.move().play.side) == (value, side)
+
+
 def test_a_card_without_a_side_makes_a_second_question():
     asking = duel()
     assert not asking.read("qh")
@@ -134,6 +149,7 @@ def test_the_preview_of_a_card_names_the_winner_if_nobody_answers_it(tie):
         if view.phase == pb.PHASE_DUEL and view.duel.plays:
             for key in chance.choices(["left", "up"], k=3):
                 asking.press(key)
+            asking.select(asking.move())  # A pass, in place of staying out.
             preview = unstyled(asking.preview())
             game.apply(view.seat, asking.move())
             while (after := game.view(game.waiting_for()[0])).phase == pb.PHASE_DUEL:

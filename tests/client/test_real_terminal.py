@@ -6,6 +6,9 @@ import sys
 import psutil
 import pytest
 
+from elf import v1 as pb
+from elf_client.storage.files import data_folder
+from elf_client.storage.records import saved_records
 from elf_process.server import ChildServer
 from tests.client.games import friends
 from tests.client.screens import ENTER, LEFT, in_terminal
@@ -24,17 +27,17 @@ def strategies(client):
     return [flag.removeprefix("--strategy=") for flag in flags if "--strategy" in flag]
 
 
-async def test_a_solo_game_from_the_start_page_to_a_rematch(tmp_path):
-    async with in_terminal("elf-client", "--name", "ann", TMPDIR=str(tmp_path)) as ann:
+async def test_a_solo_game_from_the_start_page_to_a_rematch():
+    async with in_terminal("elf-client", "--name", "ann") as ann:
         await ann.answer(r"\[Play against bots\]")
-        await ann.answer("bot-2 +ready +your bot, normal", "b")
-        await ann.answer("bot-3 +ready", "x")
-        await ann.answer("bot-3 leaves", "/level easy" + ENTER)
+        await ann.answer("Owl +ready +your bot, normal", "b")
+        await ann.answer("Hare +ready", "x")
+        await ann.answer("Hare leaves", "/level easy" + ENTER)
         await ann.answer("your bot, easy")
         await ann.answer("Predict in secret", "i")
         await ann.see("The expert would choose")
         client = psutil.Process(ann.process.pid)
-        assert strategies(client) == ["random", "random"]
+        await ann.until(lambda: strategies(client) == ["random", "random"])
         ann.resize(150, 40)
         await ann.see("│ The game begins")
         ann.resize(30, 10)
@@ -42,23 +45,29 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch(tmp_path):
         ann.resize(80, 24)
         await ann.see(RESULT, pressing=ENTER)
         ann.press("r")
-        await ann.see("bot-2 +ready +your bot, easy(.|\n)*Wins this evening")
+        await ann.see("Owl +ready +your bot, easy(.|\n)*Wins this evening")
+        await ann.until(lambda: len(client.children()) == 3)
         children = client.children()
-        assert len(children) == 3
         ann.press("q")
         assert await ann.exit_status() == 0
     assert "Saved as" in ann.text
     assert "Traceback" not in ann.written
     assert alive(children) == []
-    assert list(tmp_path.iterdir()) == []
+    assert list((data_folder() / "solo").iterdir()) == []
 
 
-async def test_a_solo_game_that_is_killed_leaves_no_process(tmp_path):
-    async with in_terminal("elf-client", "--solo", TMPDIR=str(tmp_path)) as ann:
-        await ann.see("bot-2 +ready")
+async def test_a_solo_game_that_is_killed_leaves_no_process_and_is_resumed_with_its_bots():
+    async with in_terminal("elf-client", "--solo") as ann:
+        await start_and_predict(ann)
+        await ann.see("You predict 3 3 3(.|\n)*Round 1|Deal 11 cards")
         children = psutil.Process(ann.process.pid).children()
         ann.process.kill()
         await ann.until(lambda: not alive(children))
+    async with in_terminal("elf-client") as ann:
+        await ann.answer(r"\[Resume your solo game\] +against Fox and Owl")
+        await ann.see(RESULT, pressing=ENTER)
+    [record] = saved_records()
+    assert {move.made_by for move in record.moves} == {pb.MADE_BY_PLAYER}
 
 
 async def test_after_a_crash_the_game_goes_on_without_colour_or_unicode(server):

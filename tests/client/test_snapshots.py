@@ -10,17 +10,20 @@ from elf_client.errors import Quit
 from elf_client.network.server import Found, Server
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
-from elf_client.pages.new_table import NewTable
+from elf_client.pages.house_rules import HouseRules
 from elf_client.pages.replay import Replay
 from elf_client.pages.tables import table_items, table_list
 from elf_client.pages.tutorial import Tutorial
 from elf_client.start import Start
+from elf_client.table.history import HistoryPage
 from elf_client.ui.charset import use_charset
 from elf_client.ui.frame import draw_frame
 from elf_client.ui.help import Help
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled, width_of
-from elf_words.language import use_language
+from elf_rules.cards import card_message, read_card
+from elf_words.language import _, use_language
+from elf_words.likely_offers import BACK, STAY_OUT
 from elf_words.timeline import Timeline
 from tests.client.games import NAMES, asked, finished_record, game_where
 from tests.client.tables import HOST, stub_page
@@ -31,13 +34,15 @@ SNAPSHOTS = Path(__file__).parent / "snapshots"
 def opened(page, *keys):
     page.terminal = Terminal()
     for key in keys:
-        page.press(key)
+        page.run_command(key) if key.startswith("/") else page.press(key)
     return page
 
 
 def table_page(view, events=(), *keys):
     page = opened(stub_page())
     view.table = "kitchen"
+    for player in view.players:
+        player.hears_offers = True
     page.receive(pb.PlayResponse(view=view, events=events))
     return opened(page, *keys)
 
@@ -58,6 +63,28 @@ def in_the_thick_of_it(view):
     return asked(pb.PHASE_DUEL, 3)(view) and view.duel.total_against and view.challenger != 0
 
 
+def dealing_page(players, *keys):
+    """The worst case: a large hand, a pact, a broken promise, and an offer to answer."""
+    game = game_where(lambda view: in_the_thick_of_it(view) and can_deal(view), players)
+    challenger = game.view().challenger
+    other = next(
+        s for s, p in enumerate(game.view().players) if p.hand_size and s and s != challenger
+    )
+    stone = pb.Term(award_to=pb.AwardTo(seat=other))
+    game.make_offer(other, pb.Offer(give=STAY_OUT))
+    game.make_offer(challenger, pb.Offer(to_seat=0, ask=BACK, give=stone))
+    view = game.view(0)
+    view.players[challenger].kept, view.players[other].broken = 2, 1
+    view.hand.extend(map(card_message, range(40 - len(view.hand))))
+    view.hand.sort(key=read_card)
+    return table_page(view, game.events(0), *keys)
+
+
+def can_deal(view):
+    holders = [seat for seat, player in enumerate(view.players) if player.hand_size]
+    return len({0, view.challenger, *holders}) > 2 and view.duel.total_for > view.duel.total_against
+
+
 def table_pages(players):
     def is_over(view):
         return view.phase == pb.PHASE_FINISHED
@@ -70,6 +97,10 @@ def table_pages(players):
         "sighted deal": game_page(asked(pb.PHASE_DEAL), players, sighted_deal=True, **short),
         "challenge": game_page(asked(pb.PHASE_CHALLENGE), players, "right", **short),
         "duel": game_page(in_the_thick_of_it, players, "left", **short),
+        "an offer": dealing_page(players),
+        "answering": dealing_page(players, "/accept"),
+        "offering": dealing_page(players, "/offer", "down"),
+        "history": opened(HistoryPage(dealing_page(players).scene)),
         "award": game_page(asked(pb.PHASE_AWARD), players, "right", **short),
         "watching": game_page(in_the_thick_of_it, players, seat=None, **short),
         "result": game_page(is_over, players, **short),
@@ -100,7 +131,9 @@ async def other_pages(language):
         "start": caught.value.args[0],
         "find": find,
         "tables": tables,
-        "new table": opened(NewTable("kitchen"), "down", "down", "right"),
+        "new table": opened(
+            HouseRules("kitchen", pb.Settings(), _("make the table"), None), "down", "down", "right"
+        ),
         "tutorial": tutorial,
         "help": opened(Help([])),
     }
@@ -123,7 +156,13 @@ def compare(name, pages, columns, rows):
 
 @pytest.mark.parametrize(
     ("language", "players", "columns", "rows"),
-    [("en", 3, 80, 24), ("de", 9, 80, 24), ("en", 30, 80, 24), ("de", 3, 200, 50)],
+    [
+        ("en", 3, 80, 24),
+        ("de", 9, 80, 24),
+        ("en", 30, 80, 24),
+        ("de", 3, 200, 50),
+        ("en", 5, 60, 15),
+    ],
 )
 def test_the_screens_of_a_game(language, players, columns, rows):
     use_language(language)
@@ -149,14 +188,31 @@ async def test_a_prompt_that_was_answered_is_not_asked_again_by_a_late_view():
 def test_nine_players_and_the_chat_fit_in_80_by_24(language):
     use_language(language)
     for name, page in table_pages(9).items():
-        chats = name not in ("result", "replay")
+        chats = name not in ("result", "replay", "history", "offering", "answering")
         if chats:
             said = pb.Event(said=pb.Said(name="bot-1", text="an offer"))
             page.receive(pb.PlayResponse(view=page.pace.latest, events=[said]))
             page.run_command("/say")
         screen = picture(page, 80, 24)
-        assert all(f"{seat + 1:2} {NAMES[seat]}" in screen for seat in range(9)), screen
+        assert name == "history" or all(
+            f"{seat + 1:2} {NAMES[seat]}" in screen for seat in range(9)
+        ), screen
         assert "bot-1: an offer" in screen or not chats, screen
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_five_players_and_a_hand_of_forty_are_all_seen_in_60_by_15(language):
+    use_language(language)
+    for name, page in table_pages(5).items():
+        screen = picture(page, 60, 15)
+        assert name == "history" or all(
+            f" {seat + 1} {NAMES[seat][:3]}" in screen for seat in range(5)
+        ), screen
+    page, said = dealing_page(5), pb.Said(name="bot-1", text="psst", to=["ann"])
+    page.receive(pb.PlayResponse(view=page.pace.latest, events=[pb.Event(said=said)]))
+    assert "psst" in picture(page, 60, 15)
+    hand = picture(dealing_page(5), 60, 15).partition(_("Your hand:"))[2].partition(_("pass"))[0]
+    assert sum(int(pile.partition("×")[2] or 1) for pile in hand.strip(" [\n").split()) == 40
 
 
 async def test_every_screen_fits_any_size_and_a_terminal_without_unicode():

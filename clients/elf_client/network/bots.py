@@ -1,30 +1,40 @@
 """The bots that this player added. Each is an `elf-bot` process that ends when the client does."""
 
 import asyncio
-import itertools
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 
+from elf import v1 as pb
 from elf_client.errors import Mistake
 from elf_client.network.server import Server
 from elf_process.server import OWN_CONSOLE
+from elf_sdk import Connection, Refused, Seat
 from elf_words.language import _
+from elf_words.names import bot_name
 from elf_words.tables import STRATEGIES
 
 LEAVING_SECONDS = 4
 
 
+def level_named(stored: str) -> str:
+    return next((level for level in STRATEGIES if level in stored.casefold()), "normal")
+
+
 class Bots:
     """`names` is what the player wants. `seat` brings that about.
 
-    A bot plays one game. For the next, it is started again under the same name.
+    The client takes their seats and keeps the tokens, so that they come back with the player.
+    A process plays one game. For the next, it is started again under the same name.
     """
 
     def __init__(self, server: Server, level: str) -> None:
         self.names: list[str] = []
-        self.level = next((each for each in STRATEGIES if each in level.casefold()), "normal")
+        self.level = level_named(level)
+        self.seats: dict[str, Seat] = {}
+        self.on_change: Callable[[], None] = lambda: None  # Of the seats or the level.
         self._server = server
         self._running: dict[str, tuple[str, asyncio.subprocess.Process]] = {}  # With their level.
         self._changing = asyncio.Lock()
@@ -33,9 +43,7 @@ class Bots:
         return {name: _("your bot, {level}").format(level=_(self.level)) for name in self.names}
 
     def add(self, taken: Iterable[str]) -> None:
-        folded = {name.casefold() for name in (*taken, *self.names)}
-        names = (f"bot-{number}" for number in itertools.count(1))
-        self.names.append(next(name for name in names if name not in folded))
+        self.names.append(bot_name([*taken, *self.names]))
 
     def set_level(self, typed: str) -> None:
         """Takes a level's name. With none, it goes on to the next level."""
@@ -45,41 +53,56 @@ class Bots:
             raise Mistake(_("One of: {words}.").format(words=", ".join(map(_, levels))))
         self.level = named[0] if named else levels[(levels.index(self.level) + 1) % len(levels)]
 
-    async def seat(self, table: str, is_seated: Callable[[str], bool]) -> None:
-        """Starts and stops processes until they are the wanted ones. They sit down in order."""
+    async def seat(self, connection: Connection, table: str) -> None:
+        """Takes and frees seats, and starts and stops processes. Raises `Refused`."""
         async with self._changing:
             for name, (level, process) in list(self._running.items()):
                 if name not in self.names or level != self.level:
                     await _stop(process)
                     del self._running[name]
-            while missing := [name for name in self.names if name not in self._running]:
-                name, level = missing[0], self.level
-                process = await self._start(name, table)
-                self._running[name] = (level, process)
-                while process.returncode is None and not is_seated(name):
-                    await asyncio.sleep(0.02)
+            for name in set(self.seats) - set(self.names):
+                await leave(self.seats.pop(name))
+            try:
+                while missing := [name for name in self.names if name not in self.seats]:
+                    await self._join(connection, table, missing[0])
+            finally:
+                self.on_change()
+            for name in set(self.seats) - set(self._running):
+                self._running[name] = (self.level, await self._start(self.seats[name]))
+
+    async def _join(self, connection: Connection, table: str, name: str) -> None:
+        try:
+            self.seats[name] = await connection.join(name, table, ready=True, bot=True)
+        except Refused as refused:
+            self.names = [each for each in self.names if each != name]
+            if refused.reason != pb.REASON_NAME_TAKEN:
+                raise
+            tables = [each for each in await connection.list_tables() if each.name == table]
+            self.add([name, *(player.name for each in tables for player in each.players)])
 
     def failures(self) -> list[str]:
-        """Forgets the bots that have ended with an error, and names them."""
+        """Names the bots that have ended with an error. The next `seat` frees their seats."""
         failed = [name for name, (_level, bot) in self._running.items() if bot.returncode]
         for name in failed:
             del self._running[name]
         self.names = [name for name in self.names if name not in failed]
         return failed
 
-    async def stop(self) -> None:
+    async def stop(self, keep_seats: bool) -> None:
         """Ends every process. The names stay, for the next game."""
-        running, self._running = self._running, {}
+        running, self._running, seats, self.seats = self._running, {}, self.seats, {}
         await asyncio.gather(*(_stop(process) for _level, process in running.values()))
+        await asyncio.gather(*(leave(seat) for seat in seats.values() if not keep_seats))
 
-    async def _start(self, name: str, table: str) -> asyncio.subprocess.Process:
+    async def _start(self, seat: Seat) -> asyncio.subprocess.Process:
         server = self._server
-        flags = [f"--host={server.address}", f"--table={table}", f"--name={name}"]
+        flags = [f"--host={server.address}", "--given-seat"]
         flags += [f"--strategy={STRATEGIES[self.level]}", "--until-stdin-closes"]
         flags += ["--tls"] * server.tls + [f"--tls-ca={server.tls_ca}"] * bool(server.tls_ca)
         return await asyncio.create_subprocess_exec(
             *[sys.executable, "-P", "-m", "elf_bots", *flags],
-            env=os.environ | {"ELF_PASSWORD": server.password},  # Others can read a command line.
+            # Others can read a command line.
+            env=os.environ | {"ELF_PASSWORD": server.password, "ELF_TOKEN": seat.token},
             stdin=PIPE,
             stdout=DEVNULL,
             stderr=DEVNULL,
@@ -88,9 +111,17 @@ class Bots:
         )
 
 
+async def leave(seat: Seat) -> bool:
+    """Gives a seat up, if the server can be reached at once."""
+    with suppress(Refused, TimeoutError):
+        await asyncio.wait_for(seat.leave(), LEAVING_SECONDS / 2)
+        return True
+    return False
+
+
 async def _stop(process: asyncio.subprocess.Process) -> None:
     if process.stdin:
-        process.stdin.close()  # It leaves its table, and ends.
+        process.stdin.close()  # It ends.
     try:
         await asyncio.wait_for(process.wait(), LEAVING_SECONDS)
     except TimeoutError:

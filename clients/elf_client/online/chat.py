@@ -18,10 +18,15 @@ class Chat:
 
     def __init__(self, page: GamePage[Any], seat: Seat) -> None:
         self._page = page
-        self._seat = seat
+        self.seat = seat  # After the result, the place at the next table.
 
     def handlers(self, may_whisper: bool) -> Handlers:
-        return {"say": self._say, **({"whisper": self._whisper} if may_whisper else {})}
+        handlers: Handlers = {"say": self._say}
+        if may_whisper:
+            handlers["whisper"] = self._whisper
+        if may_whisper and self._page.whisperer:
+            handlers["reply"] = self._reply
+        return handlers
 
     def open(self, start: str) -> None:
         """A whisper must never open as a line that all would hear, whatever was left in it."""
@@ -33,7 +38,7 @@ class Chat:
     def close(self) -> None:
         """Keeps the text for later, unless it is no more than the start of a command."""
         self._page.field = None
-        if self._page.draft.strip() in ("/", "/w"):
+        if self._page.draft.strip() in ("/", "/w", f"/w {self._page.whisperer}"):
             self._page.draft = ""
 
     def send(self, text: str) -> None:
@@ -74,13 +79,28 @@ class Chat:
         if argument or self._page.terminal.plain:
             name, text = _split_whisper(argument, self._names())
             self._page.start(self._speak(text, [name], typed=f"/w {argument}"))
+            if any(p.bot and p.name == name for p in self._page.pace.latest.players):
+                self._tell_of_offers()
         else:
             self.open("/w ")
+
+    def _reply(self, text: str) -> None:
+        page = self._page
+        if text or page.terminal.plain:
+            self._whisper(f"{page.whisperer} {text}")
+        else:
+            page.draft = "" if page.draft.startswith("/") else page.draft  # It was for another.
+            self.open(f"/w {page.whisperer} ")
+
+    def _tell_of_offers(self) -> None:
+        key = "/" + _("offer").lower() if self._page.terminal.plain else "O"
+        text = _("Bots understand offers, not words. During a round, {key} makes one.")
+        self._page.notify(text.format(key=key))
 
     async def _speak(self, text: str, to: list[str], typed: str) -> None:
         try:
             with refusal_is_mistake():
-                await self._seat.say(text, to)
+                await self.seat.say(text, to)
         except Mistake:
             if not (self._page.terminal.plain or self._page.draft):
                 self.open(typed)

@@ -1,6 +1,6 @@
 """Gets into a server, and tells the player whatever it refuses."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Container, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -43,11 +43,13 @@ async def connected(terminal: Terminal, server: Server) -> AsyncIterator[tuple[C
 
 
 @contextmanager
-def refusal_is_mistake() -> Iterator[None]:
+def refusal_is_mistake(but: Container[int] = ()) -> Iterator[None]:
     """A refusal within becomes a notice on the page, which stays open."""
     try:
         yield
     except Refused as refused:
+        if refused.reason in but:
+            raise
         raise Mistake(explain(refused)) from None
 
 

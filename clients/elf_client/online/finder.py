@@ -6,10 +6,11 @@ from functools import partial
 
 from elf import v1 as pb
 from elf_client.errors import Back, Failure
+from elf_client.online.connect import refusal_is_mistake
 from elf_client.online.series import GameSeries
+from elf_client.pages.house_rules import HouseRules
 from elf_client.pages.menu import Item, Menu, ask
 from elf_client.pages.name import ask_name
-from elf_client.pages.new_table import NewTable
 from elf_client.pages.past_games import browse_games, game_item
 from elf_client.pages.replay import show_replay
 from elf_client.pages.tables import Other, Place, table_item, table_list
@@ -21,6 +22,7 @@ from elf_words.refusals import explain
 from elf_words.tables import SEAT_GONE, has_people, has_room
 
 _NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
+_ABOUT_TABLE_NAME = (pb.REASON_TABLE_EXISTS, pb.REASON_BAD_TABLE_NAME)
 _ABOUT_NAME = (pb.REASON_NAME_TAKEN, pb.REASON_BAD_NAME)
 
 
@@ -45,7 +47,7 @@ class TableFinder:
                 with suppress(Back):
                     await self._take(await self._find_others(wish), may_rename)
         except Refused as refused:
-            if not (self._terminal.interactive and refused.reason in SEAT_GONE):
+            if not (self._terminal.interactive and refused.reason in (*SEAT_GONE, *_NO_SEAT)):
                 raise
             notice = explain(refused)
         while True:
@@ -67,13 +69,25 @@ class TableFinder:
             await self._take(place, may_rename=True)
 
     async def _new_table(self) -> Place:
-        text = _("Your friends will find the table by this name.")
-        name = await self._terminal.show(
-            ask(_("New table"), text, _("Table:"), default=self._series.name)
-        )
-        settings = await self._terminal.show(NewTable(name))
-        create = partial(self._connection.create_table, name, settings)
-        return Place(await self._terminal.wait(_("Making the table ..."), create))
+        """A refused name is asked for again. The house rules stay as they were filled in."""
+        settings, name, notice = pb.Settings(), "", ""
+
+        async def create(settings: pb.Settings) -> None:
+            with refusal_is_mistake(but=_ABOUT_TABLE_NAME):
+                await self._connection.create_table(name, settings)
+
+        while True:
+            text = _("Your friends will find the table by this name.")
+            question = ask(_("New table"), text, _("Table:"), self._series.name, notice)
+            question.draft = name
+            name = await self._terminal.show(question)
+            try:
+                await self._terminal.show(HouseRules(name, settings, _("make the table"), create))
+                return Place(name)
+            except Refused as refused:
+                if not self._terminal.interactive:
+                    raise
+                notice = explain(refused)
 
     async def _find_others(self, wish: Place) -> Place:
         """Nobody should be left alone at a new table while the others play."""
@@ -98,8 +112,8 @@ class TableFinder:
                 return await self._sit(place)
             except Refused as refused:
                 if may_rename and refused.reason in _ABOUT_NAME:
-                    name = self._series.name
-                    self._series.name = await ask_name(self._terminal, name, explain(refused))
+                    why, mend = explain(refused), refused.reason == pb.REASON_BAD_NAME
+                    self._series.name = await ask_name(self._terminal, self._series.name, why, mend)
                 elif refused.reason in _NO_SEAT:
                     place = await self._offer_to_watch(refused)
                 else:
@@ -124,7 +138,7 @@ class TableFinder:
             create=None if place.watch else pb.Settings(),
         )
         seat = await self._terminal.wait("", join)
-        self._series.bots.names = []
+        self._series.begin_evening()
         if place.watch:
             return await self._series.watch(seat, place.join_next)
         own = next((table for table in tables if table.name == seat.table), pb.Table())

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
@@ -13,6 +13,7 @@ from elf_client.network.bots import Bots
 from elf_client.online.chat import Chat
 from elf_client.online.connect import refusal_is_mistake
 from elf_client.online.hint import give_hint
+from elf_client.online.next_table import NextTable
 from elf_client.online.quit import quit_page
 from elf_client.online.record import keep_record
 from elf_client.online.stream import SeatStream
@@ -24,6 +25,7 @@ from elf_client.ui.page import Handlers, KeyHint
 from elf_sdk import Connection, Seat
 from elf_words import status
 from elf_words.language import _, is_yes
+from elf_words.result import rematch_status, wins_of
 from elf_words.text import Text
 
 
@@ -34,10 +36,15 @@ class Exit(Enum):
 
 
 class OnlineGame(GamePage[Exit]):
-    def __init__(self, connection: Connection, seat: Seat, bots: Bots, solo: bool) -> None:
-        super().__init__()
+    def __init__(
+        self, connection: Connection, seat: Seat, name: str, bots: Bots, solo: bool
+    ) -> None:
+        super().__init__(name)
         self.resumed = False  # The seat is a saved one.
-        self.at_result: Callable[[], Coroutine[None, None, None]] | None = None
+        self.is_saved = False  # The player can come back to this seat.
+        self.next_table = NextTable(seat)
+        self._following: asyncio.Task[None] | None = None
+        self._next_view_time = 0.0
         self._connection = connection
         self._seat = seat
         self._bots = bots
@@ -45,7 +52,7 @@ class OnlineGame(GamePage[Exit]):
         self._stream = SeatStream(seat)
         self._record: pb.GameRecord | None = None
         self._chat = Chat(self, seat)
-        self._waiting = Waiting(self, seat, bots)
+        self._waiting = Waiting(self, connection, seat, bots)
         self._introduced = self._rewound = False
 
     @property
@@ -65,8 +72,11 @@ class OnlineGame(GamePage[Exit]):
         clock = asyncio.create_task(self._keep_time())
         try:
             await self._stream.read(self._take, self._show_break, self._rewind)
+            if self._following:
+                await self._following
         finally:
-            clock.cancel()
+            for task in filter(None, (clock, self._following)):
+                task.cancel()
 
     async def _take(self, response: pb.PlayResponse, after_break: bool) -> None:
         if response.view.phase == pb.PHASE_FINISHED:
@@ -88,8 +98,11 @@ class OnlineGame(GamePage[Exit]):
             view = self.scene.view
             if any(part.HasField("time_left") for part in (view, view.prompt, *view.players)):
                 self.terminal.refresh()
+            if self.is_finished and not self.terminal.plain:
+                self._show_next_table()
             for name in self._bots.failures():
                 self.notify(_("{name} could not play, and is gone.").format(name=name))
+                self.start(self._waiting.seat_bots())
                 self.view_changed()
 
     def _show_break(self) -> None:
@@ -97,16 +110,36 @@ class OnlineGame(GamePage[Exit]):
         self.terminal.refresh()
 
     async def _finish(self, view: pb.View) -> None:
-        if self.at_result:
+        is_stale = self.resumed and not (self.scene.view.phase or self._rewound)
+        # A server that is too old to keep the tally would give a seat for looking on.
+        looks_on = view.wins and self.terminal.interactive and not is_stale
+        if looks_on or self.next_table.reserve:
             self.pace.catch_up(time.monotonic())
-            self.start(self.at_result())
+            self._following = asyncio.create_task(self.next_table.follow(self._hear_next_table))
         self._record, remarks = await keep_record(self._connection, view, self._stream)
-        self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
+        if not view.wins:
+            self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
         self.scene.remarks = remarks
         if not self.terminal.plain:
             self.terminal.exit_messages += remarks[1:]
-        if self.resumed and not (self.scene.view.phase or self._rewound):
+        if is_stale:
             self.close(Exit.STALE)
+
+    def _hear_next_table(self, said: list[pb.Event]) -> None:
+        self._chat.seat = self.next_table.place or self._seat
+        self._next_view_time = time.monotonic()
+        self.log(said)
+        self._show_next_table()
+        self.terminal.refresh()
+
+    def _show_next_table(self) -> None:
+        view, age = self.next_table.view, time.monotonic() - self._next_view_time
+        text = rematch_status(view, age) if view.phase else ""
+        if text != self.scene.rematch:
+            self.scene.rematch = text
+            if text and self.is_finished:
+                self.terminal.tell(text)
+            self.terminal.refresh()
 
     def view_changed(self) -> None:
         scene, me = self.scene, self.me
@@ -119,6 +152,7 @@ class OnlineGame(GamePage[Exit]):
             banner = _(status.PAUSED)
         if banner and banner != scene.banner:
             self.terminal.tell(banner)
+        scene.wins = wins_of(scene.view) or scene.wins
         scene.banner, scene.bot_levels = banner, self._bots.labels()
         if not me and not self._introduced and scene.view.phase and not self.is_finished:
             self._introduced = True  # Plain mode asks a spectator nothing, so this is their start.
@@ -132,15 +166,25 @@ class OnlineGame(GamePage[Exit]):
         return self.me is not None and self.scene.view.phase == pb.PHASE_WAITING
 
     @property
+    def _may_talk(self) -> bool:
+        return not self.is_finished or self.next_table.place is not None
+
+    @property
     def _is_stood_in_for(self) -> bool:
         return self.is_playing and self.me is not None and self.me.stand_in
 
     def send(self, prompt_id: int, move: pb.Move) -> None:
         self.start(self._seat.act(prompt_id, move))
 
+    def send_offer(self, round: int, offer: pb.Offer) -> None:
+        self.start(_unless_refused(partial(self._seat.make_offer, round, offer)))
+
+    def send_answer(self, offer_id: int, accept: bool) -> None:
+        self.start(_unless_refused(partial(self._seat.answer_offer, offer_id, accept)))
+
     def touch(self) -> None:
         if self._is_stood_in_for:
-            self.start(self._take_seat_back())
+            self.start(_unless_refused(self._seat.set_ready))
 
     def asking(self) -> Hashable | None:
         if self._is_waiting and not self._waiting.is_ready:
@@ -160,11 +204,11 @@ class OnlineGame(GamePage[Exit]):
             if record := self._record:
                 replay = partial(show_replay, self.terminal, record)
                 handlers["replay"] = lambda _argument: self.start(replay())
-            return handlers
+            return handlers | (self._chat.handlers(may_whisper=False) if self._may_talk else {})
         handlers |= self._chat.handlers(may_whisper=self.me is not None)
         if self.me and not (self._solo or question):
             handlers["hurry"] = lambda _argument: self.start(self._hurry())
-        if self._solo and question:
+        if self._solo and question and not self.scene.offer_menu:
             handlers["hint"] = lambda _argument: self.start(give_hint(self, question, events))
         if self._is_waiting:
             handlers |= self._waiting.handlers()
@@ -187,7 +231,7 @@ class OnlineGame(GamePage[Exit]):
                 self._chat.close()
             elif key in ("pageup", "pagedown"):
                 super().press(key)
-        elif key == "/" and not self.is_finished:
+        elif key == "/" and self._may_talk:
             self._chat.open("/")
         elif key == "enter" and self.asking() == "ready":
             self._waiting.set_ready(True)
@@ -200,11 +244,11 @@ class OnlineGame(GamePage[Exit]):
         return self._is_stood_in_for or super().takes_letter(key)
 
     def stray_text(self) -> None:
-        if not self.is_finished:
+        if self._may_talk:
             self.notify(_("That looks like text, so it does nothing here. T opens the chat."))
 
     def paste(self, text: str) -> None:
-        if not self.is_finished:
+        if self._may_talk:
             self._chat.open("")
             self.draft += text
 
@@ -237,10 +281,6 @@ class OnlineGame(GamePage[Exit]):
         cut_short = not self.is_finished and not self.terminal.interactive
         self.fail(Failure(_("The input ended before the game did.")) if cut_short else Quit())
 
-    async def _take_seat_back(self) -> None:
-        with refusal_is_mistake():
-            await self._seat.set_ready()
-
     async def _hurry(self) -> None:
         with refusal_is_mistake():
             await self._seat.hurry()
@@ -248,7 +288,12 @@ class OnlineGame(GamePage[Exit]):
 
     async def _quit(self) -> None:
         with suppress(Back):
-            page = quit_page(self._solo, has_bots=bool(self._bots.names))
+            page = quit_page(self._solo, self.is_saved, has_bots=bool(self._bots.names))
             if self.terminal.interactive and await self.terminal.show(page):
                 self.close(Exit.GIVE_UP)
             raise Quit
+
+
+async def _unless_refused(call: Callable[[], Awaitable[object]]) -> None:
+    with refusal_is_mistake():
+        await call()

@@ -2,73 +2,79 @@
 
 import asyncio
 import sys
-import tempfile
 from argparse import Namespace
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
 from elf_client.errors import Back, Quit
-from elf_client.network.hosting import HostedServer, start_failure, start_server
+from elf_client.network.hosting import HostedServer, hosted_port
 from elf_client.network.server import Server
+from elf_client.network.solo import SoloServer
 from elf_client.online.connect import connected
 from elf_client.online.finder import TableFinder
 from elf_client.online.series import GameSeries
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import ask_name, usual_name
 from elf_client.pages.tables import Place
-from elf_client.storage.files import why
 from elf_client.storage.preferences import remember_host
+from elf_client.storage.seats import SavedSeat
 from elf_client.ui.terminal import Terminal
-from elf_process.server import ChildServer
+from elf_sdk import Refused
 from elf_words.language import _
-
-SOLO_AWAY_SECONDS = 10**6  # Nobody is kept waiting in a solo game.
 
 
 async def join_game(terminal: Terminal, options: Namespace, server: Server) -> None:
+    if port := hosted_port(server.address):
+        return await host_game(terminal, Namespace(**vars(options) | {"port": port}))
     async with connected(terminal, server) as (connection, server):
         remember_host(server.address)
         name = options.name or await ask_name(terminal)
-        series = GameSeries(terminal, connection, server, name, solo=False)
-        await _find_table(TableFinder(series), options)
+        await _find_table(TableFinder(GameSeries(terminal, connection, server, name)), options)
 
 
 async def host_game(terminal: Terminal, options: Namespace) -> None:
     name = options.name or await ask_name(terminal)
-    hosted, series, ask = HostedServer(options.port, options.password), None, False
+    hosted, series, ask = HostedServer(options.port, options.password, name), None, False
     try:
         invitation = await terminal.wait(_("Starting the server ..."), hosted.start)
         server = Server(hosted.process.address, options.password)
         async with connected(terminal, server) as (connection, server):
-            series = GameSeries(terminal, connection, server, name, solo=False)
+            hosted.password = server.password
+            series = GameSeries(terminal, connection, server, name, hosted=True)
             await _find_table(TableFinder(series, [invitation]), options)
     except (Back, Quit):
         ask = True
         raise
     finally:
-        name, others = (series.name, series.others) if series else (name, [])
-        await _end_hosting(terminal, hosted, name, others, ask)
+        own, others = ([series.name, *series.bots.names], series.others) if series else ([name], [])
+        await _end_hosting(terminal, hosted, own, others, ask)
 
 
-async def solo_game(terminal: Terminal, options: Namespace) -> None:
+async def solo_game(terminal: Terminal, options: Namespace, resumed: str = "") -> None:
+    """`resumed` is the address of a saved seat."""
+    solo = SoloServer(resumed)
     try:
-        folder = tempfile.TemporaryDirectory(prefix="elf-steine-")
-    except OSError as error:
-        raise start_failure(why(error)) from None
-    child = ChildServer(Path(folder.name), f"--away-seconds={SOLO_AWAY_SECONDS}")
-    try:
-        await terminal.wait(_("Starting the server ..."), partial(start_server, child))
-        async with connected(terminal, Server(child.address)) as (connection, server):
+        address = await terminal.wait(_("Starting the server ..."), solo.start)
+        async with connected(terminal, Server(address)) as (connection, server):
             name = options.name or usual_name()
-            text = _("For other house rules, go back ({key}) and make a new table.")
-            series = GameSeries(terminal, connection, server, name, solo=True)
-            finder = TableFinder(series, [text.format(key=terminal.back_key)])
+            series = GameSeries(terminal, connection, server, name, solo=True, address=solo.key)
             table = Place(options.table or _("solo"))
-            await finder.run(table, direct=True, may_rename=not options.name)
+            await TableFinder(series).run(table, direct=True, may_rename=not options.name)
     finally:
-        child.stop()
-        folder.cleanup()
+        solo.stop()
+
+
+async def resume_game(terminal: Terminal, options: Namespace, seat: SavedSeat) -> None:
+    options = Namespace(**vars(options) | {"name": seat.name, "table": seat.table})
+    port, tls_ca = seat.address.rpartition(":")[2], seat.fields.get("tls_ca")
+    if seat.fields.get("solo"):
+        await solo_game(terminal, options, seat.address)
+    elif seat.fields.get("hosted") and port.isdecimal():  # The server starts again if need be.
+        options.port = int(port) % 2**16
+        await host_game(terminal, options)
+    else:
+        tls, tls_ca = bool(seat.fields.get("tls")), str(tls_ca) if tls_ca else options.tls_ca
+        server = Server(seat.address, options.password, tls or options.tls, tls_ca)
+        await join_game(terminal, options, server)
 
 
 async def _find_table(finder: TableFinder, options: Namespace) -> None:
@@ -78,25 +84,27 @@ async def _find_table(finder: TableFinder, options: Namespace) -> None:
 
 
 async def _end_hosting(
-    terminal: Terminal, hosted: HostedServer, name: str, others: list[str], ask: bool
+    terminal: Terminal, hosted: HostedServer, own: list[str], others: list[str], ask: bool
 ) -> None:
     """Stops the server, unless others are there and the host does not insist."""
-    if (process := hosted.process.process) is None:
+    if hosted.pid is None:
         return
     keep = True
     try:
-        others = list(dict.fromkeys([*others, *await hosted.connected_players(but=name)]))
-        keep = bool(others)
-        if others and ask and terminal.interactive:
-            with suppress(Back, Quit):
+        with suppress(Refused, Back, Quit):
+            there = [name for name in await hosted.connected_players() if name not in own]
+            others = list(dict.fromkeys([*others, *there]))
+            keep = bool(others)
+            if others and ask and terminal.interactive:
                 keep = await terminal.show(_warning(others))
     finally:
         if keep:
             stop = "taskkill /f /pid" if sys.platform == "win32" else "kill"
             text = _("The server keeps running for the others. To stop it: {command}")
-            terminal.exit_messages.append(text.format(command=f"{stop} {process.pid}"))
+            terminal.exit_messages.append(text.format(command=f"{stop} {hosted.pid}"))
         else:
-            await asyncio.to_thread(hosted.process.stop)
+            await asyncio.to_thread(hosted.stop)
+        hosted.let_go()
 
 
 def _warning(others: list[str]) -> Menu[bool]:

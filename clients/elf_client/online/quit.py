@@ -4,17 +4,21 @@ from elf_client.pages.menu import Confirmation, Item
 from elf_words.language import _
 
 
-def quit_page(solo: bool, has_bots: bool) -> Confirmation[bool]:
+def quit_page(solo: bool, is_saved: bool, has_bots: bool) -> Confirmation[bool]:
     """Gives whether the player gives the seat up. Going back means playing on."""
     heading = _("Quit this game?")
-    if solo:
-        text = [_("This solo game will be lost.")]
+    if not is_saved:
+        text = [_("Your seat could not be saved, so you cannot come back to this game.")]
         return Confirmation(heading, text, [Item(_("Quit"), "", True)])
-    text = [_("Start elf-client with the same host and name, and you are back in this game.")]
-    if has_bots:
-        text.append(_("Your bots leave with you, and the stand-in plays for them."))
+    text = [_("The start page will offer to resume this game.")]
+    if has_bots and not solo:
+        text.append(_("Your bots go with you, and come back with you."))
+    waits, stands_in = (
+        _("the table waits a while, then the stand-in plays"),
+        _("the stand-in plays at once"),
+    )
     items = [
-        Item(_("Quit"), _("the table waits a while, then the stand-in plays"), False),
-        Item(_("Quit and give up"), _("the stand-in plays at once"), True),
+        Item(_("Quit"), _("the game waits for you") if solo else waits, False),
+        Item(_("Quit and give up"), _("the game is lost") if solo else stands_in, True),
     ]
     return Confirmation(heading, text, items)

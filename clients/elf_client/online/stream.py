@@ -32,7 +32,7 @@ class SeatStream:
                 self.linked = False
                 on_break()
 
-        following = self._seat.follow(on_link=link_changed, on_rewind=rewind)
+        following = self._seat.follow(offers=True, on_link=link_changed, on_rewind=rewind)
         async with aclosing(following) as responses:
             async for response in responses:
                 after_break, self.linked = not self.linked, True

@@ -19,10 +19,13 @@ def usual_name() -> str:
     return _("player")
 
 
-async def ask_name(terminal: Terminal, refused: str = "", why: str = "") -> str:
+async def ask_name(terminal: Terminal, refused: str = "", why: str = "", mend: bool = False) -> str:
+    """With `mend`, the refused name stays in the field."""
     default = _another(refused) if refused else usual_name()
     text = _("The others will see you by this name.")
-    name = await terminal.show(ask(_("What is your name?"), text, _("Name:"), default, why))
+    question = ask(_("What is your name?"), text, _("Name:"), default, why)
+    question.draft = refused if mend else ""
+    name = await terminal.show(question)
     remember("name", name)
     return name
 

@@ -13,7 +13,7 @@ from elf_client.ui.page import Display, Handlers, KeyHint, Page
 from elf_client.ui.text import cell, columns, paragraphs, rule, spread, width_of, window
 from elf_rules import RecordError
 from elf_words import status
-from elf_words.cards import card_line
+from elf_words.cards import card_line, hand_line
 from elf_words.language import _, symbols
 from elf_words.refusals import explain_record
 from elf_words.result import end_reason, verdict
@@ -55,7 +55,7 @@ class Replay(Page[None]):
         super().__init__()
         self._timeline = timeline
         self._only_chart = False
-        self._row = 0
+        self._row = self._rows = 0
 
     def asking(self) -> Hashable:
         return self._timeline.position if self.terminal.plain else "replay"
@@ -72,9 +72,9 @@ class Replay(Page[None]):
             spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles(view, width), width)
         ]
         room, players = height - 6, len(view.players)
-        both = 2 * players + 3 <= room
+        heading, *rows = _hands(timeline, view, width)
+        both, self._rows = len(rows) + players + 3 <= room, len(rows)
         if both or not self._only_chart:
-            heading, *rows = _hands(timeline, view, width)
             lines += [heading, *scrolled(rows, room - 1, self._row)]
         if both or self._only_chart:
             heading, *rows = _chart(timeline, view, width)
@@ -97,14 +97,14 @@ class Replay(Page[None]):
         ]
 
     def press(self, key: str) -> None:
-        timeline, players = self._timeline, len(self._timeline.record.players)
+        timeline = self._timeline
         steps = {"left": -1, "right": 1, "enter": 1, "space": 1}
         steps |= {"home": -timeline.last, "end": timeline.last}
         timeline.go_to(timeline.position + steps.get(key, 0))
         if key in ("up", "pageup", "down", "pagedown"):
             timeline.go_rounds(1 if key.endswith("down") else -1)
         elif key == "tab":
-            self._row = self._row + 10 if self._row + 6 < players else 0
+            self._row = self._row + 5 if self._row + 3 < self._rows else 0
 
     def question(self) -> list[Text]:
         timeline = self._timeline
@@ -140,9 +140,12 @@ def _hands(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
     rows: list[list[Text]] = [[" " * 5 + _("player"), _("stones"), _("error"), _("hand")]]
     for seat, player in enumerate(view.players):
         name = name_cell(Scene(view), seat, width)
-        hand = card_line(hands[seat])
+        hand = hand_line(hands[seat])
         rows.append([name, stones(player.stones), f"{errors[seat]:3}", hand])
-    return columns(rows)
+    starts = columns([[*row[:-1], ""] for row in rows])
+    indent = width_of(starts[0]) if width - width_of(starts[0]) > 24 else 5
+    whole = (line(start, row[-1]) for start, row in zip(starts, rows, strict=True))
+    return paragraphs(whole, width, indent)
 
 
 def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:

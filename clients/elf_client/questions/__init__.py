@@ -6,10 +6,11 @@ from elf_client.questions.duel import DuelTurn
 from elf_client.questions.predict import Predict
 from elf_client.questions.question import Question
 from elf_client.questions.stone import Award, Challenge
+from elf_words.offers import word_keeping_move
 
 
-def question_for(view: pb.View) -> Question:
-    """The question of the view's prompt, with the default move selected."""
+def question_for(view: pb.View, last_card: int = 0) -> Question:
+    """The question of the view's prompt, with the default move selected, if it breaks no pact."""
     kinds: dict[int, type[Question]] = {
         pb.PHASE_PREDICT: Predict,
         pb.PHASE_DEAL: SightedDeal if view.prompt.drawn else BlindDeal,
@@ -18,5 +19,5 @@ def question_for(view: pb.View) -> Question:
         pb.PHASE_AWARD: Award,
     }
     question = kinds[view.phase](view)
-    question.select(view.prompt.default_move)
+    question.select(word_keeping_move(view, last_card))
     return question

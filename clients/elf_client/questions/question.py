@@ -11,6 +11,7 @@ from elf_words.text import Line, Text
 
 class Question(ABC):
     follow_up = False  # Some decisions take a second question, and this is it.
+    letters = ""  # The keys of its own that are letters.
     column = ""  # The heading of its column on the board, if it has one.
 
     def __init__(self, view: pb.View) -> None:

@@ -14,7 +14,7 @@ from platformdirs import user_data_path
 from elf_words.language import _
 
 FORMAT_VERSION = 1
-LONGEST_VALUE = 4000
+LONGEST_VALUE = 8000
 
 
 def data_folder() -> Path:

@@ -5,23 +5,41 @@ therefore never takes it, and the operating system frees it however the first on
 """
 
 import secrets
+import time
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
 from elf_client.storage.files import data_folder, read_fields, write_fields
 
+RESUMABLE_SECONDS = 24 * 3600  # A server drops a game that nobody comes back to for so long.
+
 
 class SavedSeat:
-    def __init__(self, path: Path, token: str, table: str) -> None:
-        """Raises OSError if another client holds it."""
-        self.token = token
-        self.table = table
+    """Beside the token and the table, `fields` may have all that it takes to get back in."""
+
+    def __init__(self, path: Path, fields: dict[str, Any]) -> None:
+        """Raises OSError if another client holds it, and KeyError if it is damaged."""
+        self.token, self.table = str(fields["token"]), str(fields["table"])
+        self.address, self.name = str(fields["address"]), str(fields["name"])
+        self.fields = fields
         self._path = path
         self._lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
         self._lock.acquire()
+
+    @property
+    def bots(self) -> dict[str, str]:
+        """The tokens of the player's bots, by name."""
+        bots = self.fields.get("bots")
+        return {name: str(token) for name, token in bots.items()} if isinstance(bots, dict) else {}
+
+    def note(self, **fields: object) -> None:
+        """Raises OSError."""
+        self.fields.update(fields)
+        write_fields(self._path, self.fields)
 
     def release(self) -> None:
         self._lock.release()
@@ -34,14 +52,14 @@ class SavedSeat:
             self._path.with_suffix(".lock").unlink()
 
 
-def save_seat(address: str, name: str, table: str, token: str) -> SavedSeat:
+def save_seat(address: str, name: str, table: str, token: str, **more: object) -> SavedSeat:
     """Raises OSError."""
     folder = data_folder() / "seats"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    path = folder / f"{secrets.token_hex(8)}.json"
-    seat = SavedSeat(path, token, table)
+    fields = {"address": address, "name": name, "table": table, "token": token}
+    seat = SavedSeat(folder / f"{secrets.token_hex(8)}.json", fields)
     try:
-        write_fields(path, {"address": address, "name": name, "table": table, "token": token})
+        seat.note(**more)
     except OSError:
         seat.forget()
         raise
@@ -51,13 +69,33 @@ def save_seat(address: str, name: str, table: str, token: str) -> SavedSeat:
 def claim_seat(address: str, name: str, table: str = "") -> SavedSeat | None:
     """A saved seat that no running client holds. With no table given, any table will do."""
     wanted = {"address": address, "name": name} | ({"table": table} if table else {})
-    with suppress(OSError):
-        for path in sorted((data_folder() / "seats").glob("*.json"), key=_age):
-            fields = {key: str(value) for key, value in (read_fields(path) or {}).items()}
-            if all(_fold(fields.get(key, "")) == _fold(value) for key, value in wanted.items()):
-                with suppress(OSError, KeyError):
-                    return SavedSeat(path, fields["token"], fields["table"])
+    for path, fields in _stored():
+        if all(_fold(str(fields.get(key, ""))) == _fold(value) for key, value in wanted.items()):
+            with suppress(OSError, KeyError):
+                return SavedSeat(path, fields)
     return None
+
+
+def resumable_seats() -> list[SavedSeat]:
+    """Those that no running client holds and whose game may still be on, the newest first."""
+    seats = []
+    for path, fields in _stored():
+        with suppress(OSError, KeyError):
+            if fields.get("solo") or time.time() - path.stat().st_mtime < RESUMABLE_SECONDS:
+                seats.append(SavedSeat(path, fields))
+                seats[-1].release()
+    return seats
+
+
+def has_seat_at(address: str) -> bool:
+    return any(fields.get("address") == address for _path, fields in _stored())
+
+
+def _stored() -> list[tuple[Path, dict[str, Any]]]:
+    with suppress(OSError):
+        paths = sorted((data_folder() / "seats").glob("*.json"), key=_age)
+        return [(path, read_fields(path) or {}) for path in paths]
+    return []
 
 
 def _age(path: Path) -> float:

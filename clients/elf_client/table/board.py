@@ -6,8 +6,10 @@ from elf_client.ui.text import aimed, cell, clip, columns, unstyled, window
 from elf_words import status
 from elf_words.cards import card_line, side_span
 from elf_words.language import _
+from elf_words.names import seat_style
 from elf_words.text import Line, Span, Text, join, line
 
+NARROW = 76
 BESIDE_NAME = 64  # Columns that the rest of a row needs in a duel.
 
 
@@ -25,8 +27,10 @@ def draw_board(scene: Scene, width: int, height: int) -> list[Line]:
     """A heading and a row for each seat, or for as many as fit."""
     view, question = scene.view, scene.question
     details = _waiting if view.phase == pb.PHASE_WAITING else _playing
-    table = [_headings(scene)]
-    table += [[name_cell(scene, s, width), *details(scene, s)] for s in range(len(view.players))]
+    table = [_headings(scene, width)]
+    table += [
+        [name_cell(scene, s, width), *details(scene, s, width)] for s in range(len(view.players))
+    ]
     heading, *rows = columns(table)
     rows = [aimed(row, f"seat:{seat}") for seat, row in enumerate(rows)]
     selected = question.seat() if question else None
@@ -49,7 +53,7 @@ def name_cell(scene: Scene, seat: int, width: int) -> Line:
     view = scene.view
     room = max(width - BESIDE_NAME, 10) if view.round else width // 2
     shortened = unstyled(clip(view.players[seat].name, room))
-    name = Span(status.player_name(view, seat, shortened), "strong" if seat == scene.seat else "")
+    name = Span(status.player_name(view, seat, shortened), seat_style(seat))
     if scene.question and scene.question.seat() == seat:
         name = name._replace(style="chosen")
     predicts = view.phase == pb.PHASE_PREDICT and not view.players[seat].has_predicted
@@ -57,49 +61,74 @@ def name_cell(scene: Scene, seat: int, width: int) -> Line:
     return line(cell("→" * decides, 2), f"{seat + 1:2} ", name)
 
 
-def _headings(scene: Scene) -> list[Text]:
+def _headings(scene: Scene, width: int) -> list[Text]:
     player, column = " " * 5 + _("player"), scene.question.column if scene.question else ""
     if scene.view.phase == pb.PHASE_WAITING:
         return [player, "", ""]
+    crowded = width < NARROW + 14 * _has_words(scene, width)
+    predicted = _("predicted") if crowded else _("you predicted")
     return [
         player,
         *([_("stones"), _("cards")] if scene.view.round else []),
-        *([_("you predicted")] if scene.view.prediction else []),
+        *([predicted] if scene.view.prediction else []),
+        *([_("word")] if _has_words(scene, width) else []),
         *([Span(_(column), "strong")] if column else []),
         "",
     ]
 
 
-def _waiting(scene: Scene, seat: int) -> list[Text]:
+def _waiting(scene: Scene, seat: int, _width: int) -> list[Text]:
     player = scene.view.players[seat]
     ready = Span(_("ready"), "for") if player.ready else Span(_("not ready"))
     return [ready, _notes(_absence(scene, player), scene.bot_label(player))]
 
 
-def _playing(scene: Scene, seat: int) -> list[Text]:
+def _playing(scene: Scene, seat: int, width: int) -> list[Text]:
     view, player = scene.view, scene.view.players[seat]
-    holdings: list[Text] = [stones(player.stones), f"{player.hand_size:2}"]
+    role = status.role(view, seat)
+    holdings: list[Text] = [
+        stones(player.stones, 3 if width < NARROW else 6),
+        f"{player.hand_size:2}",
+    ]
     return [
         *(holdings if view.round else []),
         *([f"{view.prediction[seat]:2}"] if view.prediction else []),
+        *([_word(player)] if _has_words(scene, width) else []),
         *([scene.question.cell(seat)] if scene.question and scene.question.column else []),
         _notes(
             _absence(scene, player),
             _("has predicted") if player.has_predicted and not view.round else "",
-            Span(status.role(view, seat), "strong"),
-            *(_played(view, seat, side) for side in (pb.SIDE_FOR, pb.SIDE_AGAINST)),
+            Span(role[:1].upper() if width < NARROW and view.duel.plays else role, "strong"),
+            *(_played(view, seat, side, width) for side in (pb.SIDE_FOR, pb.SIDE_AGAINST)),
             _("passes") if seat in scene.passed else "",
         ),
     ]
 
 
+def _has_words(scene: Scene, width: int) -> bool:
+    if width < NARROW and scene.question and scene.question.column:
+        return False  # The question's own column needs the room.
+    return any(player.kept or player.broken for player in scene.view.players)
+
+
+def _word(player: pb.Player) -> Line:
+    """Pacts kept and terms broken."""
+    marks = [("✓", player.kept, "for"), ("✗", player.broken, "warning")]
+    return join(" ", (Span(f"{mark}{count}", style) for mark, count, style in marks if count))
+
+
 def _absence(scene: Scene, player: pb.Player) -> Span:
+    if player.name in scene.bot_levels and not (player.connected or player.stand_in):
+        return Span(_("starting"))
     return Span(status.absence(scene.view, player, scene.age), "warning")
 
 
-def _played(view: pb.View, seat: int, side: pb.Side.ValueType) -> Line:
+def _played(view: pb.View, seat: int, side: pb.Side.ValueType, width: int) -> Line:
     cards = [play.card for play in view.duel.plays if (play.seat, play.side) == (seat, side)]
-    return line(side_span(side), " ", card_line(cards)) if cards else []
+    label = line(side_span(side), " ")
+    if width < NARROW:
+        label = [side_span(side)._replace(text="+" if side == pb.SIDE_FOR else "-")]
+    return line(label, card_line(cards)) if cards else []
 
 
 def _notes(*notes: Text) -> Line:

@@ -3,20 +3,26 @@
 import asyncio
 import time
 from collections.abc import Hashable
+from copy import deepcopy
 
 from elf import v1 as pb
 from elf_client.errors import Mistake
 from elf_client.questions import question_for
 from elf_client.questions.deal import keep_all, share_evenly
-from elf_client.questions.duel import PASS
+from elf_client.questions.duel import PASS, DuelTurn
 from elf_client.questions.question import Question
 from elf_client.table import spoken
+from elf_client.table.history import HistoryPage
+from elf_client.table.offering import Offering, how_to_answer
 from elf_client.table.scene import Scene
 from elf_client.table.screen import draw_table
 from elf_client.ui.page import Handlers, KeyHint, Page, Value
+from elf_rules.offers import duties, open_to
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
+from elf_words.likely_offers import takes_offers
 from elf_words.log import LogWriter
+from elf_words.offers import breach_warning, word_keeping_move
 from elf_words.pace import Pace
 from elf_words.text import Line, Span, Text
 
@@ -26,17 +32,25 @@ ROW_STEP = 8
 
 
 class GamePage(Page[Value]):
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.scene = Scene(pb.View())
         self.pace = Pace()
-        self._log_writer = LogWriter()
+        self._log_writer = LogWriter(name)
+        self._offering = Offering(self)
+        self.whisperer = ""  # Who last whispered to the player.
         self._timer: asyncio.TimerHandle | None = None
         self._last_move = 0.0
         self._answered = 0  # A view that is already on its way may still show this prompt.
 
     def send(self, prompt_id: int, move: pb.Move) -> None:
         """Makes the move, or raises `Mistake`."""
+        raise NotImplementedError
+
+    def send_offer(self, round: int, offer: pb.Offer) -> None:
+        raise NotImplementedError
+
+    def send_answer(self, offer_id: int, accept: bool) -> None:
         raise NotImplementedError
 
     def view_changed(self) -> None:
@@ -53,16 +67,22 @@ class GamePage(Page[Value]):
         at_once = after_break or not self.scene.view.phase or self.terminal.plain
         if after_break:
             self._answered = 0  # A power cut may have taken the move back.
-        self._log_writer.sum_up_passes = (
-            not self.terminal.plain
-        )  # A printed line cannot be changed.
-        self._log(self.pace.feed(response, time.monotonic()))
-        self._move_on(everything=at_once)
+        view, writer = response.view, self._log_writer
+        writer.sum_up_passes = not self.terminal.plain  # A printed line cannot be changed.
+        writer.own = view.players[view.seat].name if view.HasField("seat") else writer.own
+        self.log(self.pace.feed(response, time.monotonic()))
+        self._pass_if_staying_out(view)
+        question = self.scene.question  # Talk must not take it away, not even for a moment.
+        is_asked = question is not None and question.view.prompt.id == view.prompt.id
+        self._move_on(everything=at_once or is_asked or self.scene.offer_menu is not None)
+
+    def skip_ahead(self) -> None:
+        self._move_on(everything=True)
 
     def start_afresh(self) -> None:
         """Forgets all that came from the table. The next response begins with its first event."""
         self.scene = Scene(pb.View(), remarks=self.scene.remarks, wins=self.scene.wins)
-        self.pace, self._log_writer, self._answered = Pace(), LogWriter(), 0
+        self.pace, self._log_writer, self._answered = Pace(), LogWriter(self._log_writer.own), 0
         if self._timer:
             self._timer.cancel()
 
@@ -78,31 +98,54 @@ class GamePage(Page[Value]):
         if self._timer:
             self._timer.cancel()
         now = time.monotonic()
-        self._log(self.pace.take(now, everything))
+        self.log(self.pace.take(now, everything))
         scene, view = self.scene, self.pace.view
         scene.view, scene.passed = view, self._log_writer.passed
         if self.pace.is_behind or view.prompt.id in (0, self._answered):
             scene.question = None
         elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
-            scene.question, scene.row = question_for(view), None
+            scene.question, scene.row = question_for(view, scene.last_card), None
             self.notice = self.notice if self.field else ""
             if now - self._last_move > 1:  # The player may have looked away by now.
                 self.terminal.ring()
-        self.title = _("Your turn") if scene.question else ""
+        elif duties(view, view.seat) != duties(scene.question.view, view.seat):
+            # The player's own pact has come about. What is selected stays, unless it breaks that.
+            kept, scene.question = scene.question, question_for(view, scene.last_card)
+            if not breach_warning(view, kept.move(), scene.last_card):
+                scene.question, kept.view = kept, deepcopy(view)
+        if self.is_finished:
+            scene.offer_menu = None
+        elif scene.offer_menu:
+            scene.offer_menu.update(view)
+        offered = takes_offers(view) and open_to(view, view.seat)
+        self.title = _("Your turn") if scene.question else _("An offer") if offered else ""
         self.view_changed()
         self.terminal.refresh()
         if self.pace.is_behind and self.is_open:
             self._timer = asyncio.get_running_loop().call_later(self.pace.due() - now, self._tick)
 
+    def _pass_if_staying_out(self, view: pb.View) -> None:
+        """At once, however many moves are still to be shown. A pact that wants a card ends it."""
+        scene = self.scene
+        if (view.round, view.phase) != (scene.staying_out, pb.PHASE_DUEL):
+            scene.staying_out = 0
+        elif view.prompt.id not in (0, self._answered):
+            if breach_warning(view, PASS, scene.last_card):
+                scene.staying_out = 0
+            else:
+                self.send(view.prompt.id, PASS)
+                self._answered = view.prompt.id
+
     def _tick(self) -> None:
         with self.catching_errors():
             self._move_on()
 
-    def _log(self, events: list[pb.Event]) -> None:
-        scene, before = self.scene, len(self.scene.log)
+    def log(self, events: list[pb.Event]) -> None:
+        scene, before, writer = self.scene, len(self.scene.log), self._log_writer
         for event in events:
-            if entry := self._log_writer.tell(event):
-                if self._log_writer.sums_up:
+            scene.history.take(event)
+            if entry := writer.tell(event):
+                if writer.sums_up:
                     scene.log.pop()
                 if event.said.text:
                     scene.last_said = len(scene.log)
@@ -111,27 +154,48 @@ class GamePage(Page[Value]):
             self.terminal.tell(entry)
         if scene.log_back:
             scene.log_back += len(scene.log) - before
+        for event in filter(writer.is_for_viewer, events):
+            self.whisperer = event.said.name or self.whisperer
+            if scene.view.phase:
+                self._call_attention(event)
+
+    def _call_attention(self, event: pb.Event) -> None:
+        view = self.pace.latest
+        if event.HasField("said"):
+            self.terminal.ring()
+        for offer in open_to(view, view.seat):
+            if offer.id == event.offered.offer.id:
+                self.terminal.ring()
+                self.terminal.tell(how_to_answer(view, offer))
 
     # What the player does
 
     def asking(self) -> Hashable | None:
+        if self.scene.offer_menu:
+            return self.scene.offer_menu
         if question := self.scene.question:
             return question, question.follow_up
         return "result" if self.is_finished else None
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers()
-        view, question = self.scene.view, self.scene.question
+        handlers = super().handlers() | self._offering.handlers()
+        scene, view = self.scene, self.scene.view
+        question = None if scene.offer_menu else scene.question
         if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
             del handlers["back"]
-        if question and PASS in view.prompt.choices:
+        if isinstance(question, DuelTurn) and question.may_pass:
             handlers["pass"] = lambda _argument: self._suggest(question, PASS)
+            handlers["out"] = lambda _argument: self._suggest(question, None)
+        if scene.staying_out and not scene.offer_menu:
+            handlers["in"] = lambda _argument: setattr(scene, "staying_out", 0)
         if question and view.phase == pb.PHASE_DEAL:
             handlers["keep"] = lambda _argument: self._suggest(question, keep_all(view))
             handlers["even"] = lambda _argument: self._suggest(question, share_evenly(view))
+        if view.round:
+            handlers["history"] = lambda _argument: self.start(self._show_history())
         if self.pace.is_behind:
-            handlers["skip"] = lambda _argument: self._move_on(everything=True)
-        if self.terminal.plain or len(view.players) > 9:
+            handlers["skip"] = lambda _argument: self.skip_ahead()
+        if self.terminal.plain or (len(view.players) > 9 and not scene.offer_menu):
             handlers["players"] = lambda _argument: self._show_players()
         if not self.is_finished or self.terminal.plain:
             handlers["log"] = lambda _argument: self._show_log()
@@ -142,20 +206,31 @@ class GamePage(Page[Value]):
         return ["", Span(_("At this table"), "strong"), *settings]
 
     @property
-    def would_move(self) -> bool:
-        return self.scene.question is not None
+    def is_aside(self) -> bool:
+        return bool(self.scene.offer_menu or (self.field and self.scene.question))
 
     def draw(self, width: int, height: int) -> list[Line]:
         self.scene.age = time.monotonic() - self.pace.view_time
         return draw_table(self.scene, width, height) if self.scene.view.phase else []
 
     def key_hints(self) -> list[KeyHint]:
+        if menu := self.scene.offer_menu:
+            return [*menu.key_hints(), KeyHint("Esc", _("close"), "escape")]
         return self.scene.question.key_hints() if self.scene.question else []
+
+    def takes_letter(self, key: str) -> bool:
+        question = None if self.scene.offer_menu else self.scene.question
+        return super().takes_letter(key) or bool(question and key.lower() in question.letters)
 
     def press(self, key: str) -> None:
         scene, question = self.scene, self.scene.question
         if key in ("pageup", "pagedown"):
             self._scroll_log(LOG_STEP if key == "pageup" else -LOG_STEP)
+        elif (menu := scene.offer_menu) and key == "escape":
+            scene.offer_menu = None
+        elif menu:
+            if key == "enter" or menu.press(key):
+                self._offering.confirm(menu)
         elif key == "tab" and not (question and question.column):
             self._show_players()
         elif question:
@@ -163,7 +238,7 @@ class GamePage(Page[Value]):
             if key == "enter" or question.press(key):
                 self._confirm(question)
         elif key == "enter":
-            self._move_on(everything=True)
+            self.skip_ahead()
         elif key in ("up", "down"):
             self._scroll_board(ROW_STEP // 2 * (1 if key == "down" else -1))
         elif key in ("left", "right") and self.is_finished:
@@ -190,16 +265,23 @@ class GamePage(Page[Value]):
             try:
                 self._confirm(question)
             except Mistake:
-                question.select(question.view.prompt.default_move)  # An empty line must work.
+                self.reselect()  # An empty line must work.
                 raise
+
+    def reselect(self) -> None:
+        if question := self.scene.question:
+            question.select(word_keeping_move(self.scene.view, self.scene.last_card))
 
     def _confirm(self, question: Question) -> None:
         if move := question.confirm():
             self._make(question, move)
 
-    def _suggest(self, question: Question, move: pb.Move) -> None:
-        """The full screen waits for Enter. In plain mode the player has pressed it already."""
-        question.select(move)
+    def _suggest(self, question: Question, move: pb.Move | None) -> None:
+        """No move is to stay out. The full screen waits for Enter; plain mode has had it."""
+        if move is not None:
+            question.select(move)
+        elif isinstance(question, DuelTurn):
+            question.stay_out()
         if self.terminal.plain:
             self._confirm(question)
 
@@ -207,8 +289,13 @@ class GamePage(Page[Value]):
         self.send(question.view.prompt.id, move)
         self._answered = question.view.prompt.id
         self._last_move = time.monotonic()
+        if isinstance(question, DuelTurn) and question.stays_out:
+            self.scene.staying_out = question.view.round
         self.scene.log_back = 0
         self._move_on()
+
+    async def _show_history(self) -> None:
+        await self.terminal.show(HistoryPage(self.scene))
 
     def _show_players(self) -> None:
         scene = self.scene

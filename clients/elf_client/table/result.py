@@ -35,10 +35,15 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
     return [*lines[:2], *scrolled(rows, height - 2, scene.row or 0)]
 
 
-def result_panel(scene: Scene, width: int) -> list[Line]:
+def result_panel(scene: Scene, width: int, room: int) -> list[Line]:
+    """Where room is short, the path of the record goes first. It is printed at the end anyway."""
     view = scene.view
     headline = join(" ", [Span(verdict(view), "strong"), *filter(None, [own_place(view)])])
-    texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(scene.wins)]
+    rematch = Span(scene.rematch, "notice") if scene.rematch else ""
+    texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(scene.wins), rematch]
+    for spare in [*scene.remarks[1:], end_reason(view)]:
+        if len(paragraphs(filter(None, texts), width)) >= room:
+            texts.remove(spare)
     return [rule(width, _("Result")), *paragraphs(filter(None, texts), width)]
 
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 
 from elf import v1 as pb
 from elf_client.questions.question import Question
+from elf_client.table.offer_menu import OfferMenu
 from elf_rules.outlook import own_seat
+from elf_words.history import History
 from elf_words.language import _
+from elf_words.offers import breach_warning
 from elf_words.text import Line
 
 
@@ -16,6 +19,9 @@ class Scene:
     view: pb.View
     age: float = 0  # Seconds since the view's clocks were read.
     question: Question | None = None
+    offer_menu: OfferMenu | None = None  # While it is open, the keys are for it.
+    staying_out: int = 0  # The round in whose duel the player passes without being asked.
+    history: History = field(default_factory=History)
     passed: Collection[int] = ()
     log: list[Line] = field(default_factory=list)
     log_back: int = 0  # How many entries the log is scrolled back.
@@ -25,6 +31,7 @@ class Scene:
     banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.
     lesson: str = ""
     remarks: list[str] = field(default_factory=list)  # At the waiting table and the result.
+    rematch: str = ""  # How the next table fills.
     bot_levels: Mapping[str, str] = field(default_factory=dict)
     wins: Counter[str] = field(default_factory=Counter)  # The evening's tally, by name.
 
@@ -38,6 +45,15 @@ class Scene:
         if self.view.phase == pb.PHASE_FINISHED:
             return 0
         return self.view.turn if self.view.HasField("turn") else self.view.seat
+
+    @property
+    def last_card(self) -> int:
+        return self.history.last_card[self.view.seat]
+
+    def breach(self) -> str:
+        """Says so if the selected move goes against the player's word."""
+        question = self.question
+        return breach_warning(self.view, question.move(), self.last_card) if question else ""
 
     def bot_label(self, player: pb.Player) -> str:
         return self.bot_levels.get(player.name, _("bot") if player.bot else "")

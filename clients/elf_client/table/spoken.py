@@ -2,11 +2,16 @@
 
 from elf import v1 as pb
 from elf_client.questions.question import Question
+from elf_client.table.offering import how_to_answer
 from elf_client.table.scene import Scene
+from elf_client.ui.text import unstyled
+from elf_rules.offers import open_to
 from elf_words import status
-from elf_words.cards import card_line
+from elf_words.cards import hand_line
 from elf_words.house_rules import describe_settings
 from elf_words.language import _, ngettext
+from elf_words.likely_offers import takes_offers
+from elf_words.offers import reputation, round_offers
 from elf_words.result import end_reason, ranking, tally, verdict
 from elf_words.text import Text, fill, line
 
@@ -19,10 +24,10 @@ def speak_table(scene: Scene) -> list[Text]:
     if view.phase == pb.PHASE_WAITING:
         rules = ". ".join(describe_settings(view.settings, len(view.players)))
         texts: list[Text] = [_("Table {table}.").format(table=view.table), rules + "."]
-        texts += [*_players(scene), tally(scene.wins), *scene.remarks]
+        texts += [*_players(scene), status.spectators(view), tally(scene.wins), *scene.remarks]
     else:
         texts = [_round(view), *_players(scene), *_stakes(scene)]
-    return [*filter(None, texts), status.waiting_for(view)]
+    return list(filter(None, [*texts, status.waiting_for(view)]))
 
 
 def speak_question(scene: Scene, question: Question) -> list[Text]:
@@ -47,9 +52,11 @@ def _stakes(scene: Scene) -> list[Text]:
     sentences = (status.error_now(view), status.time_left(view, scene.age, bool(scene.question)))
     return [
         status.duel_score(view) if view.HasField("duel") else "",
-        line(_("Your hand:"), " ", card_line(view.hand)) if view.hand else "",
+        line(_("Your hand:"), " ", hand_line(view.hand)) if view.hand else "",
         *(f"{text[:1].upper()}{text[1:]}." for text in sentences if text),
         status.end_warning(view),
+        *round_offers(view),
+        *(how_to_answer(view, offer) for offer in open_to(view, view.seat) if takes_offers(view)),
     ]
 
 
@@ -65,6 +72,7 @@ def _players(scene: Scene) -> list[str]:
                 ngettext("{count} card", "{count} cards", cards).format(count=cards),
                 _("you predicted") + f" {view.prediction[seat]}" if view.prediction else "",
                 status.role(view, seat),
+                unstyled(reputation(player)),
             ]
         details = list(filter(None, [*details, status.absence(view, player, scene.age)]))
         lines.append(f"{seat + 1}. {status.player_name(view, seat)}: {', '.join(details)}.")
@@ -83,5 +91,5 @@ def _result(scene: Scene) -> list[Text]:
                 error=result.errors[seat],
             )
         )
-    texts += [verdict(view), *scene.remarks, tally(scene.wins), scene.lesson]
+    texts += [verdict(view), *scene.remarks, tally(scene.wins), scene.rematch, scene.lesson]
     return list(filter(None, texts))

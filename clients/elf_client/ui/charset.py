@@ -9,7 +9,7 @@ from functools import lru_cache
 from elf_words.language import symbols
 
 _SUBSTITUTES = {
-    **dict(zip("●─│·–←→↑↓“”„�×┌┐└┘╔╗╚╝═║", 'o-|--<>^v"""?x++++####=#', strict=True)),
+    **dict(zip("●─│·–←→↑↓“”„�×┌┐└┘╔╗╚╝═║✓✗", 'o-|--<>^v"""?x++++####=#+-', strict=True)),
     **{"…": "...", "ß": "ss", "ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"},
 }
 _CONTROLS = ("Cc", "Cs", "Zl", "Zp")

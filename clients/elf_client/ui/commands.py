@@ -23,10 +23,18 @@ class Command(NamedTuple):
 
 # fmt: off
 COMMANDS = (
+    Command(N_("accept"), ("y",), N_("accept"), N_("Accept an offer that is open to you."),
+            N_("NUMBER")),
+    Command(N_("decline"), ("n",), N_("decline"), N_("Say no to an offer."), N_("NUMBER")),
     Command(N_("pass"), ("p",), N_("pass"), N_("Play no card now."), answers=True),
+    Command(N_("out"), ("s",), N_("stay out"), N_("Pass for the rest of this duel."),
+            answers=True),
+    Command(N_("in"), ("escape",), N_("join in again"), N_("Stop passing in this duel.")),
     Command(N_("keep"), ("k",), N_("keep all"), N_("Deal all the cards to yourself."),
             answers=True),
     Command(N_("even"), ("e",), N_("share evenly"), N_("Deal the cards evenly."), answers=True),
+    Command(N_("offer"), ("o",), N_("offer"),
+            N_("Choose among likely offers, or withdraw one."), N_("NUMBER")),
     Command(N_("hint"), ("i",), N_("hint"),
             N_("In a solo game: select the move that the expert bot would make."), answers=True),
     Command(N_("skip"), ("space",), N_("skip ahead"),
@@ -36,11 +44,17 @@ COMMANDS = (
     Command(N_("unbot"), ("x", "-"), N_("remove bot"), N_("Remove the last of your bots.")),
     Command(N_("level"), ("l",), N_("bot level"), N_("Make your bots easy, normal or hard."),
             N_("LEVEL")),
+    Command(N_("rules"), ("c",), N_("change rules"),
+            N_("Change the house rules of the waiting table.")),
     Command(N_("rematch"), ("r",), N_("rematch"), N_("After the result: join the next game.")),
     Command(N_("replay"), ("v",), N_("view replay"),
             N_("After the result: go through the game with all hands open.")),
     Command(N_("chart"), ("c",), N_("chart"), N_("In a replay: each error, round by round.")),
     Command(N_("say"), ("t",), N_("talk"), N_("Talk to the table."), N_("TEXT"), social=True),
+    Command(N_("reply"), ("r",), N_("reply"), N_("Answer the last whisper to you."), N_("TEXT"),
+            social=True),
+    Command(N_("history"), ("g",), N_("who gave what"),
+            N_("Show who gave stones to whom, who robbed whom and who backed whom.")),
     Command(N_("whisper"), ("w",), N_("whisper"),
             N_("Whisper to one player. The others see that you did."), N_("NAME TEXT"),
             social=True),
@@ -66,10 +80,10 @@ def command_for_key(key: str, among: Iterable[Command] = COMMANDS) -> Command | 
     return next((command for command in among if key.lower() in command.keys), None)
 
 
-def read_command(text: str) -> tuple[Command | None, str]:
-    """Reads "/whisper ann hi" or "/w ann hi" as a command and its argument."""
+def read_command(text: str, likely: Iterable[Command] = ()) -> tuple[Command | None, str]:
+    """Reads "/whisper ann hi" or "/w ann hi". Some share a key, so the `likely` come first."""
     word, _space, argument = text.strip().removeprefix("/").partition(" ")
-    for command in COMMANDS:
+    for command in (*likely, *COMMANDS):
         letters = [key for key in command.keys if len(key) == 1]
         if word.casefold() in (command.name, command.typed[1:], *letters):
             return command, argument.strip()

@@ -9,7 +9,7 @@ from elf_words.language import _
 from elf_words.text import Line, Span, join, line
 
 MIN_COLUMNS, MIN_ROWS = 40, 14
-KEY_BAR_LINES = 2
+LOW_ROWS = 20  # Below this the keys get one line, and else two.
 
 
 class Frame(NamedTuple):
@@ -29,7 +29,7 @@ def draw_frame(page: Page[Any], columns: int, rows: int) -> Frame:
     if page.field and not notice and (completions := page.completions(page.draft)):
         typed = page.draft[: page.draft.find(" ") + 1]
         notice = [line("Tab: ", join(" ", (text.removeprefix(typed) for text in completions)))]
-    keys = _key_bar(page, width)
+    keys = _key_bar(page, width, 1 if rows < LOW_ROWS else 2)
     height = rows - len(notice) - len(keys) - bool(page.field)
     parts = (page.draw(width, height)[:height], notice, keys)
     return Frame(*([line(" ", clip(text, width)) for text in part] for part in parts))
@@ -40,7 +40,7 @@ def draw_hints(hints: list[KeyHint], width: int) -> list[Line]:
     return wrap(join("   " if width > 100 else "  ", buttons), width)
 
 
-def _key_bar(page: Page[Any], width: int) -> list[Line]:
+def _key_bar(page: Page[Any], width: int, room: int) -> list[Line]:
     hints = page.key_hints()
     for command in page.key_commands():
         key = command.keys[0]
@@ -50,6 +50,8 @@ def _key_bar(page: Page[Any], width: int) -> list[Line]:
     without_log = [hint for hint in hints if hint.target != "pageup"]
     if len(draw_hints(without_log, width)) < len(draw_hints(hints, width)):
         hints = without_log  # That key is not worth a line of the log.
-    while len(lines := draw_hints(hints, width)) > KEY_BAR_LINES and len(hints) > 3:
-        del hints[-3]  # Help and quit come last, and always stay.
+    first = ["?", "enter", *"yn", *["q"] * (room > 1), *"bort", "escape"]  # These stay longest.
+    while len(lines := draw_hints(hints, width)) > room and len(hints) > 1:
+        others = [hint for hint in hints if hint.target not in first]
+        hints.remove(others[-1] if others else max(hints, key=lambda h: first.index(h.target)))
     return lines

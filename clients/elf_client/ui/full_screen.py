@@ -218,19 +218,19 @@ class FullScreen(Terminal):
             page.touch()
             if not clicked and self._is_stray(page, key):
                 return
+            if key == "enter" and page.is_aside:
+                self._stray.idle_enter()
             command = command_for_key(key, page.key_commands())
             if command:
                 if not command.answers or self._has_seen(page):
                     page.handlers()[command.name]("")
             elif key == "enter" and page.field:
-                if page.would_move:
-                    self._stray.idle_enter()
                 if page.draft or self._has_seen(page):
                     page.answer(page.draft)
             elif key == "enter" and page.asking() is None and self._has_seen(page):
                 self._stray.idle_enter()
                 page.press(key)
-            elif key == "enter" and self._stray.is_double_tap:
+            elif key == "enter" and self._stray.is_double_tap and not page.is_aside:
                 pass
             elif key in ("/", "escape") or self._has_seen(page):
                 page.press(key)
@@ -241,14 +241,15 @@ class FullScreen(Terminal):
         if page.field:
             stray.ended()
             return False
-        is_unknown = len(key) == 1 and key.isalpha() and not page.takes_letter(key)
-        if is_unknown or (stray.goes_on and (len(key) == 1 or key in ("space", "backspace"))):
+        is_letter = len(key) == 1 and key.isalpha()
+        begins = is_letter and (stray.is_word(key) or not page.takes_letter(key))
+        if begins or (stray.goes_on and (len(key) == 1 or key in ("space", "backspace"))):
             stray.text()
         elif key == "enter" and stray.awaits_enter:
             stray.ended()
             stray.idle_enter()
         else:
-            stray.forget()
+            stray.forget(letters=not is_letter)
             return False
         page.stray_text()
         return True
@@ -270,7 +271,7 @@ class FullScreen(Terminal):
         if step and self.page:
             self.page.scroll(step, target)
         elif kind == MouseEventType.MOUSE_UP and target:
-            self._stray.forget()
+            self._stray.forget(letters=True)
             self._press(target, clicked=True)
 
 

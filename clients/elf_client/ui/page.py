@@ -69,8 +69,8 @@ class Page(Generic[Value]):
     # For the full screen
 
     @property
-    def would_move(self) -> bool:
-        """Whether Enter outside the field does something that cannot be taken back."""
+    def is_aside(self) -> bool:
+        """Whether Enter leads back to a question of the game, which a double tap would answer."""
         return False
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -157,7 +157,7 @@ class Page(Generic[Value]):
 
     def run_command(self, text: str) -> None:
         """Runs a typed command."""
-        command, argument = read_command(text)
+        command, argument = read_command(text, self.commands())
         if command is None:
             raise Mistake(_("There is no such command. /help lists them."))
         if command not in self.commands():

@@ -81,7 +81,7 @@ class Plain(Terminal):
     def _is_due(self, page: Page[Any], text: str | None) -> bool:
         if self.interactive:
             return True
-        command = read_command(text)[0] if text and text.startswith("/") else None
+        command = read_command(text or "", page.commands())[0] if text and text[0] == "/" else None
         social = command is not None and command.social and command in page.commands()
         return not self._is_held(page) and (social or page.asking() is not None)
 
@@ -96,7 +96,7 @@ class Plain(Terminal):
         asked = question == (page, page.asking())
         page.touch()
         text = typed.text if self._is_secret() else typed.text.strip()
-        command, argument = read_command(text)
+        command, argument = read_command(text, page.commands())
         is_command = not self._is_secret() and (text.startswith("/") or text == "?")
         if is_command and (asked or not (command and command.answers)):
             page.run_command(text)

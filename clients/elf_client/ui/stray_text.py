@@ -7,13 +7,23 @@ import math
 
 RUN_SECONDS = 1.0  # A character that follows text so soon is more of it.
 ENTER_SECONDS = 5.0  # An Enter that follows text so soon is meant to send it.
+LETTER_SECONDS = 0.4
 DOUBLE_TAP_SECONDS = 0.2
 
 
 class StrayText:
     def __init__(self) -> None:
         self.now = 0.0  # When the keys came. Those that came together share one time.
-        self._text = self._ended = self._idle_enter = -math.inf
+        self._text = self._ended = self._idle_enter = self._last_letter = -math.inf
+        self._letters: set[str] = set()
+
+    def is_word(self, letter: str) -> bool:
+        """Takes each letter. Three different ones in quick succession are a word, like "pass"."""
+        if self.now - self._last_letter > LETTER_SECONDS:
+            self._letters.clear()
+        self._last_letter = self.now
+        self._letters.add(letter.lower())
+        return len(self._letters) > 2
 
     def text(self) -> None:
         """The key was text, in a field or astray."""
@@ -22,9 +32,12 @@ class StrayText:
     def ended(self) -> None:
         """The player has finished with the text. What came with that key is the rest of a paste."""
         self._text, self._ended = -math.inf, self.now
+        self._letters.clear()
 
-    def forget(self) -> None:
-        """The key was meant for the page."""
+    def forget(self, letters: bool) -> None:
+        """The key was meant for the page. One that is no letter also ends what could be a word."""
+        if letters:
+            self._letters.clear()
         self._text = -math.inf
 
     def idle_enter(self) -> None:

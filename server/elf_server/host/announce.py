@@ -17,10 +17,12 @@ LOOK_SECONDS = 2.0  # Between two looks at the machine's addresses.
 
 
 @asynccontextmanager
-async def announcing(bound: Address, port: int, password: bool, tls: bool) -> AsyncIterator[None]:
+async def announcing(
+    bound: Address, port: int, password: bool, tls: bool, name: str
+) -> AsyncIterator[None]:
     # It logs a traceback for each packet that it cannot send, as from an address that has gone.
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
-    task = asyncio.create_task(_follow_addresses(bound, port, password, tls))
+    task = asyncio.create_task(_follow_addresses(bound, port, password, tls, name))
     try:
         yield
     finally:
@@ -28,13 +30,15 @@ async def announcing(bound: Address, port: int, password: bool, tls: bool) -> As
         await asyncio.wait([task], timeout=0.8)  # Time to say goodbye.
 
 
-async def _follow_addresses(bound: Address, port: int, password: bool, tls: bool) -> None:
+async def _follow_addresses(
+    bound: Address, port: int, password: bool, tls: bool, name: str
+) -> None:
     addresses = reachable_at(bound)
     while True:
         now = None
         if not addresses[0].is_loopback:
             try:
-                async with _announced(addresses, port, password, tls):
+                async with _announced(addresses, port, password, tls, name):
                     now = await _other_than(addresses, bound)
             except Exception as error:
                 log.warning("cannot announce the server (%r); friends must type its address", error)
@@ -52,7 +56,7 @@ async def _other_than(addresses: list[Address], bound: Address) -> list[Address]
 
 @asynccontextmanager
 async def _announced(
-    addresses: list[Address], port: int, password: bool, tls: bool
+    addresses: list[Address], port: int, password: bool, tls: bool, name: str
 ) -> AsyncIterator[None]:
     from zeroconf.asyncio import AsyncServiceInfo, AsyncZeroconf
 
@@ -68,7 +72,7 @@ async def _announced(
         # a new one each time, so that the addresses that friends remember no longer count.
         server=f"elf-steine-{secrets.token_hex(4)}.local.",
         properties={
-            "host": host,
+            "host": name.encode(errors="replace")[:200].decode(errors="ignore") or host,
             "password": str(int(password)),
             "tls": str(int(tls)),
             "version": version("elf-steine"),

@@ -1,6 +1,7 @@
-"""The form for a new table's house rules."""
+"""The form for a table's house rules."""
 
 import re
+from collections.abc import Awaitable, Callable
 
 from elf import v1 as pb
 from elf_client.errors import Mistake
@@ -12,13 +13,30 @@ from elf_words.language import _
 from elf_words.text import Line, Span, Text, line
 
 
-class NewTable(Page[pb.Settings]):
-    def __init__(self, table: str) -> None:
+class HouseRules(Page[None]):
+    """It changes `settings`. If `submit` raises `Mistake`, the form stays as it is filled in."""
+
+    def __init__(
+        self,
+        table: str,
+        settings: pb.Settings,
+        verb: str,
+        submit: Callable[[pb.Settings], Awaitable[object]],
+    ) -> None:
         super().__init__()
         self._heading = _("House rules for {table}").format(table=table)
-        self._settings = pb.Settings()
+        self._settings = settings
+        self._verb = verb
+        self._submit = submit
         self._cursor = 0
         self._digits = ""  # Typed so far. "1" is no number of seats, but may become "12".
+
+    def asking(self) -> str | None:
+        return None if self.tasks else "rules"
+
+    @property
+    def is_aside(self) -> bool:
+        return True
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows: list[list[Text]] = []
@@ -39,7 +57,7 @@ class NewTable(Page[pb.Settings]):
         return [
             KeyHint("↑↓", _("select")),
             KeyHint("←→ 0-9", _("change"), "right"),
-            KeyHint("Enter", _("make the table"), "enter"),
+            KeyHint("Enter", self._verb, "enter"),
         ]
 
     def press(self, key: str) -> None:
@@ -48,28 +66,34 @@ class NewTable(Page[pb.Settings]):
             longer = self._digits + key
             self._digits = longer if int(longer) <= setting.values[-1] else key
             return
-        digits, self._digits = self._digits, ""
-        if digits and key != "backspace":
-            setting.set(self._settings, _read_value(setting, digits))
+        if key == "backspace" and len(self._digits) > 1:
+            self._digits = self._digits[:-1]
+            return
+        if self._digits and key not in ("backspace", "delete"):
+            setting.set(self._settings, _read_value(setting, self._digits))
+        self._digits = ""
         if key in ("left", "right", f"row:{self._cursor}"):
-            index = setting.values.index(setting.get(self._settings)) + (key != "left") * 2 - 1
-            setting.set(self._settings, setting.values[index % len(setting.values)])
+            setting.set(self._settings, setting.step(setting.get(self._settings), key != "left"))
         elif key in ("backspace", "delete"):
             setting.set(self._settings, 0)
         elif key in ("up", "down"):
             self._cursor = (self._cursor + (1 if key == "down" else -1)) % len(SETTINGS)
         elif key.startswith("row:"):
             self._cursor = int(key[4:])
-        elif key == "enter":
+        elif key == "enter" and not self.tasks:
             self.answer("")
+
+    def paste(self, text: str) -> None:
+        for digit in text.strip() if text.strip().isdecimal() else "":
+            self.press(digit)
 
     def question(self) -> list[Text]:
         lines: list[Text] = ["", self._heading]
         for number, setting in enumerate(SETTINGS, 1):
             value = setting.describe(setting.get(self._settings))
             lines.append(f"{number}. {_(setting.label)}: {value}. {setting.explain()}")
-        how = _("To change one, type its number and a value, like 2 13. Default: make the table.")
-        return [*lines, how]
+        how = _("To change one, type its number and a value, like 2 13. Default: {verb}.")
+        return [*lines, how.format(verb=self._verb)]
 
     def answer(self, text: str) -> None:
         if text:
@@ -78,7 +102,11 @@ class NewTable(Page[pb.Settings]):
         elif self._settings.seats > most_players(pb.Settings(stones=self._settings.stones)):
             raise Mistake(_("There must be more stones than seats."))
         else:
-            self.close(self._settings)
+            self.start(self._send())
+
+    async def _send(self) -> None:
+        await self._submit(self._settings)
+        self.close(None)
 
 
 def _read_setting(text: str) -> tuple[Setting, str]:

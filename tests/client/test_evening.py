@@ -1,0 +1,82 @@
+"""From game to game at one table."""
+
+import pytest
+
+from elf import v1 as pb
+from elf_process.server import ChildServer
+from elf_sdk import Connection
+from tests.client.games import friends
+from tests.client.screens import CTRL_C, DOWN, ENTER, RIGHT, UP, client
+from tests.client.test_full_screen import RESULT, joining, start_and_predict
+
+
+async def test_at_the_result_the_chat_goes_on_and_the_rematch_is_seen_to_fill(server):
+    async with friends(server, "bob", "cy", round_limit=1) as (bob, _cy), joining(server) as ann:
+        await ann.see(RESULT, pressing=ENTER)
+        again = await bob.seat.rematch()
+        await again.say("once more?")
+        await ann.see("At the rematch: bob. Still to come: cy and ann.(.|\n)*bob: once more")
+        await ann.answer("T talk", "tyes" + ENTER)
+        await ann.answer("You: yes", "r")
+        await ann.see(r"ann \(you\) +not ready(.|\n)*Wins this evening: bob 1(.|\n)*You: yes")
+    async with joining(server) as ann:  # A client that has not seen the game knows the tally too.
+        await ann.see("Wins this evening: bob 1")
+
+
+@pytest.mark.slow
+async def test_a_latecomer_keeps_the_seat_however_long_the_result_is_read(tmp_path):
+    with ChildServer(tmp_path, "--away-seconds=2") as server:
+        async with (
+            friends(server, "bob", "cy", "di", table="", round_limit=1) as others,
+            Connection(server.address) as connection,
+        ):
+            others[0].playing.clear()
+            async with client("--host", server.address, "--name", "ann") as ann:
+                await ann.answer("and join the next game")
+                await ann.see("watching")
+                others[0].playing.set()
+                await ann.see("A seat in the next game is kept for you", pressing=" ")
+                await others[0].seat.rematch()  # It opens no stream, so it is freed in time.
+                await ann.see("At the rematch: bob")
+                await ann.until(lambda: "At the rematch" not in ann.text)
+                [table] = await connection.list_tables()
+                assert [player.name for player in table.players] == ["ann"]
+
+
+async def test_house_rules_change_at_the_table_and_a_refused_form_stays_filled_in(server):
+    async with friends(server, "bob", seats=0) as (bob,), joining(server) as ann:
+        await ann.answer("Press Enter when", "c")
+        await ann.answer("House rules for kitchen", UP + UP + RIGHT + ENTER)
+        await ann.see(r"\[30\](.|\n)*bob is ready for the rules as they are")
+        await bob.seat.set_ready(False)
+        ann.press(ENTER)
+        await ann.see("You change the house rules")
+        await ann.until(lambda: bob.view.settings.move_seconds == 30)
+        assert bob.view.settings.round_limit == 3
+
+
+async def test_a_table_name_that_is_taken_costs_no_house_rules(server):
+    async with friends(server, "bob"), client("--host", server.address) as ann:
+        await ann.answer("What is your name", "ann" + ENTER)
+        await ann.answer("New table", "3" + ENTER)
+        await ann.answer("Table:", "kitchen" + ENTER)
+        await ann.answer("House rules", DOWN + "17" + ENTER)
+        await ann.answer("Table: kitchen\n.*already a table", "ette" + ENTER)
+        await ann.answer(r"House rules for kitchenette(.|\n)*Stones +17")
+        await ann.see("Stones: 17")
+
+
+@pytest.mark.slow
+async def test_the_start_page_resumes_a_game_and_the_players_bots_come_back(server):
+    async with friends(server, "bob", seats=0, first_challenger=1) as (bob,):
+        async with joining(server) as ann:
+            await ann.answer("Press Enter when", "b")
+            await ann.see("Fox +ready")
+            await start_and_predict(ann)
+            await ann.answer("Deal 11 cards", CTRL_C)
+            await ann.task
+        await ann.until(lambda: not bob.view.players[2].connected)
+        async with client() as ann:
+            await ann.answer(rf"\[Resume kitchen\] +as ann, at {server.address}")
+            await ann.see(RESULT, pressing=ENTER)
+    assert {event.made_by for event in bob.events} == {0, pb.MADE_BY_PLAYER}
