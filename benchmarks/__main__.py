@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import cost, scale, start_up
+from benchmarks import cost, scale, simulator, start_up
 from benchmarks.figures import Length
 
 BENCHMARKS = {
@@ -16,6 +16,7 @@ BENCHMARKS = {
         scale.many_games,
         scale.spectators,
         scale.flood,
+        simulator.simulator,
         start_up.first_screen,
     )
 }

@@ -10,6 +10,7 @@ from elf_bots.strategy import Strategy
 BUILT_IN = {
     "random": "elf_bots.strategies.random_play:RandomPlay",
     "steady": "elf_bots.strategies.steady:Steady",
+    "easy": "elf_bots.strategies.easy:Easy",
     "expert": "elf_bots.strategies.expert:Expert",
 }
 STRONGEST = "expert"

@@ -4,7 +4,7 @@ from elf import v1 as pb
 from elf_rules.settings import most_players
 from elf_words.language import N_
 
-STRATEGIES = {N_("easy"): "random", N_("normal"): "steady", N_("hard"): "expert"}
+STRATEGIES = {N_("easy"): "easy", N_("normal"): "steady", N_("hard"): "expert"}
 SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROPPED)
 
 

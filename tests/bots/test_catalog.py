@@ -14,7 +14,7 @@ def own_folder(tmp_path, monkeypatch):
 
 
 def test_each_built_in_name_is_a_different_strategy():
-    assert len({load_strategy(name) for name in BUILT_IN}) == 3
+    assert len({load_strategy(name) for name in BUILT_IN}) == 4
 
 
 @pytest.mark.parametrize("name", ["mine:Mine", "mine.py:Mine"])
@@ -26,7 +26,7 @@ def test_a_class_is_found_in_the_current_folder(tmp_path, name):
 @pytest.mark.parametrize(
     ("name", "source", "sentence"),
     [
-        ("expret", "", "no strategy 'expret'. Use random, steady, expert"),
+        ("expret", "", "no strategy 'expret'. Use random, steady, easy, expert"),
         (":Mine", "", "no strategy ':Mine'"),
         ("../mine:Mine", "", "no strategy '../mine:Mine'"),
         ("yours:Mine", "", "no module yours"),

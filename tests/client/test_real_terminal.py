@@ -37,7 +37,7 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
         await ann.answer("Predict in secret", "i")
         await ann.see("The expert would choose")
         client = psutil.Process(ann.process.pid)
-        await ann.until(lambda: strategies(client) == ["random", "random"])
+        await ann.until(lambda: strategies(client) == ["easy", "easy"])
         ann.resize(150, 40)
         await ann.see("│ The game begins")
         ann.resize(30, 10)

@@ -5,11 +5,9 @@ from random import Random
 from elf import v1 as pb
 from elf_bots.local_game import play_local_game
 from elf_bots.strategies.expert import Expert
-from elf_bots.strategies.expert.position import Position
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
 from elf_rules import Game
-from elf_rules.cards import VALUES
 
 # Between them, these reach every setting and the ends of its range.
 ODD_TABLES = [
@@ -20,10 +18,6 @@ ODD_TABLES = [
     pb.Settings(seats=9, stones=13, deck=pb.DECK_SKAT, scoring=pb.SCORING_EXACT),
     pb.Settings(seats=30, round_limit=2),
 ]
-
-
-class QuickExpert(Expert):
-    effort = 0.01
 
 
 def play(kinds, number, settings=None):
@@ -59,14 +53,7 @@ def moves(game, number, kind=RandomPlay):
         game.apply(view.seat, move)
 
 
-def real_position(game, view):
-    position = Position.seen_in(view)
-    position.deck = [VALUES[card] for card in game._state.deck]
-    position.hands = [[VALUES[card] for card in hand] for hand in game._state.hands]
-    return position
-
-
-def told(game, seat, kind=QuickExpert, seed=0):
+def told(game, seat, kind=Expert, seed=0):
     """A new strategy that has heard all that happened so far, as the client's hint has."""
     strategy = new_strategy(kind, seed)
     for event in game.events(seat):

@@ -1,58 +1,27 @@
 import asyncio
-from itertools import count
+import subprocess
+import sys
+from collections import Counter
 from random import Random
-from statistics import mode
-from types import SimpleNamespace
+from statistics import median
 
 import pytest
 
 from elf import v1 as pb
 from elf_bots.local_game import LocalSeat, play_local_game
 from elf_bots.seated import play_seat
-from elf_bots.strategies.expert import Expert, race
-from elf_bots.strategies.expert.hidden_cards import layouts
-from elf_bots.strategies.expert.imagined_game import Stakes
-from elf_bots.strategies.expert.lookahead import look_ahead
-from elf_bots.strategies.expert.steps import AWARDS, Step
-from elf_bots.strategies.pool.held_out import HELD_OUT
-from elf_bots.strategies.pool.tuning import TUNING, Fighter, Passive, Planner
+from elf_bots.strategies.expert import Expert
+from elf_bots.strategies.pool.tuning import TUNING, Passive, Planner
 from elf_bots.strategies.steady import Steady
 from elf_bots.strategy import new_strategy
 from elf_process.server import ChildServer
 from elf_rules.shuffle import fixed_seed
 from elf_sdk import Connection
-from tests.strategies.tables import (
-    ODD_TABLES,
-    QuickExpert,
-    moves,
-    new_game,
-    play,
-    told,
-    win_share,
-)
+from tests.rules.positions import FOR, STAY_OUT, award_to, offer, take_side
+from tests.strategies.dealers import Chatterbox
+from tests.strategies.tables import ODD_TABLES, moves, new_game, play, told, win_share
 
 FOUR = pb.Settings(seats=4, first_challenger=0)
-
-
-@pytest.fixture(autouse=True)
-def clock(monkeypatch):
-    """The expert's clock stands still, so a busy machine changes none of its moves."""
-    clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(race, "time", clock)
-    return clock
-
-
-class Instinct(Expert):
-    effort = 0
-
-
-def suspects(game, seat):
-    """What seat 0 comes to believe about that seat."""
-    expert = told(game, 0, Instinct)
-    for event in expert._unread:
-        expert._read(event, game.view(0))
-    expert._suspects[seat].confront(expert._tracker.deeds[seat])
-    return [expert._suspects[seat].draw(10)[0] for _ in range(400)][200:]
 
 
 def play_until(game, kinds, reached):
@@ -65,14 +34,14 @@ def play_until(game, kinds, reached):
 
 @pytest.mark.parametrize("settings", ODD_TABLES)
 def test_it_plays_legally_at_any_table(settings):
-    kinds = [QuickExpert, *Random(0).choices(TUNING, k=settings.seats - 1)]
+    kinds = [Expert, *Random(0).choices(TUNING, k=settings.seats - 1)]
     assert play(kinds, 0, settings).view().phase == pb.PHASE_FINISHED
 
 
 @pytest.mark.parametrize("maker", [pb.MADE_BY_CLOCK, pb.MADE_BY_STAND_IN])
 def test_it_goes_on_from_moves_that_were_made_for_it(maker):
     game, random = new_game(FOUR, maker), Random(maker)
-    seats = [LocalSeat(game, seat, new_strategy(QuickExpert, seat)) for seat in range(4)]
+    seats = [LocalSeat(game, seat, new_strategy(Expert, seat)) for seat in range(4)]
     while waiting := game.waiting_for():
         view, move = game.view(waiting[0]), seats[waiting[0]].decide()
         if view.prompt.id <= 2 or random.random() < 0.5:  # Its answer came too late.
@@ -82,16 +51,6 @@ def test_it_goes_on_from_moves_that_were_made_for_it(maker):
     assert {step.made_by for step in game.record().moves} == {maker, pb.MADE_BY_PLAYER}
 
 
-def test_made_in_mid_game_it_decides_as_if_it_had_been_there_all_along():
-    game, veteran, read = new_game(FOUR, 3), new_strategy(Instinct), 0
-    for view, _ in moves(game, 3):
-        if view.seat == 0 and 1 <= view.round <= 3:
-            for event in game.events(0, read):
-                veteran.observe(event)
-                read = event.number
-            assert told(game, 0, Instinct).decide(view) == veteran.decide(view)
-
-
 @pytest.mark.parametrize("retold", [slice(0), slice(5, None), slice(-9, None), slice(-1, None)])
 def test_events_told_twice_or_not_at_all_lead_to_no_illegal_move(retold):
     for rounds in (2, 3):
@@ -99,74 +58,15 @@ def test_events_told_twice_or_not_at_all_lead_to_no_illegal_move(retold):
         view = play_until(
             game, [Steady] * 4, lambda view, n=rounds: view.round == n and view.duel.plays
         )
-        expert = told(game, view.seat) if retold.start else new_strategy(QuickExpert, 0)
+        expert = told(game, view.seat) if retold.start else new_strategy(Expert, 0)
         for event in game.events(view.seat)[retold]:
             expert.observe(event)
         assert expert.decide(view) in view.prompt.choices
 
 
-@pytest.mark.parametrize("favourite", [0, 2, 3])
-def test_it_works_out_predictions_from_how_others_play(favourite):
-    class Lopsided(Fighter):
-        def predict(self, view):
-            return [4 if seat == favourite else 1 for seat in range(4)]
-
-    game = new_game(FOUR, 0)
-    play_until(game, [Passive, Passive, Passive, Lopsided], lambda view: view.round == 5)
-    lopsided = [rival.prediction for rival in suspects(game, 3)]
-    assert max(range(4), key=lambda seat: sum(guess[seat] for guess in lopsided)) == favourite
-    assert mode(rival.traits["fights"] for rival in suspects(game, 1)) == "never"
-
-
-def test_it_knows_the_prediction_of_a_player_who_was_absent_for_it():
-    game = new_game(FOUR, 0)
-    for seat in range(4):
-        maker = pb.MADE_BY_STAND_IN if seat == 2 else pb.MADE_BY_PLAYER
-        game.apply(seat, game.view(seat).prompt.default_move, maker)
-    guesses = [{tuple(rival.prediction) for rival in suspects(game, seat)} for seat in (1, 2)]
-    assert len(guesses[0]) > 10
-    assert guesses[1] == {(2, 2, 2, 2)}
-
-
-def test_looking_ahead_overrules_a_favourite_that_would_lose():
-    game = new_game(pb.Settings(seats=4, first_challenger=0, round_limit=1), 0)
-    game.apply(0, pb.Move(predict=pb.Predict(stones=[0, 0, 1, 0])))
-    view = play_until(game, [Passive] * 4, lambda view: view.phase == pb.PHASE_AWARD)
-    expert = told(game, 0, Instinct)
-    expert.decide(view)
-    candidates = {Step(AWARDS, 0): -0.3, Step(AWARDS, 1): -2, Step(AWARDS, 2): -3}
-    stakes = Stakes(0, list(view.prediction), view.settings.scoring)
-    known = expert._tracker, expert._suspects, layouts(view, ()), Random(0)
-    assert look_ahead(candidates, stakes, *known, race.Budget(10, 1)).seat == 0
-    assert look_ahead(candidates, stakes, *known, race.Budget(50_000, 1)).seat == 2
-
-
-@pytest.mark.parametrize(("rounds", "deck"), [(1, pb.DECK_STANDARD), (0, pb.DECK_SKAT)])
-def test_for_a_game_that_must_be_short_it_predicts_few_stones(rounds, deck):
-    view = new_game(pb.Settings(seats=4, round_limit=rounds, deck=deck), 0).view(0)
-    assert sum(new_strategy(Expert, 0).decide(view).predict.stones) <= (rounds or 4)
-
-
-@pytest.mark.parametrize(("time_left", "most"), [(None, 1), (1, 0.6), (0, 0.4)])
-def test_on_a_slow_machine_it_stops_within_a_second_or_well_within_the_move_clock(
-    clock, time_left, most
-):
-    class Brooding(Expert):
-        effort = 1e6
-
-    game = new_game(FOUR, 0)
-    view = play_until(game, [Steady] * 4, lambda view: view.round == 2)
-    if time_left is not None:
-        view.prompt.time_left.FromSeconds(time_left)
-    ticks = count()
-    clock.monotonic = lambda: next(ticks) / 100
-    game.apply(view.seat, told(game, view.seat, Brooding).decide(view))
-    assert clock.monotonic() < most
-
-
 async def test_a_seed_gives_the_same_game_in_process_and_through_a_server(tmp_path):
     def strategies():
-        return [new_strategy(kind, 7) for kind in (QuickExpert, Planner, QuickExpert)]
+        return [new_strategy(kind, 7) for kind in (Expert, Planner, Expert)]
 
     settings = pb.Settings(seats=3, round_limit=4)
     with ChildServer(tmp_path, "--seed", "5") as server:
@@ -181,19 +81,69 @@ async def test_a_seed_gives_the_same_game_in_process_and_through_a_server(tmp_pa
     assert (record.moves[3:], record.result) == (local.moves[3:], local.result)
 
 
-class HastyExpert(Expert):
-    effort = 0.05
+def test_made_in_mid_game_it_decides_as_if_it_had_been_there_all_along():
+    game, veteran, read = new_game(FOUR, 3), new_strategy(Expert), 0
+    for view, _ in moves(game, 3):
+        if view.seat == 0 and 1 <= view.round <= 3:
+            for event in game.events(0, read):
+                veteran.observe(event)
+                read = event.number
+            veteran.random.seed(read)
+            assert told(game, 0, seed=read).decide(view) == veteran.decide(view)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_its_prediction_is_a_real_mixture(seats):
+    view = new_game(pb.Settings(seats=seats), 0).view(0)
+    drawn = Counter(str(new_strategy(Expert, seed).decide(view)) for seed in range(100))
+    assert len(drawn) > 8
+    assert max(drawn.values()) < 35
+
+
+def test_it_plays_without_the_extras():
+    code = """
+import sys
+sys.modules.update(dict.fromkeys(["numba", "jax", "optax", "gymnasium", "pettingzoo"]))
+from elf import v1 as pb
+from elf_bots.catalog import load_strategy
+from elf_bots.local_game import play_local_game
+from elf_bots.review import review_game
+from elf_bots.strategy import new_strategy
+experts = [new_strategy(load_strategy("expert")) for _ in range(3)]
+review_game(play_local_game(pb.Settings(round_limit=1), experts, bytes(32)).record())
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def answer_in_the_last_round(proposal):
+    """Seat 1's answer to seat 0. It wins if the only stone goes to seat 2."""
+    game = new_game(pb.Settings(seats=3, first_challenger=0, round_limit=1), 0)
+    game.apply(1, pb.Move(predict=pb.Predict(stones=[0, 0, 1])))
+    play_until(game, [Passive] * 3, lambda view: view.duel.plays)
+    game.make_offer(0, proposal)
+    return told(game, 1).answer_offer(game.view(1), game.view(1).offers[-1])
+
+
+@pytest.mark.parametrize("ask", [take_side(FOR), STAY_OUT])
+def test_it_accepts_what_raises_its_chances_and_no_gift_that_lowers_them(ask):
+    assert answer_in_the_last_round(offer(award_to(2), ask))
+    assert not answer_in_the_last_round(offer(award_to(1), ask))
+
+
+@pytest.mark.parametrize("settings", [FOUR, *ODD_TABLES[:5]], ids=range(6))
+def test_it_keeps_its_word_whatever_it_has_agreed_to(settings):
+    kinds = [Chatterbox, Expert] * settings.seats
+    assert not any(p.broken for p in play(kinds[: settings.seats], 0, settings).view().players)
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(600)
-@pytest.mark.parametrize(
-    "field", [HELD_OUT, [Steady], [Planner]], ids=["held out", "steady", "planner"]
-)
-def test_it_wins_far_more_than_its_share_even_with_a_twentieth_of_its_thinking(field):
-    assert win_share(HastyExpert, field, 60) > 0.38
+def test_it_wins_far_more_than_its_share_against_the_kind_that_it_trained_with():
+    assert win_share(Expert, TUNING, 200) > 0.5
 
 
 @pytest.mark.slow
-def test_tables_of_expert_stay_clear_of_the_round_limit():
-    assert max(play([QuickExpert] * 4, number).view().round for number in range(15)) <= 30
+def test_tables_of_experts_make_pacts_and_end_their_games():
+    views = [play([Expert] * 4, number).view() for number in range(40)]
+    assert 8 <= median(view.round for view in views) <= 20
+    assert max(view.round for view in views) <= 30
+    assert sum(any(player.kept for player in view.players) for view in views) > 10

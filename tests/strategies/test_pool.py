@@ -2,6 +2,7 @@ import pytest
 
 from elf import v1 as pb
 from elf_bots.catalog import load_strategy
+from elf_bots.strategies.pool.exploiter import Alternating, Even, Exploiter
 from elf_bots.strategies.pool.held_out import HELD_OUT
 from elf_bots.strategies.pool.tuning import TUNING
 from tests.strategies.tables import ODD_TABLES, play
@@ -16,3 +17,10 @@ def test_each_loads_by_name_and_plays_legally_at_any_table(kind):
 
 def test_the_halves_share_no_opponent():
     assert not any(issubclass(kind, TUNING) for kind in HELD_OUT)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [Exploiter, Even, Alternating])
+def test_the_exploiters_play_legally(kind):
+    for settings in pb.Settings(seats=4), *ODD_TABLES[:3]:
+        assert play([kind] * settings.seats, 0, settings).view().phase == pb.PHASE_FINISHED

@@ -1,4 +1,4 @@
-"""Reinforcement learning. Only the module `elf_steine_v0` is public."""
+"""Reinforcement learning. Only the modules `elf_steine_v0` and `elf_steine_v1` are public."""
 
 from elf_bots.extras import need_extra
 

@@ -15,8 +15,8 @@ from elf_bots.catalog import load_strategy
 from elf_bots.local_game import LocalSeat, new_game
 from elf_bots.rl.actions import Actions, Draft
 from elf_bots.rl.observation import Observation, observe
+from elf_bots.rl.table_size import settings_for
 from elf_bots.strategy import Strategy
-from elf_rules import Refusal
 from elf_rules.shuffle import SEED_BYTES
 
 _RENDER_MODES = ["ansi", "human"]
@@ -33,6 +33,7 @@ class Environment(AECEnv[str, Any, Any]):
         "render_modes": _RENDER_MODES,
         "is_parallelizable": False,
     }
+    _lowest_number = 0  # Of an observation.
 
     def __init__(
         self,
@@ -42,29 +43,25 @@ class Environment(AECEnv[str, Any, Any]):
         opponents: Sequence[str | type[Strategy]] = (),
         render_mode: str | None = None,
     ) -> None:
-        settings = settings or pb.Settings()
-        seats = (settings.seats or 4) if seats is None else seats
-        try:
-            self._game = new_game(settings, seats, bytes(SEED_BYTES))
-        except Refusal as refusal:
-            raise ValueError(refusal.message) from None
+        self._settings = settings_for(seats, settings)
+        seats = self._settings.seats
+        self._game = new_game(self._settings, seats, bytes(SEED_BYTES))
         if isinstance(opponents, str) or len(opponents) >= seats:
             raise ValueError(f"opponents must be a list of at most {seats - 1} strategies.")
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}.")
         self.render_mode = render_mode
-        self._settings = self._game.view().settings
         self._kinds = [load_strategy(kind) if isinstance(kind, str) else kind for kind in opponents]
         self._random = Random()
         self._actions = Actions(self._settings)
-        self._draft = Draft(self._actions, self._game.view(0))
+        self._draft = self._new_draft(self._game.view(0))
         self.possible_agents = [f"player_{seat}" for seat in range(seats - len(opponents))]
-        shape = observe(self._actions, self._draft)["observation"].shape
-        count = self._actions.count
+        sample = self._observation(self._draft)
+        shape, count = sample["observation"].shape, len(sample["action_mask"])
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, shape, np.float32),
+                observation=spaces.Box(self._lowest_number, 1, shape, np.float32),
                 action_mask=spaces.Box(0, 1, (count,), np.int8),
             )
             for agent in self.possible_agents
@@ -83,7 +80,7 @@ class Environment(AECEnv[str, Any, Any]):
         seats = self._settings.seats
         self._game = new_game(self._settings, seats, self._random.randbytes(SEED_BYTES))
         self._opponents = {
-            seat: LocalSeat(self._game, seat, turn.make(kind, self._random.getrandbits(64)))
+            seat: LocalSeat(self._game, seat, self._opponent(kind, self._random.getrandbits(64)))
             for seat, kind in enumerate(self._kinds, len(self.possible_agents))
         }
         self.agents = self.possible_agents.copy()
@@ -97,10 +94,10 @@ class Environment(AECEnv[str, Any, Any]):
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
         if agent == self.agent_selection and self._game.waiting_for():
-            return observe(self._actions, self._draft)
+            return self._observation(self._draft)
         view = self._game.view(seat)
         view.ClearField("prompt")  # All predict at once, but here they take turns.
-        return observe(self._actions, Draft(self._actions, view))
+        return self._observation(self._new_draft(view))
 
     def step(self, action: int) -> None:
         """Raises ValueError, and changes nothing, if the action_mask forbids the action."""
@@ -133,13 +130,22 @@ class Environment(AECEnv[str, Any, Any]):
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _new_draft(self, view: pb.View) -> Any:
+        return Draft(self._actions, view)
+
+    def _observation(self, draft: Any) -> Observation:
+        return observe(self._actions, draft)
+
+    def _opponent(self, kind: type[Strategy], seed: int) -> Strategy:
+        return turn.make(kind, seed)
+
     def _move_on(self) -> None:
         """Lets the opponents play until an agent must decide, or the game is over."""
         while waiting := self._game.waiting_for():
             seat = waiting[0]
             if seat not in self._opponents:
                 self.agent_selection = self.possible_agents[seat]
-                self._draft = Draft(self._actions, self._game.view(seat))
+                self._draft = self._new_draft(self._game.view(seat))
                 return
             self._game.apply(seat, self._opponents[seat].decide())
         for opponent in self._opponents.values():

@@ -1,0 +1,48 @@
+"""Weights on disk, as NumPy's .npz."""
+
+from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from elf_bots.network.layers import SHAPES, Weights
+
+FORMAT = 1
+TRAINED = Path(__file__).parent / "trained"
+
+
+def save(path: Path, arrays: Weights) -> None:
+    """A run that is stopped half way through leaves the file as it was."""
+    draft = path.with_suffix(".draft")
+    with draft.open("wb") as file:
+        np.savez(file, format=FORMAT, **arrays)
+    draft.replace(path)
+
+
+def load(path: Path) -> Weights:
+    """All the arrays of a file that holds the network. Raises OSError or ValueError."""
+    try:
+        with np.load(path) as file:
+            arrays = dict(file)
+    except (ValueError, TypeError, EOFError, BadZipFile):
+        arrays = {}
+    if "format" not in arrays:
+        raise ValueError(f"{path} is not a file of weights, or it is damaged.")
+    if arrays.pop("format") != FORMAT:
+        raise ValueError(f"{path} is from another version of Elf Steine.")
+    if any(np.shape(arrays.get(name, ())) != shape for name, shape in SHAPES.items()):
+        raise ValueError(f"{path} is for a network of another shape than that in layers.py.")
+    return arrays
+
+
+@cache
+def trained(name: str) -> Weights:
+    """The weights that come with the package."""
+    return load(TRAINED / f"{name}.npz")
+
+
+def named(name: str) -> Weights:
+    """Takes a file's path, or the name of weights in the package."""
+    is_ours = name in (path.stem for path in TRAINED.glob("*.npz"))
+    return trained(name) if is_ours else load(Path(name))

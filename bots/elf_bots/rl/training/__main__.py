@@ -1,0 +1,3 @@
+from elf_bots.rl.training.cli import main
+
+main()

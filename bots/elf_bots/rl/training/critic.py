@@ -1,0 +1,33 @@
+"""The layers that value a position from its secrets too. They serve only training."""
+
+from typing import Any
+
+import numpy as np
+
+from elf_bots.network.layers import TABLE_UNITS, Array, Opinion, Weights
+from elf_bots.simulator.records import index, width
+from elf_bots.simulator.secrets import SeatSecrets
+
+SECRETS = width(SeatSecrets)
+GAP, AHEAD, LEVEL, MISSING = (
+    index(SeatSecrets, name) for name in ("error_gap", "is_ahead", "is_level", "missing")
+)
+_SEAT_UNITS, _UNITS = 16, 48
+SHAPES = {
+    "critic_seat": (SECRETS, _SEAT_UNITS),
+    "critic_by_table": (TABLE_UNITS, _UNITS),
+    "critic": (3 * _SEAT_UNITS + 4, _UNITS),
+    "critic_out": (_UNITS,),
+}
+
+
+def worth(weights: Weights, opinion: Opinion, secrets: Array, simple: Array, xp: Any = np) -> Array:
+    """`secrets` goes by row and seat. `simple` is the share of simple opponents at the table."""
+    rows, seats, _ = secrets.shape
+    each = xp.maximum(secrets.reshape(-1, SECRETS) @ weights["critic_seat"], 0)
+    each, others = each.reshape(rows, seats, -1), secrets[:, 1:]
+    share_now = (others[:, :, AHEAD].sum(1) == 0) / secrets[:, :, LEVEL].sum(1)
+    facts = xp.stack([xp.ones_like(simple), simple, share_now, others[:, :, GAP].min(1)], 1)
+    known = xp.concatenate([each[:, 0], each[:, -1], each[:, 1:].sum(1) / (seats - 1), facts], 1)
+    hidden = known @ weights["critic"] + opinion.summary @ weights["critic_by_table"]
+    return xp.maximum(hidden, 0) @ weights["critic_out"]

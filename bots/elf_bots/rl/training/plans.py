@@ -1,0 +1,82 @@
+"""What a run of training does. Change these to train in another way."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from elf import v1 as pb
+from elf_bots.rl.training.league import Shares
+
+
+class Pace(NamedTuple):
+    """What changes, in a straight line, as a run goes on."""
+
+    learning_rate: float
+    entropy: float = 0.0  # What it costs to stray from the habits by one nat, as a share of a win.
+    prediction_entropy: float = 0.0
+    margin_worth: float = 0.0  # Of each point by which its error beats the best other one.
+    inertia: float = 0.0  # What it costs a prediction to stray from those of the recent past.
+
+
+class Plan(NamedTuple):
+    tables: Sequence[Sequence[tuple[int, pb.Settings]]]
+    """How many games, at what table. Each turn plays one entry from each list."""
+    shares: Shares
+    first: Pace
+    last: Pace
+    meets_earlier_versions: bool = False
+    only_judges: bool = False
+    """The player stays as it is, and a copy of it learns who will win."""
+
+
+_TABLES = [
+    [(1024, pb.Settings(seats=4))],
+    [(384, pb.Settings(seats=3))],
+    [
+        (256, pb.Settings(seats=5)),
+        (256, pb.Settings(seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER)),
+        (128, pb.Settings(seats=8)),
+        (256, pb.Settings(seats=4, deck=pb.DECK_SKAT, sighted_deal=True)),
+        (256, pb.Settings(seats=5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT)),
+        (128, pb.Settings(seats=6)),
+        (128, pb.Settings(seats=3, stones=7, round_limit=6)),
+        (64, pb.Settings(seats=13)),
+    ],
+]
+
+EXPERT = Plan(
+    _TABLES,
+    Shares(itself=15, explorers=4, rivals=10, one_rival=4, simple=33, simple_alike=28, anyone=6),
+    first=Pace(
+        learning_rate=6e-4, entropy=0.004, prediction_entropy=0.012, margin_worth=0.03, inertia=0.08
+    ),
+    last=Pace(
+        learning_rate=1e-4,
+        entropy=0.0015,
+        prediction_entropy=0.012,
+        margin_worth=0.005,
+        inertia=0.08,
+    ),
+    meets_earlier_versions=True,
+)
+
+# It soon bets on one prediction, and fights for it whoever sits there: a rival to learn from.
+SPECIALIST = Plan(
+    _TABLES[:2],
+    Shares(simple=1, simple_alike=1),
+    first=Pace(learning_rate=1e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
+    last=Pace(learning_rate=1e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
+)
+
+JUDGE = Plan(
+    _TABLES,
+    Shares(itself=50, explorers=10, simple=15, anyone=25),
+    first=Pace(learning_rate=1e-3),
+    last=Pace(learning_rate=3e-5),
+    only_judges=True,
+)
+
+
+def exploiter(seats: int) -> Plan:
+    """One learner among frozen rivals. It need not be hard to read, so it soon gives up chance."""
+    first, last = Pace(8e-4, 0.003, 0.01, 0.01), Pace(1e-4, 0.0005, 0.001)
+    return Plan([[(1024, pb.Settings(seats=seats))]], Shares(rivals=1), first, last)

@@ -1,0 +1,180 @@
+"""Plays games, and turns the learner's decisions into lessons."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from elf import v1 as pb
+from elf_bots.network.layers import FORBIDDEN, Array, Weights, habits, input_width, think
+from elf_bots.rl.batch import BatchEnvironment
+from elf_bots.rl.compiled import kernel
+from elf_bots.rl.training import critic
+from elf_bots.rl.training.league import EXPLORER, RIVAL, SIMPLE, draw_fields
+from elf_bots.rl.training.plans import Plan
+from elf_bots.rl.training.simple import act_simply
+from elf_bots.simulator.observation import TableSeen
+from elf_bots.simulator.records import index
+
+PREDICTING = index(TableSeen, "predicting")
+_ROUND = index(TableSeen, "round")
+BATCH = 1024  # Decisions for one step of learning.
+_TRACE = 0.88  # The lambda of generalised advantage estimation.
+_SLIPS = 0.04  # A judge must know bad moves too. So many are made by habit alone.
+_REVENGE = 0.75  # The chance of meeting simple opponents again after losing to them.
+
+
+class Lessons(NamedTuple):
+    """Each array has a row for each decision."""
+
+    observations: Array
+    secrets: Array
+    simple: Array
+    habits: Array
+    actions: Array
+    log_chances: Array
+    worths: Array
+    advantages: Array
+    usual_likings: Array  # For a prediction: those of the average of recent weights.
+    afterwards: Array  # For a judge: what the seat observes once it has acted.
+
+
+class Practice:
+    """Games at tables of one size and one set of house rules. They go on from call to call."""
+
+    def __init__(
+        self, games: int, settings: pb.Settings, plan: Plan, random: np.random.Generator
+    ) -> None:
+        self._env = BatchEnvironment(games, settings=settings)
+        self._step = self._env.reset(int(random.integers(2**63)))
+        self._random, self._for_judge = random, plan.only_judges
+        self.seats = self._env.seats
+        self._fields = draw_fields(plan.shares, self.seats, random)
+        self._kinds, self._roles, self._traits = (each[:games].copy() for each in self._fields)
+        self._plans = np.zeros((games, self.seats), np.int64)
+        self._luck = random.integers(2**63, size=games, dtype=np.uint64)
+        self.results: list[tuple[int, float, float]] = []
+        """Of each game that has ended: its kind of table, the learner's win share, its rounds."""
+
+    def play(
+        self, steps: int, learner: Weights, average: Weights, rival: Weights, margin_worth: float
+    ) -> list[Lessons]:
+        """A game is worth its share of the win, and `margin_worth` for each point of its margin."""
+        games, parts = self._env.games, []
+        lesson_at = np.full((steps, games), -1)
+        seats, done = np.zeros((steps, games), np.int32), np.zeros((steps, games), np.bool_)
+        payoffs, count = np.zeros((steps, games, self.seats), np.float32), 0
+        for time in range(steps):
+            before = self._step
+            roles = self._roles[np.arange(games), before.seat]
+            simple = roles == SIMPLE
+            simple |= (roles == EXPLORER) & (before.observation[:, PREDICTING] > 0)
+            chosen = self._simple_actions(np.flatnonzero(simple))
+            if len(rows := np.flatnonzero(roles == RIVAL)):
+                chosen[rows] = self._decide(rival, rows, learns=False).actions
+            if len(rows := np.flatnonzero(~simple & (roles != RIVAL))):
+                parts.append(self._decide(learner, rows, learns=True))
+                chosen[rows] = parts[-1].actions
+                lesson_at[time, rows] = np.arange(count, count := count + len(rows))
+            self._step = self._env.step(chosen)
+            seats[time], done[time] = before.seat, self._step.done
+            for game in np.flatnonzero(self._step.done).tolist():
+                payoffs[time, game] = self._payoffs(game, margin_worth)
+                self._finish(game, before.observation[game, _ROUND] * 20)
+        lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
+        ahead, usable = np.zeros((games, self.seats, 3), np.float32), np.zeros(count, np.bool_)
+        judged = lessons.worths, lessons.advantages
+        _look_back(lesson_at, seats, done, payoffs, ahead, judged, usable)
+        if len(rows := np.flatnonzero(lessons.observations[:, PREDICTING])):
+            opinion = think(average, lessons.observations[rows], self.seats)
+            lessons.usual_likings[rows] = opinion.likings
+        rows = self._random.permutation(np.flatnonzero(usable))
+        batches = rows[: len(rows) // BATCH * BATCH].reshape(-1, BATCH)
+        return [Lessons(*(array[batch] for array in lessons)) for batch in batches]
+
+    def _simple_actions(self, rows: Array) -> Array:
+        chosen, masks = np.zeros(self._env.games, np.int64), self._step.action_mask
+        act_simply(self._env.positions, rows, self._traits, masks, self._plans, self._luck, chosen)
+        return chosen
+
+    def _decide(self, weights: Weights, rows: Array, learns: bool) -> Lessons:
+        seen = self._step.observation[rows, : input_width(self.seats)]
+        usual = habits(seen, self._step.action_mask[rows], self.seats)
+        opinion = think(weights, seen, self.seats)
+        likings = usual + opinion.likings
+        if self._for_judge:
+            slips = self._random.random(len(rows)) < _SLIPS
+            likings[slips] = usual[slips]
+        actions, logs = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
+        _draw(likings, self._random.random(len(rows)), actions, logs)
+        if not learns:
+            return Lessons(seen, None, None, usual, actions, logs, None, None, None, None)
+        secrets = self._env.secrets()[rows, : self.seats * critic.SECRETS]
+        secrets = secrets.reshape(len(rows), self.seats, -1)
+        simple = (self._roles[rows] == SIMPLE).sum(1, dtype=np.float32) / (self.seats - 1)
+        worths = critic.worth(weights, opinion, secrets, simple)
+        after = self._env.preview(rows, actions)[:, : seen.shape[1]] if self._for_judge else rows
+        return Lessons(
+            seen, secrets, simple, usual, actions, logs, worths, 0 * worths, 0 * usual, after
+        )
+
+    def _payoffs(self, game: int, margin_worth: float) -> list[float]:
+        errors, shares = self._step.errors[game].tolist(), self._step.rewards[game].tolist()
+        best, second = sorted(errors)[:2]
+        margins = [(second if error == best else best) - error for error in errors]
+        return [
+            share + margin_worth * max(-6, min(margin, 2))
+            for share, margin in zip(shares, margins, strict=True)
+        ]
+
+    def _finish(self, game: int, rounds: float) -> None:
+        """The hardest of the simple opponents get the most practice."""
+        roles = self._roles[game].tolist()
+        own = [
+            share for share, role in zip(self._step.rewards[game], roles, strict=True) if not role
+        ]
+        self.results.append((self._kinds[game], sum(own) / len(own), rounds))
+        if roles.count(SIMPLE) < self.seats - 1 or self._random.random() > _REVENGE * (1 - own[0]):
+            field = self._random.integers(len(self._fields.kinds))
+            self._kinds[game], self._roles[game], self._traits[game] = (
+                each[field] for each in self._fields
+            )
+
+
+@kernel
+def _draw(likings: Any, lots: Any, actions: Any, logs: Any) -> None:
+    """An action for each row by its chance, and the logarithm of that. It spoils the likings."""
+    for row in range(len(lots)):
+        odds, best, total = likings[row], np.float32(FORBIDDEN), 0.0
+        for liking in odds:
+            best = max(best, liking)
+        for action in range(len(odds)):
+            odds[action] = np.exp(odds[action] - best) if odds[action] > best - 30 else 0
+            total += odds[action]
+        left = lots[row] * total
+        for action in range(len(odds)):
+            if odds[action] > 0 and left >= 0:
+                actions[row], left = action, left - odds[action]
+        logs[row] = np.log(odds[actions[row]] / total)
+
+
+@kernel
+def _look_back(
+    lesson_at: Any, seats: Any, done: Any, payoffs: Any, ahead: Any, lessons: Any, usable: Any
+) -> None:
+    """Compares each decision's worth with what followed for its seat, if anything has yet.
+
+    `ahead` holds, by game and seat: whether anything follows, its worth, and its advantage.
+    """
+    worths, advantages = lessons
+    for time in range(len(done) - 1, -1, -1):
+        for game in range(done.shape[1]):
+            if done[time, game]:
+                for seat in range(payoffs.shape[2]):
+                    later = ahead[game, seat]
+                    later[0], later[1], later[2] = 1, payoffs[time, game, seat], 0
+            lesson = lesson_at[time, game]
+            if lesson >= 0:
+                later = ahead[game, seats[time, game]]
+                usable[lesson] = later[0] > 0
+                advantages[lesson] = later[0] * (later[1] - worths[lesson] + _TRACE * later[2])
+                later[0], later[1], later[2] = 1, worths[lesson], advantages[lesson]

@@ -1,0 +1,231 @@
+"""Opponents who follow the rules of thumb that their traits name, compiled for `batch_env`."""
+
+from typing import Any
+
+from elf_bots.rl.batch import Games, below, position_of
+from elf_bots.rl.compiled import callable_from_kernels, kernel
+from elf_bots.rl.training.traits import Awards, Card, Cares, Deals, Fights, Predicts, Prefers, Robs
+from elf_bots.simulator import rules
+from elf_bots.simulator.actions import (
+    AGAINST,
+    DEAL_HALF,
+    DEAL_ONE,
+    DEAL_REST,
+    FOR,
+    GIVE,
+    MIDDLE,
+    PASS,
+    ROB,
+    at_seat,
+    cards_dealt,
+    predicting,
+)
+from elf_bots.simulator.position import CHALLENGE, DEAL, DUEL, LOWEST, PREDICT, VALUES, Position
+
+_PATIENCE = 12  # Rounds, for which it tries to keep a game going.
+
+
+@kernel
+def act_simply(
+    games: Games, rows: Any, traits: Any, masks: Any, plans: Any, luck: Any, chosen: Any
+) -> None:
+    """Fills in `chosen` for the games in `rows`. `plans` keeps a prediction in the making."""
+    for game in rows:
+        position = position_of(games, game)
+        table, own, dice = position.table, traits[game, position.table.turn], luck[game : game + 1]
+        if table.phase == PREDICT:
+            if table.parts == 0:
+                _plan(position, own, plans[game], dice)
+            chosen[game] = predicting(table.seats, min(plans[game, table.parts], table.n))
+        elif below(dice, 0, 100) < own.errs:
+            chosen[game] = _by_lot(masks[game], dice)
+        elif table.phase == DEAL:
+            chosen[game] = _deal(position, own)
+        elif table.phase == CHALLENGE:
+            chosen[game] = _challenge(position, own, dice)
+        elif table.phase != DUEL:
+            chosen[game] = _award(position, own, dice)
+        elif table.plays:
+            chosen[game] = _answer(position, own, dice)
+        else:
+            chosen[game] = FOR + _card(position, own.opens, 0, dice)
+
+
+@callable_from_kernels
+def _by_lot(mask: Any, dice: Any) -> int:
+    action = below(dice, 0, len(mask))
+    while not mask[action]:
+        action = below(dice, 0, len(mask))
+    return action
+
+
+@callable_from_kernels
+def _plan(position: Position, traits: Any, plan: Any, dice: Any) -> None:
+    """A prediction, clockwise from its own seat."""
+    table, style = position.table, traits.predicts
+    seats, total = table.seats, (table.n * traits.expects + 5) // 11
+    total = max(0, total + below(dice, 0, 3) - 1) if traits.wavers else total
+    favours = style == Predicts.MUCH_FOR_ITSELF or style == Predicts.MUCH_FOR_ANY
+    if style == Predicts.THE_DEFAULT:
+        total = table.n // seats * seats
+    elif style == Predicts.THE_SAME_FOR_ALL:
+        total = (2 * total + seats) // (2 * seats) * seats
+    elif favours:
+        total = max(0, total - traits.favours_by)
+    each, rest = (0, total) if style == Predicts.ANYHOW else divmod(total, seats)
+    for steps in range(seats):
+        plan[steps] = below(dice, 0, table.n + 1) if traits.errs == 100 else each
+    for stone in range(rest):
+        if style == Predicts.MORE_FOR_THE_NEXT:
+            steps = stone
+        elif style == Predicts.MORE_FOR_THE_FIRST:
+            steps = (stone - table.turn) % seats
+        elif style == Predicts.MORE_FOR_THE_LAST:
+            steps = seats - 1 - stone
+        else:
+            steps = below(dice, 0, seats)
+            while plan[steps] > each and style != Predicts.ANYHOW and traits.errs < 100:
+                steps = below(dice, 0, seats)
+        plan[steps] += 1
+    if favours:
+        plan[below(dice, 0, seats) if style == Predicts.MUCH_FOR_ANY else 0] += traits.favours_by
+    elif style == Predicts.NONE_FOR_ITSELF:
+        plan[0] = 0
+
+
+@callable_from_kernels
+def _short(position: Position, seat: int) -> int:
+    return position.pairs[position.table.turn][seat].predicted - position.seats[seat].stones
+
+
+@callable_from_kernels
+def _shortfall(position: Position) -> tuple[int, int]:
+    """In all, and at the seat that lacks most."""
+    total, most = 0, -100
+    for seat in range(position.table.seats):
+        total, most = total + _short(position, seat), max(most, _short(position, seat))
+    return total, most
+
+
+@callable_from_kernels
+def _wants_more_rounds(position: Position) -> bool:
+    return position.table.round <= _PATIENCE and _shortfall(position)[0] > 1
+
+
+@callable_from_kernels
+def _deal(position: Position, traits: Any) -> int:
+    table = position.table
+    kept = max(1, table.n * traits.keeps // 100) if traits.keeps else -(-table.n // table.seats)
+    if kept == table.n or (traits.deals == Deals.WHILE_SHORT and not _wants_more_rounds(position)):
+        return at_seat(0, DEAL_REST)
+    owed = kept - position.seats[table.turn].dealt
+    one = DEAL_ONE if table.parts < table.n - 1 else DEAL_REST
+    if owed > 0:
+        return at_seat(0, DEAL_HALF if 1 < cards_dealt(table, DEAL_HALF) <= owed else one)
+    if traits.deals == Deals.TO_THE_NEXT:
+        return at_seat(1, DEAL_REST)
+    return at_seat(1 + (table.parts - kept) % (table.seats - 1), one)
+
+
+@callable_from_kernels
+def _challenge(position: Position, traits: Any, dice: Any) -> int:
+    table, seats, _ = position
+    aim, enough = traits.robs, _shortfall(position)[0] <= 0
+    if aim == Robs.ITSELF and seats[table.turn].stones and table.round <= 2 * _PATIENCE:
+        return at_seat(0, ROB)
+    if (
+        aim == Robs.NOBODY
+        or table.round > 2 * _PATIENCE
+        or (aim == Robs.THE_OVERFULL_AT_LAST and not enough)
+        or (aim == Robs.THE_OVERFULL_AT_TIMES and below(dice, 0, 2) == 0)
+    ):
+        return MIDDLE
+    action, most = MIDDLE, -100 if aim == Robs.ANYONE_AT_LAST and enough else 0
+    for steps in range(table.seats):
+        seat = rules.clockwise(table.seats, table.turn, steps)
+        richer = seats[seat].stones - seats[table.turn].stones
+        excess = richer if aim == Robs.THE_RICHEST else -_short(position, seat)
+        if seats[seat].stones and excess > most:
+            action, most = at_seat(steps, ROB), excess
+    return action
+
+
+@callable_from_kernels
+def _card(position: Position, which: int, needed: int, dice: Any) -> int:
+    """The lowest card that is high enough, or else the highest. It counts from the lowest value."""
+    least = needed if which == Card.ENOUGH else 10 if which == Card.HIGH else 0
+    least = below(dice, 0, 13) if which == Card.ANY else least
+    card = 0
+    for index in range(VALUES):
+        if position.seats[position.table.turn].hand[index]:
+            card = index
+            if index + LOWEST >= least:
+                break
+    return card
+
+
+@callable_from_kernels
+def _answer(position: Position, traits: Any, dice: Any) -> int:
+    table, needed = position.table, rules.needed(position.table)
+    ahead, behind = (FOR, AGAINST) if rules.lead(table) > 0 else (AGAINST, FOR)
+    if rules.leader(table) == table.turn:
+        return PASS if traits.stops_when_ahead else ahead + _card(position, traits.plays, 0, dice)
+    if traits.fights == Fights.FOR_THE_CHALLENGER:
+        return FOR + _card(position, traits.plays, needed if behind == FOR else 0, dice)
+    if traits.prolongs and rules.spare_cards(table) < table.n and _wants_more_rounds(position):
+        turns = _best_sum(position, 1) >= needed
+        return behind + _card(position, Card.ENOUGH.value, needed if turns else 0, dice)
+    in_reach = traits.spends == 100 or _best_sum(position, traits.spends) >= needed
+    if in_reach and _wants_to_fight(position, traits, dice):
+        return behind + _card(position, traits.plays, needed, dice)
+    return PASS
+
+
+@callable_from_kernels
+def _best_sum(position: Position, cards: int) -> int:
+    total = 0
+    for index in range(VALUES - 1, -1, -1):
+        count = min(cards, position.seats[position.table.turn].hand[index])
+        total, cards = total + count * (index + LOWEST), cards - count
+    return total
+
+
+@callable_from_kernels
+def _wants_to_fight(position: Position, traits: Any, dice: Any) -> bool:
+    table, fights, leader = position.table, traits.fights, rules.leader(position.table)
+    if fights == Fights.AT_THE_END:
+        return rules.spare_cards(table) < 0 or table.middle == 0
+    if fights == Fights.AT_TIMES:
+        return below(dice, 0, 5) < 2
+    if (
+        fights == Fights.NEVER
+        or (fights == Fights.THE_CHALLENGER and table.challenger not in (leader, table.turn))
+        or (fights == Fights.TO_AWARD and not rules.could_take_lead(table, table.turn))
+    ):
+        return False
+    most = _shortfall(position)[1]
+    if traits.cares == Cares.WHILE_SHORT:
+        return most > 0
+    return bool(traits.cares == Cares.ALWAYS) or _short(position, leader) < most
+
+
+@callable_from_kernels
+def _award(position: Position, traits: Any, dice: Any) -> int:
+    table, awards = position.table, traits.awards
+    if awards == Awards.ITSELF or (
+        awards == Awards.ITSELF_IF_SHORT and _short(position, table.turn) > 0
+    ):
+        return at_seat(0, GIVE)
+    best, most = 0, -1_000_000
+    for steps in range(table.seats):
+        seat = rules.clockwise(table.seats, table.turn, steps)
+        need = _short(position, seat)
+        if awards == Awards.ANY_SHORT:
+            need = int(need > 0)
+        elif awards == Awards.THE_POOREST:
+            need = -position.seats[seat].stones
+        place = seat if traits.prefers == Prefers.THE_FIRST else steps
+        place = below(dice, 0, 100) if traits.prefers == Prefers.ANY else place
+        if 100 * need - place > most:
+            best, most = steps, 100 * need - place
+    return at_seat(best, GIVE)

@@ -1,0 +1,143 @@
+"""The ways in which the simple opponents of training differ. They cover `pool/tuning.py`."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Predicts(IntEnum):
+    THE_DEFAULT = auto()
+    THE_SAME_FOR_ALL = auto()
+    MORE_FOR_THE_NEXT = auto()
+    MORE_FOR_THE_FIRST = auto()
+    MORE_FOR_THE_LAST = auto()
+    MORE_FOR_ANY = auto()
+    MUCH_FOR_ITSELF = auto()
+    MUCH_FOR_ANY = auto()
+    NONE_FOR_ITSELF = auto()
+    ANYHOW = auto()
+
+
+class Deals(IntEnum):
+    TO_ALL = auto()
+    TO_THE_NEXT = auto()
+    WHILE_SHORT = auto()
+
+
+class Robs(IntEnum):
+    NOBODY = auto()
+    THE_OVERFULL = auto()
+    THE_OVERFULL_AT_TIMES = auto()
+    THE_OVERFULL_AT_LAST = auto()
+    ANYONE_AT_LAST = auto()
+    THE_RICHEST = auto()
+    ITSELF = auto()
+
+
+class Fights(IntEnum):
+    NEVER = auto()
+    TO_AWARD = auto()
+    THE_CHALLENGER = auto()
+    THE_LEADER = auto()
+    AT_THE_END = auto()
+    AT_TIMES = auto()
+    FOR_THE_CHALLENGER = auto()
+
+
+class Cares(IntEnum):
+    ALWAYS = auto()
+    WHILE_SHORT = auto()
+    UNLESS_THE_LEADER_IS_SHORT = auto()
+
+
+class Card(IntEnum):
+    LOW = auto()
+    HIGH = auto()
+    ANY = auto()
+    ENOUGH = auto()
+
+
+class Awards(IntEnum):
+    ITSELF = auto()
+    THE_NEEDIEST = auto()
+    ITSELF_IF_SHORT = auto()
+    ANY_SHORT = auto()
+    THE_POOREST = auto()
+
+
+class Prefers(IntEnum):
+    ITSELF = auto()
+    THE_FIRST = auto()
+    ANY = auto()
+
+
+def _weighted(values: type[IntEnum], *weights: int) -> dict[int, int]:
+    return dict(zip(values, weights, strict=True))
+
+
+# Each trait's values, and how common each is. `simple.py` acts them out.
+_TRAITS: dict[str, dict[int, int]] = {
+    "expects": dict(enumerate([4, 2, 4, 7, 18, 17, 12, 10, 10, 5, 4, 7])),  # Stones of eleven.
+    "wavers": {False: 50, True: 50},  # By a stone.
+    "predicts": _weighted(Predicts, 7, 16, 17, 8, 6, 20, 11, 7, 3, 5),
+    "favours_by": {1: 45, 2: 28, 3: 15, 4: 12},
+    "keeps": {100: 50, 0: 19, 20: 2, 35: 5, 50: 11, 65: 7, 80: 6},  # Percent. 0 is its even part.
+    "deals": _weighted(Deals, 65, 10, 25),
+    "robs": _weighted(Robs, 30, 36, 8, 8, 7, 9, 2),
+    "opens": _weighted(Card, 50, 35, 15, 0),
+    "fights": _weighted(Fights, 20, 33, 14, 18, 6, 7, 2),
+    "cares": _weighted(Cares, 48, 32, 20),
+    "prolongs": {False: 88, True: 12},
+    "stops_when_ahead": {True: 94, False: 6},
+    "spends": {1: 43, 2: 13, 4: 14, 100: 30},  # Cards, to turn a duel.
+    "plays": _weighted(Card, 4, 30, 6, 60),
+    "awards": _weighted(Awards, 14, 50, 13, 17, 6),
+    "prefers": _weighted(Prefers, 40, 35, 25),
+    "errs": {0: 83, 5: 8, 20: 6, 100: 3},  # So many moves in a hundred are by lot.
+}
+_STAND_IN = {
+    "predicts": Predicts.THE_DEFAULT,
+    "keeps": 0,
+    "deals": Deals.TO_ALL,
+    "robs": Robs.NOBODY,
+    "opens": Card.LOW,
+    "fights": Fights.NEVER,
+    "prolongs": False,
+    "stops_when_ahead": True,
+    "awards": Awards.ITSELF,
+    "errs": 0,
+}
+_STEADY = _STAND_IN | {
+    "expects": 8,
+    "wavers": True,
+    "predicts": Predicts.MUCH_FOR_ANY,
+    "favours_by": 1,
+    "keeps": 50,
+    "deals": Deals.WHILE_SHORT,
+    "robs": Robs.THE_OVERFULL_AT_TIMES,
+    "fights": Fights.TO_AWARD,
+    "cares": Cares.UNLESS_THE_LEADER_IS_SHORT,
+    "prolongs": True,
+    "spends": 1,
+    "plays": Card.ENOUGH,
+    "awards": Awards.THE_NEEDIEST,
+    "prefers": Prefers.ITSELF,
+}
+_FIGHTER = {"fights": Fights.THE_LEADER, "cares": Cares.ALWAYS, "spends": 100, "plays": Card.HIGH}
+_HOARDER = {"keeps": 100, "fights": Fights.NEVER, "prolongs": False, "stops_when_ahead": True}
+# How the first expert predicted, which is a good bet against simple opponents.
+BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
+
+
+def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.void]:
+    """Some combinations are far more common than chance would make them."""
+    traits = np.zeros(shape, np.dtype([(name, np.int32) for name in _TRAITS], align=True))
+    for name, weights in _TRAITS.items():
+        chances = np.array(list(weights.values())) / sum(weights.values())
+        traits[name] = random.choice(list(weights), shape, p=chances)
+    kinds = random.choice(5, shape, p=[0.04, 0.04, 0.07, 0.05, 0.8])
+    for number, kind in enumerate([_STAND_IN, _STEADY, _FIGHTER, _HOARDER]):
+        for name, value in kind.items():
+            traits[name][kinds == number] = value
+    return traits

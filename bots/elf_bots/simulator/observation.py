@@ -1,0 +1,306 @@
+"""What one seat knows, as numbers from -1 to 1.
+
+An observation is a `TableSeen`, then a `SeatSeen` for each seat clockwise from the viewer's, then a
+`PairSeen` for each pair of seats. A number marked `up_to` is divided by that much, which suits a
+usual game, and all are cut off at -1 and 1. `records.py` does both, for a whole row at once.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from elf_bots.simulator import rules
+from elf_bots.simulator.position import (
+    AWARD,
+    CHALLENGE,
+    DEAL,
+    DUEL,
+    EXACT,
+    LOWEST,
+    NOBODY,
+    OVER,
+    PREDICT,
+    SQUARED,
+    VALUES,
+    Position,
+)
+
+
+def up_to(most: int | list[int]) -> Any:
+    if isinstance(most, list):
+        return field(default_factory=lambda: [0.0] * len(most), metadata={"most": most})
+    return field(default=0.0, metadata={"most": most})
+
+
+@dataclass(slots=True)
+class TableSeen:
+    # The phase
+    predicting: float = 0
+    dealing: float = 0
+    challenging: float = 0
+    duelling: float = 0
+    awarding: float = 0
+    over: float = 0
+    # The settings
+    three_seats: float = 0
+    seats: float = up_to(6)  # Beyond four.
+    stones: float = up_to(20)  # Beyond eleven.
+    squared: float = 0
+    exact: float = 0
+    challenger_wins_ties: float = 0
+    # How near the end is. Spare cards are those that the deck has beyond the next round's deal.
+    round: float = up_to(20)
+    late: float = 0  # After round N + 8.
+    middle: float = up_to(11)
+    middle_empty: float = 0
+    middle_nearly_empty: float = 0
+    spare_cards: float = 0
+    last_round: float = 0  # Unless more cards are played.
+    cards_short: float = 0
+    few_cards_short: float = up_to(4)
+    spare_for_a_round: float = 0
+    last_but_one: float = 0
+    few_cards_short_next_round: float = up_to(4)
+    last_but_two: float = 0
+    # The duel
+    opening: float = 0
+    challenger_leads: float = 0
+    needed: float = up_to(20)  # By the side that is behind.
+    one_card_would_do: float = 0
+    two_cards_would_do: float = 0
+    the_hand_would_do: float = 0
+    plays: float = up_to(12)
+    undefended: float = 0
+    from_the_middle: float = 0
+    could_take_lead: float = 0
+    pass_ends_duel: float = 0
+    # The viewer's prediction, as the stones lie
+    error: float = up_to(10)
+    missing: float = up_to(10)
+    surplus: float = up_to(5)
+    none_missing: float = 0
+    predicted: float = up_to(12)
+    margin: float = up_to(4)  # Over the best of the others, by the guesses at their predictions.
+    # Cards
+    left_to_deal: float = 0
+    next_card: float = up_to(10)  # In a sighted deal,
+    sum_to_deal: float = 0  # and this too.
+    hand_sum: float = up_to(100)
+    hand: list[float] = up_to([2] * 8 + [8])  # By value. Four ranks count ten.
+    under_the_deck: list[float] = up_to([4] * 8 + [16])  # Seen, and not yet dealt again.
+
+
+@dataclass(slots=True)
+class SeatSeen:
+    is_viewer: float = 0
+    has_turn: float = 0  # While predicting: its stones are to be predicted now.
+    is_challenger: float = 0
+    is_defender: float = 0
+    is_holder: float = 0
+    is_leader: float = 0
+    deals_in: float = up_to(5)  # Rounds.
+    deals_again: float = 0  # Even if no more cards are played.
+    stones: float = up_to(5)
+    cards: float = up_to(20)
+    few_cards: float = up_to(3)
+    # By the viewer's prediction
+    is_predicted: float = 0
+    predicted: float = up_to(5)
+    short: float = up_to(3)
+    has_too_few: float = 0
+    has_too_many: float = 0
+    # This round
+    dealt: float = 0
+    sum_for: float = up_to(25)
+    sum_against: float = up_to(25)
+    has_passed: float = 0
+    # Its habits, as in `position.Seat`
+    kept: float = 0
+    robs: float = 0
+    contests: float = 0
+    meddles: float = 0
+    takes: float = 0
+    spends: float = up_to(3)
+    awards: float = up_to(4)
+    backed_viewer: float = up_to(6)
+    # By the guesses at its prediction
+    error_gap: float = up_to(4)  # Its error less the viewer's.
+    missing: float = up_to(8)
+    surplus: float = up_to(4)
+    wants_a_stone: float = 0
+    wants_viewer_to_have_one: float = 0
+    would_award_well: float = 0  # The chance that it gives a stone where the viewer misses one.
+    # By the guesses at the predictions of the viewer's opponents
+    others_want_more: float = 0
+    others_want_fewer: float = 0
+    leader_wants_more: float = 0
+    margin_if_given: float = up_to(4)  # The viewer's, if this seat got a stone,
+    margin_if_robbed: float = up_to(4)  # or lost one.
+
+
+@dataclass(slots=True)
+class PairSeen:
+    gave: float = up_to(4)
+    robbed: float = up_to(4)
+    backed: float = up_to(8)
+
+
+# Much of what follows is written without branches, with `&` for `and`. In a batch, every game would
+# take them differently, and the processor's wrong guesses would cost more than all the rest.
+
+
+def observe(position: Position, viewer: int, table: TableSeen, seats: list[SeatSeen]) -> None:
+    """Fills in every number. Of the secrets it reads only the viewer's own."""
+    _see_progress(position, table)
+    _see_cards(position, viewer, table)
+    _see_seats(position, viewer, seats)
+    _see_guesses(position, viewer, _see_prediction(position, viewer, table), table, seats)
+
+
+def observe_pairs(position: Position, viewer: int, pairs: list[list[PairSeen]]) -> None:
+    seats = len(position.seats)
+    for steps in range(seats):
+        row, seen_row = position.pairs[rules.clockwise(seats, viewer, steps)], pairs[steps]
+        for more_steps in range(seats):
+            pair, seen = row[rules.clockwise(seats, viewer, more_steps)], seen_row[more_steps]
+            seen.gave, seen.robbed, seen.backed = pair.gave, pair.robbed, pair.backed
+
+
+def _see_progress(position: Position, seen: TableSeen) -> None:
+    table = position.table
+    n, phase, spare = table.n, table.phase, rules.spare_cards(table)
+    seen.predicting, seen.dealing = phase == PREDICT, phase == DEAL
+    seen.challenging, seen.duelling = phase == CHALLENGE, phase == DUEL
+    seen.awarding, seen.over = phase == AWARD, phase == OVER
+    seen.three_seats, seen.seats, seen.stones = table.seats == 3, table.seats - 4, n - 11
+    seen.squared, seen.exact = table.scoring == SQUARED, table.scoring == EXACT
+    seen.challenger_wins_ties = table.wins_ties
+    seen.round, seen.late = table.round, table.round > n + 8
+    seen.middle = table.middle
+    seen.middle_empty, seen.middle_nearly_empty = table.middle == 0, table.middle == 1
+    seen.spare_cards = spare / (3 * n)
+    seen.last_round = spare < 0
+    seen.cards_short, seen.few_cards_short = max(-spare, 0) / n, max(-spare, 0)
+    seen.spare_for_a_round = max(spare, 0) / n
+    seen.last_but_one = spare < n - 1  # A round returns at least its opening card.
+    seen.few_cards_short_next_round = max(n - 1 - spare, 0)
+    seen.last_but_two = spare < 2 * n - 2
+
+
+def _see_cards(position: Position, viewer: int, seen: TableSeen) -> None:
+    table, hand = position.table, position.seats[viewer].hand
+    best = second = hand_sum = 0
+    for index in range(VALUES):
+        count, value = hand[index], index + LOWEST
+        hand_sum += count * value
+        second = max(second, max(best * (count > 0), value * (count > 1)))
+        best = max(best, value * (count > 0))
+        seen.hand[index], seen.under_the_deck[index] = count, table.under[index]
+    seen.hand_sum = hand_sum
+
+    phase, opened = table.phase, table.plays > 0
+    under_way, needed = (phase == DUEL) & opened, rules.needed(table)
+    seen.opening = (phase == DUEL) & (not opened)
+    seen.challenger_leads = opened & (rules.lead(table) > 0)
+    seen.needed = under_way * needed
+    seen.one_card_would_do = under_way & (best >= needed)
+    seen.two_cards_would_do = under_way & (best + second >= needed)
+    seen.the_hand_would_do = under_way & (hand_sum >= needed)
+    seen.plays = table.plays
+    seen.undefended = opened & (table.defender == NOBODY)
+    seen.from_the_middle = ((phase == DUEL) | (phase == AWARD)) & (table.holder == NOBODY)
+    seen.could_take_lead = under_way & rules.could_take_lead(table, viewer)
+    seen.pass_ends_duel = under_way & (rules.next_in_duel(position, table.turn) == NOBODY)
+
+    dealing = (phase == DEAL) & (table.turn == viewer)
+    seen.left_to_deal = dealing * (table.n - table.parts) / table.n
+    seen.next_card = seen.sum_to_deal = 0
+    if table.sighted and dealing:
+        seen.next_card = table.drawn[table.parts]
+        for card in range(table.parts, table.n):
+            seen.sum_to_deal += table.drawn[card] / (11 * table.n)
+
+
+def _see_prediction(position: Position, viewer: int, seen: TableSeen) -> int:
+    missing = surplus = predicted = 0
+    for other in range(len(position.seats)):
+        stones, held = position.pairs[viewer][other].predicted, position.seats[other].stones
+        missing += max(stones - held, 0)
+        surplus += max(held - stones, 0)
+        predicted += stones
+    seen.error, seen.missing, seen.surplus = missing + surplus, missing, surplus
+    seen.predicted, seen.none_missing = predicted, missing == 0
+    return missing + surplus
+
+
+def _see_seats(position: Position, viewer: int, all_seen: list[SeatSeen]) -> None:
+    table, seats, pairs = position
+    turn, challenger, begun = table.turn, table.challenger, table.round > 0
+    leader = rules.leader(table) if table.plays else NOBODY
+    predicting = table.parts if (table.phase == PREDICT) & (turn == viewer) else NOBODY
+    predicted_seats = len(seats) * seats[viewer].has_predicted + max(predicting, 0)
+    per_card = ((table.phase != DEAL) | (turn == viewer)) / table.n
+    spare, per_round = rules.spare_cards(table), table.n - 1
+    for steps in range(len(seats)):
+        one = rules.clockwise(len(seats), viewer, steps)
+        seat, seen = seats[one], all_seen[steps]
+        seen.is_viewer = steps == 0
+        seen.has_turn = (steps == predicting) | (begun & (one == turn))
+        seen.is_challenger, seen.is_defender = one == challenger, one == table.defender
+        seen.is_holder, seen.is_leader = one == table.holder, one == leader
+        deals_in = begun * (one - challenger + len(seats) * (one <= challenger))
+        seen.deals_in, seen.deals_again = deals_in, begun & (spare >= (deals_in - 1) * per_round)
+        seen.cards = seen.few_cards = seat.cards
+
+        predicted, stones = pairs[viewer][one].predicted, seat.stones
+        seen.stones, seen.predicted, seen.short = stones, predicted, predicted - stones
+        seen.is_predicted = steps < predicted_seats
+        seen.has_too_few, seen.has_too_many = predicted > stones, predicted < stones
+
+        seen.dealt, seen.has_passed = seat.dealt * per_card, seat.passes > 0
+        seen.sum_for, seen.sum_against = seat.sum_for, seat.sum_against
+        seen.kept, seen.robs, seen.takes = seat.kept, seat.robs, seat.takes
+        seen.contests, seen.meddles = seat.contests, seat.meddles
+        seen.spends, seen.awards = seat.spends, seat.awards
+        seen.backed_viewer = pairs[one][viewer].backed
+
+
+def _see_guesses(
+    position: Position, viewer: int, own_error: int, table_seen: TableSeen, seen: list[SeatSeen]
+) -> None:
+    table, seats, pairs = position
+    count, least = len(seats), 1000.0
+    for steps in range(count):
+        one = rules.clockwise(count, viewer, steps)
+        missing = surplus = wishes = shared_wishes = 0.0
+        for other in range(count):
+            pair = pairs[one][other]
+            missing += pair.missing
+            surplus += pair.surplus
+            wish = pair.wants_more * pair.wants_more + 0.01
+            wishes += wish
+            shared_wishes += wish * (pairs[viewer][other].predicted > seats[other].stones)
+        about, gap = seen[steps], missing + surplus - own_error
+        about.error_gap, about.missing, about.surplus = gap, missing, surplus
+        about.wants_a_stone = pairs[one][one].wants_more
+        about.wants_viewer_to_have_one = pairs[one][viewer].wants_more
+        about.would_award_well = shared_wishes / wishes
+        if steps:
+            least = min(least, gap)
+    table_seen.margin = least
+
+    leader, opened, per_rival = rules.leader(table), table.plays > 0, 1 / (count - 1)
+    for steps in range(count):
+        other = rules.clockwise(count, viewer, steps)
+        more = fewer = 0.0
+        if_given = if_robbed = 1000.0
+        for rival in range(1, count):
+            pair = pairs[rules.clockwise(count, viewer, rival)][other]
+            more += pair.wants_more
+            fewer += pair.wants_fewer
+            if_given = min(if_given, seen[rival].error_gap - 2 * pair.wants_more)
+            if_robbed = min(if_robbed, seen[rival].error_gap - 2 * pair.wants_fewer)
+        short, about = pairs[viewer][other].predicted - seats[other].stones, seen[steps]
+        about.others_want_more, about.others_want_fewer = more * per_rival, fewer * per_rival
+        about.leader_wants_more = opened * pairs[leader][other].wants_more
+        about.margin_if_given = if_given + 2 * (short > 0)
+        about.margin_if_robbed = (seats[other].stones > 0) * (if_robbed + 2 * (short < 0))

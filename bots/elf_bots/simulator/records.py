@@ -1,0 +1,102 @@
+"""The dataclasses as NumPy's records, and as rows of numbers."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
+from itertools import chain
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elf_bots.simulator.observation import PairSeen, SeatSeen, TableSeen, observe, observe_pairs
+from elf_bots.simulator.position import Position
+from elf_bots.simulator.secrets import SeatSecrets, reveal
+
+Floats: TypeAlias = NDArray[np.float32]
+
+
+@cache
+def record_type(kind: Any) -> np.dtype[np.void]:
+    blank = kind()
+    return np.dtype(
+        [
+            (
+                each.name,
+                np.int32 if each.type in (int, list[int]) else np.float32,
+                np.shape(getattr(blank, each.name)),
+            )
+            for each in fields(kind)
+        ],
+        align=True,
+    )
+
+
+def width(kind: type) -> int:
+    """How many numbers it holds."""
+    return record_type(kind).itemsize // 4
+
+
+def index(kind: type, name: str) -> int:
+    """Where among them that field begins."""
+    return int(record_type(kind).fields[name][1]) // 4  # type: ignore[index]
+
+
+@cache
+def observation_type(seats: int) -> np.dtype[np.void]:
+    return np.dtype(
+        [
+            ("table", record_type(TableSeen)),
+            ("seats", record_type(SeatSeen), seats),
+            ("pairs", record_type(PairSeen), (seats, seats)),
+        ]
+    )
+
+
+@cache
+def secrets_type(seats: int) -> np.dtype[np.void]:
+    return np.dtype(
+        [("seats", record_type(SeatSecrets), seats), ("predictions", np.float32, (seats, seats))]
+    )
+
+
+@cache
+def observation_scales(seats: int) -> Floats:
+    mosts = _mosts(TableSeen) + _mosts(SeatSeen) * seats + _mosts(PairSeen) * seats**2
+    return np.reciprocal(np.array(mosts, np.float32))
+
+
+@cache
+def secrets_scales(seats: int) -> Floats:
+    return np.reciprocal(np.array(_mosts(SeatSecrets) * seats + [1] * seats**2, np.float32))
+
+
+def _mosts(kind: Any) -> list[int]:
+    return list(np.hstack([each.metadata.get("most", 1) for each in fields(kind)]))
+
+
+def observation_of(position: Position, viewer: int, with_pairs: bool = True) -> Floats:
+    """One row of a batch's observations, without Numba."""
+    table, seats = TableSeen(), [SeatSeen() for _ in position.seats]
+    observe(position, viewer, table, seats)
+    *single, hand, under_the_deck = _values(TableSeen)(table)
+    row = [*single, *hand, *under_the_deck, *chain.from_iterable(map(_values(SeatSeen), seats))]
+    if with_pairs:
+        pairs = [[PairSeen() for _ in seats] for _ in seats]
+        observe_pairs(position, viewer, pairs)
+        row += chain.from_iterable(map(_values(PairSeen), chain.from_iterable(pairs)))
+    return (np.array(row, np.float32) * observation_scales(len(seats))[: len(row)]).clip(-1, 1)
+
+
+def secrets_of(position: Position, viewer: int) -> Floats:
+    seats = [SeatSecrets() for _ in position.seats]
+    predictions = [[0.0] * len(seats) for _ in seats]
+    reveal(position, viewer, seats, predictions)
+    row = np.array([*chain(*map(_values(SeatSecrets), seats), *predictions)], np.float32)
+    return (row * secrets_scales(len(seats))).clip(-1, 1)
+
+
+@cache
+def _values(kind: Any) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*(each.name for each in fields(kind)))

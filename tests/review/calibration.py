@@ -1,0 +1,24 @@
+"""Compares the review's chances with what became of them. Run it for 1,000 games of experts."""
+
+import numpy as np
+
+from elf_bots.review import review_game
+from elf_bots.strategies.expert import Expert
+from tests.strategies.tables import play
+
+
+def calibration(records):
+    """For each tenth of chance: the moves in it, their mean chance, and the mean share won."""
+    cases = []
+    for record in records:
+        winners = record.result.winners
+        for seat, chance in review_game(record, seats=[]).moves:
+            cases.append((chance, (seat in winners) / len(winners)))
+    cases = np.array(cases)
+    tenths = (cases[np.minimum(cases[:, 0] // 0.1, 9) == tenth] for tenth in range(10))
+    return [(len(each), *each.mean(0)) for each in tenths if len(each)]
+
+
+if __name__ == "__main__":
+    for count, said, real in calibration(play([Expert] * 4, n).record() for n in range(1000)):
+        print(f"{count:7} moves: said {said:.1%}, won {real:.1%}")

@@ -1,0 +1,131 @@
+from copy import deepcopy
+
+import numpy as np
+import pytest
+
+from elf import v1 as pb
+from elf_bots.review import advise, review_game
+from elf_bots.strategies.expert import Expert
+from elf_bots.strategies.pool.tuning import Passive
+from elf_bots.strategies.random_play import RandomPlay
+from elf_rules import RecordError
+from elf_words.language import use_language
+from elf_words.review import Reason, Why, reason_words, seat_review
+from tests.review.calibration import calibration
+from tests.rules.positions import award_to, offer
+from tests.strategies.tables import ODD_TABLES, moves, new_game, play
+
+SHORT = pb.Settings(seats=4, first_challenger=0, round_limit=5)
+
+
+def last_award(seed=0, others=(1, 1, 1, 2)):
+    """All take their own stones. Seat 0 has the fifth to give, and predicted it for seat 2."""
+    game = new_game(SHORT, seed)
+    for seat in range(4):
+        game.apply(seat, pb.Move(predict=pb.Predict(stones=others if seat else [1, 1, 2, 1])))
+    for view, _ in moves(game, 0, Passive):
+        if view.round == 5 and view.phase == pb.PHASE_AWARD:
+            return game
+
+
+def blundered(**table):
+    game = last_award(**table)
+    game.apply(0, pb.Move(award=pb.Award(seat=3)))
+    return game.record()
+
+
+def said(lines):
+    return ["".join(span.text for span in line) for line in lines]
+
+
+def test_it_finds_a_planted_blunder():
+    record = blundered()
+    assert 0 not in record.result.winners
+    review = review_game(record)
+    worst = review.costliest[0][0]
+    assert worst.number == len(record.moves)
+    assert worst.better.move == pb.Move(award=pb.Award(seat=2))
+    assert worst.cost > 0.25
+    played, better = said(seat_review(review, 0)[1][1])[:2]
+    assert played.startswith(f"Round 5, move {len(record.moves)}: give the stone to p3.")
+    assert better.startswith("Better: give the stone to p2, for ")
+    assert better.endswith("p2 holds fewer stones than you predicted.")
+
+
+def test_what_a_seat_could_not_know_changes_nothing_in_its_review():
+    one, other = (review_game(blundered(others=stones), [0]) for stones in ([0] * 4, [1, 1, 2, 2]))
+    assert one.chances(0) == other.chances(0)
+    assert one.chances(1) != other.chances(1)
+    assert seat_review(one, 0) == seat_review(other, 0)
+
+
+def test_a_blind_deal_is_judged_without_the_cards_that_came():
+    def first_deal(seed):
+        game = new_game(SHORT, seed)
+        for seat in range(4):
+            game.apply(seat, game.view(seat).prompt.default_move)
+        return advise(game.view(0), game.events(0))
+
+    assert first_deal(1) == first_deal(2)
+
+
+def test_a_hopeless_prediction_is_called_so():
+    game = new_game(pb.Settings(seats=4), 0)
+    game.apply(0, pb.Move(predict=pb.Predict(stones=[0, 5, 0, 6])))
+    list(moves(game, 0, Passive))
+    verdict = review_game(game.record(), [0]).predictions[0]
+    assert verdict.win_chance < 0.2 < verdict.better.win_chance
+    assert verdict.better.reason.why == Why.FEWER_STONES
+
+
+@pytest.mark.parametrize("settings", ODD_TABLES[:5], ids=range(5))
+def test_any_game_gets_a_chance_for_each_move_and_sentences_for_each_seat(settings):
+    settings = deepcopy(settings)
+    settings.round_limit = min(settings.round_limit or 2, 2)
+    record = play([RandomPlay] * settings.seats, 0, settings).record()
+    review = review_game(record)
+    assert [move.seat for move in review.moves] == [made.seat for made in record.moves]
+    assert all(0 <= move.win_chance <= 1 for move in review.moves)
+    for seat, verdicts in review.costliest.items():
+        costs = [verdict.cost for verdict in verdicts]
+        assert costs == sorted(costs, reverse=True)[:3]
+        assert all(said(lines)[0] for _, lines in seat_review(review, seat))
+
+
+@pytest.mark.parametrize("spoil", ["seat", "move", "result"])
+def test_a_false_record_is_refused(spoil):
+    record = blundered()
+    if spoil == "seat":
+        record.moves[6].seat = 99
+    elif spoil == "move":
+        record.moves[-1].move.award.seat = 99
+    else:
+        record.result.errors[0] += 1
+    with pytest.raises(RecordError):
+        review_game(record)
+
+
+def test_the_advice_has_a_reason_and_keeps_the_players_word():
+    game = last_award()
+    advice = advise(game.view(0), game.events(0))
+    assert (advice.move.award.seat, advice.reason) == (2, Reason(Why.TOO_FEW, 2))
+    game.make_offer(0, offer(award_to(1)))
+    assert advise(game.view(0), game.events(0)).move.award.seat == 1
+
+
+def test_every_reason_has_its_own_sentence_in_each_language():
+    view, sentences = new_game(SHORT, 0).view(0), set()
+    for language in "de", "en":
+        use_language(language)
+        sentences |= {reason_words(view, Reason(why, 1, 2)) for why in Why}
+    assert len(sentences) == 2 * len(Why)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+def test_the_chances_are_honest():
+    """`python -m tests.review.calibration` does this for 1,000 games."""
+    tenths = calibration(play([Expert] * 4, number).record() for number in range(150))
+    said, real = np.array([tenth[1:] for tenth in tenths if tenth[0] > 1500]).T
+    assert len(said) >= 3
+    assert abs(said - real).max() < 0.1

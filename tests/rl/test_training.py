@@ -1,0 +1,112 @@
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from elf import v1 as pb
+from elf_bots.network import files
+from elf_bots.network.layers import think
+from elf_bots.network.player import NetworkPlayer
+from tests.strategies.tables import ODD_TABLES, play
+
+needs_jax = pytest.mark.skipif(not find_spec("optax"), reason='It needs the extra "train".')
+
+
+def train(*arguments, cwd):
+    command = [sys.executable, "-m", "elf_bots.rl.training", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "sentence"),
+    [
+        (b"", "not a file of weights"),
+        (b"hello", "not a file of weights"),
+        ((files.TRAINED / "expert.npz").read_bytes()[:9000], "not a file of weights"),
+        ({"format": 2}, "another version"),
+        ({"format": 1, "seat": np.zeros(3)}, "another shape"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_holds_no_network_gets_a_sentence(tmp_path, content, sentence):
+    path = tmp_path / "weights.npz"
+    path.write_bytes(content) if isinstance(content, bytes) else np.savez(path, **content)
+    with pytest.raises(ValueError, match=sentence):
+        files.load(path)
+
+
+@pytest.mark.slow
+@needs_jax
+@pytest.mark.parametrize(
+    ("arguments", "status", "sentence"),
+    [
+        (["exploiter", "out.npz"], 2, "needs a --rival"),
+        (["judge", "out.npz"], 2, "as --start"),
+        (["expert", "out.npz", "--start", "missing.npz"], 1, "Cannot use missing.npz"),
+        (["expert", "notes.txt"], 1, "notes.txt is not a file of weights"),
+    ],
+)
+def test_a_run_that_cannot_be_gets_a_sentence(tmp_path, arguments, status, sentence):
+    (tmp_path / "notes.txt").write_text("mine")
+    result = train(*arguments, cwd=tmp_path)
+    assert (result.returncode, sentence in result.stderr) == (status, True)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.slow
+@needs_jax
+@pytest.mark.timeout(900)
+def test_it_learns_from_nothing_resumes_and_its_weights_play_at_a_real_table(tmp_path):
+    def run(decisions):
+        result = train("specialist", "mine.npz", "--decisions", decisions, cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
+        share = re.findall(r"4 seats: simple ([\d.]+)%", result.stdout)[-1]
+        return float(share), files.load(tmp_path / "mine.npz")
+
+    (untrained, first), (trained, second) = run(50_000), run(1_200_000)
+    assert 50_000 <= first["decisions"] < 300_000 < 1_200_000 <= second["decisions"]
+    assert trained > untrained + 5
+    assert train("specialist", "mine.npz", "--decisions", 1000, cwd=tmp_path).returncode == 0
+    assert files.load(tmp_path / "mine.npz")["decisions"] == second["decisions"]
+    assert play([lambda: NetworkPlayer(second)] * 3, 0).view().result.winners
+
+
+@pytest.mark.slow
+@needs_jax
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("what", ["expert", "exploiter", "judge"])
+def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
+    flags = "--start=expert", "--rival=expert", "--decisions=1"
+    result = train(what, "out.npz", *flags, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    change = abs(files.load(tmp_path / "out.npz")["table"] - files.trained("expert")["table"])
+    assert 0 < change.mean() < 0.02
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("settings", [pb.Settings(seats=4), *ODD_TABLES], ids=range(7))
+def test_its_opponents_play_legally_at_any_table(settings):
+    from elf_bots.rl.training.plans import EXPERT
+    from elf_bots.rl.training.practice import Practice
+
+    weights = files.trained("expert")
+    practice = Practice(64, settings, EXPERT, np.random.default_rng(0))
+    practice.play(300 if settings.seats < 30 else 1100, weights, weights, weights, 0)
+    assert practice.results
+
+
+@pytest.mark.slow
+@needs_jax
+def test_the_network_thinks_the_same_with_numpy_and_with_jax():
+    import jax.numpy as jnp
+
+    seen = np.random.default_rng(0).uniform(-1, 1, (8, 300)).astype(np.float32)
+    weights = files.trained("expert")
+    for ours, theirs in zip(
+        think(weights, seen, 5), think(weights, jnp.array(seen), 5, jnp), strict=True
+    ):
+        np.testing.assert_allclose(ours, theirs, atol=1e-3)
