@@ -21,9 +21,21 @@ class Action(NamedTuple):
 
 PASS = Action("pass_turn")
 CHALLENGE_MIDDLE = Action("challenge")
+_SHORT_BYTES = 12  # A card and its side.
 
 
 def read_move(move: pb.Move) -> Action:
+    """Most moves are one of a few hundred short ones, which are read only once."""
+    encoded = move.SerializeToString()
+    return _read_short(encoded) if len(encoded) <= _SHORT_BYTES else _read(move)
+
+
+@lru_cache(4096)
+def _read_short(encoded: bytes) -> Action:
+    return _read(pb.Move.FromString(encoded))
+
+
+def _read(move: pb.Move) -> Action:
     match move.WhichOneof("kind"):
         case "pass_turn":
             return PASS

@@ -63,11 +63,12 @@ class State:
     def perform(self, move: MadeMove) -> list[Fact]:
         """Makes a move that `legal.check` has allowed. It cannot fail."""
         self.moves.append(move)
-        news = self._perform(move.seat, *move.action)
+        seat, (kind, numbers), _, link_down = move
+        news = self._perform(seat, kind, numbers)
         if self.pacts.this_round:
             end = len(news) - isinstance(news[-1], facts.Finished)
-            news[end:end] = self.pacts.settle(move.seat, move.link_down, news)
-            if move.action.kind == "award":
+            news[end:end] = self.pacts.settle(seat, link_down, news)
+            if kind == "award":
                 self.pacts.end_round()
         return news
 

@@ -106,12 +106,17 @@ _KINDS: dict[str, type[Change]] = {kind.__name__.lower(): kind for kind in get_a
 def encode(change: Change) -> tuple[str, bytes]:
     """A move is stored as a `RecordedMove`, and all else as JSON."""
     if isinstance(change, MadeMove):
-        return "move", change.message().SerializeToString()
+        return _encode_move(change)
     return type(change).__name__.lower(), json.dumps(change._asdict(), ensure_ascii=False).encode()
 
 
 def decode(kind: str, data: bytes) -> Change:
     return _decode_move(data) if kind == "move" else _KINDS[kind](**json.loads(data))
+
+
+@lru_cache(4096)
+def _encode_move(move: MadeMove) -> tuple[str, bytes]:
+    return "move", move.message().SerializeToString()
 
 
 @lru_cache(4096)

@@ -12,7 +12,6 @@ from elf import v1 as pb
 from elf_rules import facts, legal
 from elf_rules.actions import Action, move_message
 from elf_rules.cards import Card, card_message
-from elf_rules.duel import Duel
 from elf_rules.redact import events, views
 from elf_rules.redact.tables import Clocks, Table, add_clocks, add_table, table_view
 from elf_rules.state import State
@@ -20,8 +19,11 @@ from elf_rules.state import State
 Arguments = TypeVarTuple("Arguments")
 _VIEW, _EVENTS = pb.WatchResponse.VIEW_FIELD_NUMBER, pb.WatchResponse.EVENTS_FIELD_NUMBER
 _DUEL, _PROMPT = pb.View.DUEL_FIELD_NUMBER, pb.View.PROMPT_FIELD_NUMBER
+_PLAYERS, _ID = pb.View.PLAYERS_FIELD_NUMBER, pb.Prompt.ID_FIELD_NUMBER
+_FOR, _AGAINST = pb.Duel.TOTAL_FOR_FIELD_NUMBER, pb.Duel.TOTAL_AGAINST_FIELD_NUMBER
+_NUMBER, _HAND_SIZE = pb.Event.NUMBER_FIELD_NUMBER, pb.Player.HAND_SIZE_FIELD_NUMBER
 _CHECK = bytes([pb.WatchResponse.EVENTS_CHECK_FIELD_NUMBER << 3 | 5])  # 5 is for four bytes.
-_IN_A_DUEL = {facts.Challenged, facts.Played, facts.Passed, facts.DuelEnded}
+_ONLY_THE_TURN = {facts.Challenged, facts.Passed, facts.DuelEnded}
 
 
 class ViewEncoder:
@@ -30,16 +32,19 @@ class ViewEncoder:
 
     def forget(self) -> None:
         """Anything may have changed."""
-        self._public = self._game = b""
+        self._public = self._game = self._plays = b""
         self._players: list[bytes] = []
+        self._without_hand: list[bytes] = []  # Each player, but for the size of the hand.
 
-    def after(self, fact: facts.Fact, table: Table, game: State) -> None:
+    def after(self, fact: facts.Fact, game: State) -> None:
         self._public = b""
-        if type(fact) not in _IN_A_DUEL:
+        if type(fact) is facts.Played and self._game:
+            self._plays += _play(fact)
+            self._players[fact.seat] = self._player(game, fact.seat)
+        elif type(fact) is facts.Dealt:
+            self._game = b""
+        elif type(fact) not in _ONLY_THE_TURN:
             self.forget()
-        elif self._players and isinstance(fact, facts.Played):
-            seat = fact.seat
-            self._players[seat] = _part(views.add_player, game, seat, table.players[seat])
 
     def encode(self, table: Table, seat: int | None, clocks: Clocks | None) -> bytes:
         """That seat's view, as an encoded `WatchResponse`."""
@@ -56,11 +61,31 @@ class ViewEncoder:
         return as_field(_VIEW, encoded)
 
     def _encode_public(self, table: Table, game: State) -> bytes:
+        duel = game.duel
         if not self._game:
             self._game = _part(add_table, table) + _part(views.add_game, game)
-            self._players = [_part(views.add_player, game, *p) for p in enumerate(table.players)]
-        duel = _duel(game.duel) if game.duel else b""
-        return b"".join([self._game, *self._players, _turn(game.phase, game.turn), duel])
+            self._without_hand = self._without_hand or _players_without_hand(table, game)
+            self._players = [self._player(game, seat) for seat in range(game.players)]
+            self._plays = b"".join(map(_play, duel.plays)) if duel else b""
+        public = self._game + b"".join(self._players) + _turn(game.phase, game.turn)
+        if duel is None:
+            return public
+        totals = _number(_FOR, duel.total_for) + _number(_AGAINST, duel.total_against)
+        return public + as_field(
+            _DUEL, _sides(duel.from_seat, duel.defender) + totals + self._plays
+        )
+
+    def _player(self, game: State, seat: int) -> bytes:
+        hand_size = _number(_HAND_SIZE, len(game.hands[seat]))
+        return as_field(_PLAYERS, self._without_hand[seat] + hand_size)
+
+
+def _players_without_hand(table: Table, game: State) -> list[bytes]:
+    view = pb.View()
+    for seat, person in enumerate(table.players):
+        views.add_player(view, game, seat, person)
+        view.players[seat].hand_size = 0
+    return [player.SerializeToString() for player in view.players]
 
 
 def _part(add: Callable[[pb.View, *Arguments], None], *arguments: *Arguments) -> bytes:
@@ -68,15 +93,10 @@ def _part(add: Callable[[pb.View, *Arguments], None], *arguments: *Arguments) ->
     return view.SerializeToString()
 
 
-def _duel(duel: Duel) -> bytes:
-    sides = _sides(duel.from_seat, duel.defender, duel.total_for, duel.total_against)
-    return as_field(_DUEL, sides + b"".join(map(_play, duel.plays)))
-
-
 def _prompt(game: State, seat: int) -> bytes:
     if not (choices := legal.choices(game, seat)):
         return _part(views.add_prompt, game, seat)
-    head = _default(legal.prompt_id(game, seat), legal.default_action(game, seat))
+    head = _number(_ID, legal.prompt_id(game, seat)) + _default(legal.default_action(game, seat))
     return as_field(_PROMPT, head + b"".join(map(_choice, choices)))
 
 
@@ -85,10 +105,9 @@ def _turn(phase: pb.Phase.ValueType, turn: int | None) -> bytes:
     return pb.View(phase=phase, turn=turn).SerializeToString()
 
 
-@lru_cache(8192)
-def _sides(holder: int | None, defender: int | None, pro: int, con: int) -> bytes:
-    sides = pb.Duel(from_seat=holder, defender=defender, total_for=pro, total_against=con)
-    return sides.SerializeToString()
+@cache
+def _sides(holder: int | None, defender: int | None) -> bytes:
+    return pb.Duel(from_seat=holder, defender=defender).SerializeToString()
 
 
 @cache
@@ -107,9 +126,9 @@ def _held(card: Card) -> bytes:
     return pb.View(hand=[card_message(card)]).SerializeToString()
 
 
-@lru_cache(8192)
-def _default(prompt: int, action: Action) -> bytes:
-    return pb.Prompt(id=prompt, default_move=move_message(action)).SerializeToString()
+@cache
+def _default(action: Action) -> bytes:
+    return pb.Prompt(default_move=move_message(action)).SerializeToString()
 
 
 @cache
@@ -124,7 +143,7 @@ def encode_public_event(fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> bytes
 
 def numbered(event: bytes, number: int) -> bytes:
     """An encoded `WatchResponse` with that one event."""
-    return as_field(_EVENTS, _head(pb.Event.NUMBER_FIELD_NUMBER << 3, number) + event)
+    return as_field(_EVENTS, _number(_NUMBER, number) + event)
 
 
 def events_check(check: int) -> bytes:
@@ -132,11 +151,20 @@ def events_check(check: int) -> bytes:
 
 
 def as_field(field: int, message: bytes) -> bytes:
-    return _head(field << 3 | 2, len(message)) + message
+    return _head(field, len(message)) + message
 
 
 @lru_cache(8192)
-def _head(*numbers: int) -> bytes:
+def _head(field: int, length: int) -> bytes:
+    return _varints(field << 3 | 2, length)
+
+
+@lru_cache(8192)
+def _number(field: int, number: int) -> bytes:
+    return _varints(field << 3, number) if number else b""
+
+
+def _varints(*numbers: int) -> bytes:
     """Seven bits to a byte, the lowest first. The top bit says that more follow."""
     encoded = bytearray()
     for number in numbers:

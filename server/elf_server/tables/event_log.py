@@ -11,6 +11,7 @@ from elf_server.tables.member import Member
 
 _PAGE_EVENTS = 2048
 _PAGE_BYTES = 256 * 1024
+_ONE_OF_A_KIND = {facts.Predicted, facts.Dealt, facts.Offered, facts.Finished}
 
 
 class EventLog:
@@ -26,9 +27,9 @@ class EventLog:
     def __len__(self) -> int:
         return len(self._public)
 
-    def page(self, after: int, member: int, until: int = 2**31) -> tuple[bytes, int]:
+    def page(self, after: int, member: int, most: int = _PAGE_EVENTS) -> tuple[bytes, int]:
         """The member's next events as an encoded `WatchResponse`, and the number of the last."""
-        events = self._public[after : min(after + _PAGE_EVENTS, until)]
+        events = self._public[after : after + most]
         own = self._private.get(member)
         if own and next(reversed(own)) >= after:  # Most pages begin after the last private event.
             events = list(map(own.get, range(after, after + len(events)), events))
@@ -49,7 +50,7 @@ class EventLog:
     def add_fact(
         self, game: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType = pb.MADE_BY_UNSPECIFIED
     ) -> None:
-        if isinstance(fact, (facts.Predicted, facts.Dealt, facts.Offered, facts.Finished)):
+        if type(fact) in _ONE_OF_A_KIND:
             self.add_versions(of_fact(game, fact, made_by))
         else:  # It has no secret, and many tables have the same.
             self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))

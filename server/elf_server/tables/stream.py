@@ -119,7 +119,7 @@ def _check_position(table: TableState, member: Member, request: pb.WatchRequest)
         message = f"after_event is {after}. It must be from 0 to {last}. Watch again from 0."
         raise Refusal(pb.REASON_BAD_AFTER_EVENT, message, last=last)
     while cursor < after:
-        events, cursor = table.events.page(cursor, member.id, until=after)
+        events, cursor = table.events.page(cursor, member.id, min(after - cursor, 1000))
         check = zlib.crc32(events, check)
     if after and request.events_check not in (0, check):
         message = "The server went back in time, and lost some of your events. Watch again from 0."

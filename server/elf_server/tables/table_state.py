@@ -99,7 +99,7 @@ class TableState:
             raise ValueError("a move came before the start")
         for fact in self.game.perform(move):
             self.events.add_fact(self.game, fact, move.made_by)
-            self.views.after(fact, self, self.game)
+            self.views.after(fact, self.game)
         if self.game.result is not None:
             winners = (self.players[seat].name for seat in self.game.result.winners)
             self.wins = with_wins(self.wins, winners)

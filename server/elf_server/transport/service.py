@@ -155,7 +155,8 @@ class GameService:
                 at, who = table, stream.member
                 if act.token:
                     at, who = await self._find_mover(act.token, lambda: peer)
-                check_member("Act", who)
+                elif who.seat is None:
+                    check_member("Act", who)
                 at.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer))
                 if in_vain > limits.RESENDS_PER_STREAM:
                     in_vain -= 1
