@@ -113,17 +113,18 @@ async def test_the_password_guards_every_call_without_a_token(rig, method):
 
 async def test_wrong_passwords_are_slowed_down_even_over_new_connections(rig):
     await rig.start(password="right")
-    for _ in range(10):
+    for guess in "0123456789":
         await rig.connect(rig.port)
-        await refused(rig.call("ListTables", password="x"), "UNAUTHENTICATED", "WRONG_PASSWORD")
+        await refused(rig.call("ListTables", password=guess), "UNAUTHENTICATED", "WRONG_PASSWORD")
     await over_the_limit(rig.call("ListTables", password="right"), "TOO_MANY_GUESSES", 10)
     rig.clock.advance(1)
     await rig.call("ListTables", password="right")
 
 
-def test_one_peers_wrong_passwords_do_not_slow_another():
+def test_who_repeats_a_wrong_password_slows_nobody_else():
     password = Password("right", HandClock())
     for words in ["is wrong"] * 10 + ["Wait a second"]:
         with pytest.raises(Refusal, match=words):
             password.check("wrong", "ipv4:127.0.0.2:1234")
     password.check("right", "ipv4:127.0.0.3:1234")
+    password.check("right", "ipv4:127.0.0.2:5678")

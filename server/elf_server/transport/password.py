@@ -9,37 +9,45 @@ from elf_rules import Refusal
 from elf_server.clock import Clock
 from elf_server.limits import GUESS_RATE, Allowance, address_of
 
+_REMEMBERED = 1000  # Wrong guesses.
+
 
 class Password:
     def __init__(self, password: str, clock: Clock) -> None:
         self._clock = clock
         self._digest = _digest(password) if password else None
-        self._guessers: OrderedDict[str, Allowance] = OrderedDict()
+        self._guessers: OrderedDict[str, Allowance] = OrderedDict()  # Addresses and connections.
+        self._tried: OrderedDict[tuple[str, bytes], None] = OrderedDict()
 
     def check(self, given: str, peer: str) -> None:
         if self._digest is None:
             return
         if not given:  # Not a guess: this is how a client learns that it must ask for one.
             raise Refusal(pb.REASON_WRONG_PASSWORD, "This server needs a password. Ask its host.")
-        address = address_of(peer)
-        guesses = self._guessers.get(address) or Allowance(*GUESS_RATE)
+        guess, now = (address_of(peer), _digest(given)), self._clock.now()
         # The right password must wait too, or the answer would still tell right from wrong.
-        if guesses.is_spent(self._clock.now()):
-            raise Refusal(
-                pb.REASON_TOO_MANY_GUESSES,
-                f"More than {GUESS_RATE[0]} wrong passwords came from your address. "
-                "Wait a second before each new try.",
-                limit=GUESS_RATE[0],
-            )
-        if not hmac.compare_digest(_digest(given), self._digest):
-            guesses.spend(self._clock.now())
-            self._remember(address, guesses)
+        for guesser in peer, address_of(peer):
+            if guesser in self._guessers and self._guessers[guesser].is_spent(now):
+                raise Refusal(
+                    pb.REASON_TOO_MANY_GUESSES,
+                    f"More than {GUESS_RATE[0]} wrong passwords came from your address. "
+                    "Wait a second before each new try.",
+                    limit=GUESS_RATE[0],
+                )
+        if not hmac.compare_digest(guess[1], self._digest):
+            # A bot that repeats one wrong password learns nothing, and must not lock out others.
+            self._charge(peer, now)
+            if guess not in self._tried:
+                self._charge(address_of(peer), now)
+            self._tried[guess] = None
+            if len(self._tried) > _REMEMBERED:
+                self._tried.popitem(last=False)
             raise Refusal(pb.REASON_WRONG_PASSWORD, "The password is wrong. Ask the server's host.")
 
-    def _remember(self, address: str, guesses: Allowance) -> None:
-        self._guessers[address] = guesses
-        self._guessers.move_to_end(address)
-        while self._guessers and next(iter(self._guessers.values())).is_full(self._clock.now()):
+    def _charge(self, guesser: str, now: float) -> None:
+        self._guessers.setdefault(guesser, Allowance(*GUESS_RATE)).spend(now)
+        self._guessers.move_to_end(guesser)
+        while next(iter(self._guessers.values())).is_full(now):
             self._guessers.popitem(last=False)
 
 
