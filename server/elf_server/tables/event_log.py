@@ -11,7 +11,7 @@ from elf_server.tables.member import Member
 
 _PAGE_EVENTS = 2048
 _PAGE_BYTES = 256 * 1024
-_ONE_OF_A_KIND = {facts.Predicted, facts.Dealt, facts.Offered, facts.Finished}
+_ONE_OF_A_KIND = facts.Predicted, facts.Dealt, facts.Offered, facts.Finished
 
 
 class EventLog:
@@ -50,7 +50,7 @@ class EventLog:
     def add_fact(
         self, game: State, fact: facts.Fact, made_by: pb.MadeBy.ValueType = pb.MADE_BY_UNSPECIFIED
     ) -> None:
-        if type(fact) in _ONE_OF_A_KIND:
+        if isinstance(fact, _ONE_OF_A_KIND):
             self.add_versions(of_fact(game, fact, made_by))
         else:  # It has no secret, and many tables have the same.
             self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))
