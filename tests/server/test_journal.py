@@ -27,19 +27,25 @@ def sql(rig, script):
         database.executescript(script)
 
 
-async def test_a_database_of_format_1_still_opens_whole(rig):
-    """It has a waiting table, a game in its second round with chat, and a finished game."""
+@pytest.mark.parametrize("sample", ["format-1", "format-2"])
+async def test_a_database_of_each_format_still_opens_whole(rig, sample):
+    """Each has a waiting table, a game under way with chat, and a finished game.
+
+    From format 2 on, there are also offers, changed settings, and a rematch with a tally.
+    """
     await rig.stop()
-    shutil.copy(HERE / "format-1.sqlite3", rig.data / FILE_NAME)
+    shutil.copy(HERE / f"{sample}.sqlite3", rig.data / FILE_NAME)
     rig.clock.date = lambda: 0  # Or the tokens of its finished game would have expired.
     await rig.start()
-    stored = json.loads((HERE / "format-1.json").read_text("utf-8"))
+    stored = json.loads((HERE / f"{sample}.json").read_text("utf-8"))
     members = {name: Member(rig, token) for name, token in stored["tokens"].items()}
     for name, response in stored["responses"].items():
         then = json_format.ParseDict(response, pb.WatchResponse())
         now = await members[name].watch()
         assert now.events[: len(then.events)] == list(then.events)
         assert (now.view.hand, now.view.prompt) == (then.view.hand, then.view.prompt)
+        assert now.view.offers == then.view.offers
+        assert now.view.wins == then.view.wins or sample == "format-1"
     (game,) = (await rig.call("ListGames")).games
     verify_record((await rig.call("GetGame", game_id=game.game_id)).record)
     view = await play_out([members[f"playing/{name}"] for name in ("ann", "ben", "cem")])

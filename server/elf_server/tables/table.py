@@ -8,15 +8,14 @@ import secrets
 from collections.abc import Callable, Sequence
 
 from elf import v1 as pb
-from elf_rules import Refusal, legal, offers
+from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
-from elf_rules.pacts import wording
 from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.storage import changes
 from elf_server.storage.journal import Journal
-from elf_server.tables import chat, house_rules
+from elf_server.tables import chat, house_rules, negotiation
 from elf_server.tables.admission import Admission
 from elf_server.tables.change_log import log_change
 from elf_server.tables.member import Member
@@ -160,24 +159,15 @@ class Table:
         """Gives the offer's id."""
         if (key := request_key(request.request_id)) in member.offered:
             return member.offered[key]
-        view, offer = self.state.public_view(), wording(request)
-        offers.check_offer(view, self.state.players.index(member), offer, request.round)
-        self._change(changes.Offered(member.id, offer.SerializeToString().hex(), key))
-        offer = self._offers()[-1]
-        if offer.state == pb.OFFER_STATE_OPEN:
-            self._tell_of_offer(offers.addressees(view, offer))
-        return offer.id
+        self._negotiate(*negotiation.check_offer(self.state, member, request, key))
+        return self.state.offers[-1].id
 
     def answer_offer(self, member: Member, offer_id: int, accept: bool) -> None:
-        offer, seat = offers.find_offer(self._offers(), offer_id), self.state.players.index(member)
-        if offers.check_answer(self.state.public_view(), seat, offer, accept):
-            self._change(changes.Answered(member.id, offer_id, accept))
-            self._tell_of_offer([] if seat == offer.seat else [offer.seat])
+        if answer := negotiation.check_answer(self.state, member, offer_id, accept):
+            self._negotiate(*answer)
 
-    def _offers(self) -> list[pb.Offer]:
-        return self.state.game.pacts.offers if self.state.game else []
-
-    def _tell_of_offer(self, seats: list[int]) -> None:
+    def _negotiate(self, change: changes.Change, seats: list[int]) -> None:
+        self._change(change)
         for stream in self.streams:
             if stream.hears_offers and stream.member.seat in seats:
                 stream.wake()

@@ -41,6 +41,10 @@ class TableState:
     def is_finished(self) -> bool:
         return self.game is not None and self.game.result is not None
 
+    @property
+    def offers(self) -> list[pb.Offer]:
+        return self.game.pacts.offers if self.game else []
+
     def awaiting(self, names: list[str]) -> changes.Awaiting:
         """The change that leaves only these awaited."""
         return changes.Awaiting(self.earlier_game, names, self.series, tuple(self.wins.items()))
