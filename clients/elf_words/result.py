@@ -15,12 +15,15 @@ def ranking(result: pb.Result) -> list[int]:
     return sorted(range(len(result.errors)), key=result.errors.__getitem__)
 
 
+def place_of(result: pb.Result, seat: int) -> int:
+    return 1 + sum(other < result.errors[seat] for other in result.errors)
+
+
 def own_place(view: pb.View) -> str:
     """Empty for a winner and for a spectator."""
     if own_seat(view) in (None, *view.result.winners):
         return ""
-    error = view.result.errors[view.seat]
-    place = 1 + sum(other < error for other in view.result.errors)
+    place, error = place_of(view.result, view.seat), view.result.errors[view.seat]
     return _("You are in place {place}, with {error}.").format(place=place, error=error)
 
 
