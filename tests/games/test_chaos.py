@@ -20,6 +20,7 @@ from elf_process.server import ChildServer
 from elf_rules import verify_record
 from elf_sdk import Connection
 from tests.games.proxy import Proxy
+from tests.rules.positions import STAY_OUT, award_to
 
 KILLS = int(os.environ.get("ELF_CHAOS_KILLS", 8))
 SEED = int(os.environ.get("ELF_CHAOS_SEED", 1))
@@ -28,8 +29,8 @@ PROCESS_TABLES = 2  # Their bots are elf-bot processes. The others note what was
 
 
 async def play_and_note(seat, link, strategy, by_act):
-    """Gives the last view and the moves sent. A move that was lost would be asked for again."""
-    answers, last_event = {}, 0
+    """Gives the last view, the moves sent and the offers' ids. A lost move would be asked again."""
+    answers, offers, last_event = {}, [], 0
     async for response in seat.follow(only_prompts=not by_act):
         for event in response.events:
             assert event.number == last_event + 1
@@ -38,12 +39,16 @@ async def play_and_note(seat, link, strategy, by_act):
         if view.HasField("prompt") and not (by_act and view.prompt.id in answers):
             assert view.prompt.id not in answers
             answers[view.prompt.id] = move = strategy.decide(view)
+            if view.phase == pb.PHASE_CHALLENGE:
+                offer = pb.Offer(give=award_to(), ask=STAY_OUT)
+                offers.append(await seat.make_offer(view.round, offer))
+                await seat.answer_offer(offers[-1], accept=False)
             if by_act:
                 request = pb.ActRequest(token=seat.token, prompt_id=view.prompt.id, move=move)
                 await link.call(link.stub.Act, request)
             else:
                 await seat.act(view.prompt.id, move)
-    return view, list(answers.values())
+    return view, list(answers.values()), offers
 
 
 async def play_games(address, table, greeted, calm):
@@ -151,9 +156,11 @@ async def test_no_game_and_no_acknowledged_move_is_lost(tmp_path):
     moves = 0
     for game in (game for task in noted for game in task.result()):
         record = records.pop(game[0][0].game_id)
-        for view, sent in game:
+        for view, sent, offers in game:
             assert view.result == record.result
             assert sent == [move.move for move in record.moves if move.seat == view.seat]
+            assert offers == [offer.id for offer in record.offers if offer.seat == view.seat]
+            assert {offer.state for offer in record.offers} == {pb.OFFER_STATE_WITHDRAWN}
             moves += len(sent)
     for result in (result for task in printed for result in task.result()):
         assert result["errors"] == records.pop(result["game_id"]).result.errors

@@ -56,8 +56,9 @@ async def play(call, tokens, until=lambda view: False):
 
 
 def lasting(view):
-    """Who is connected, and so the clocks, start again with the server."""
+    """Who is connected, and so the clocks, start again with the server. The tally is new."""
     view.paused = False
+    view.ClearField("wins")
     for part in (view, *view.players, *([view.prompt] if view.prompt.id else [])):
         part.ClearField("time_left")
     for player in view.players:
