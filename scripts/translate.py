@@ -13,7 +13,9 @@ from elf_words.language import CATALOGUES, DOMAIN, LANGUAGES
 def texts_in_source() -> Catalog:
     template = Catalog()
     clients = CATALOGUES.parent.parent
-    for _file, _line, text, _comments, context in extract.extract_from_dir(clients):
+    readers = [("**.py", "python"), ("**.html", "jinja2")]
+    found = extract.extract_from_dir(clients, readers, {"**.html": {"silent": "false"}})
+    for _file, _line, text, _comments, context in found:
         template.add(text, context=context)
     for advice in ADVICE.values():  # The SDK says these in English, and the clients translate.
         template.add(advice)

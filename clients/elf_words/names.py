@@ -6,11 +6,9 @@ from elf import v1 as pb
 from elf_words.language import _
 from elf_words.text import Span
 
-COLOURS = 8  # The styles player-0 to player-7. At a larger table they repeat.
-
 
 def seat_style(seat: int) -> str:
-    return f"player-{seat % COLOURS}"
+    return f"player-{seat}"
 
 
 def name_span(names: Sequence[str], seat: int) -> Span:

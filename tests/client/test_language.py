@@ -26,6 +26,11 @@ def german():
 def texts_in_source():
     """Found apart from the tool that fills the catalogue, which overlooks some places."""
     yield from ((advice, None) for advice in ADVICE.values())
+    for path in CATALOGUES.parent.parent.rglob("*.html"):
+        for text in re.findall(
+            r"""\b(?:_|ngettext)\(\s*("[^"]*"|'[^']*')""", path.read_text("utf-8")
+        ):
+            yield text[1:-1], None
     for path in CATALOGUES.parent.parent.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = getattr(getattr(call, "func", None), "id", "")

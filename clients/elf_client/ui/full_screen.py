@@ -59,7 +59,7 @@ STYLES = {
     "whisper": "bold reverse #af5faf",
     "pact": "bold #af5f00",
     "alert": "bold reverse #af5f00",
-    **{seat_style(seat): f"bold {colour}" for seat, colour in enumerate(_PLAYER_COLOURS.split())},
+    **{seat_style(seat): f"bold {_PLAYER_COLOURS.split()[seat % 8]}" for seat in range(30)},
 }
 _PAGE_KEYS = ("up", "down", "pageup", "pagedown", "f1")  # Also while typing.
 _EDITING_KEYS = ("left", "right", "home", "end", "tab", "s-tab", "backspace", "delete", "space")
