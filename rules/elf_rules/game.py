@@ -1,12 +1,14 @@
 """A game without a server, for tournaments, look-ahead and replays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from elf import v1 as pb
 from elf_rules import legal, offers
 from elf_rules.actions import read_move
 from elf_rules.facts import Fact, Passed, Played
+from elf_rules.lookahead import UNKNOWN_MOVE, copy_state, shallow_copy, state_that_fits
 from elf_rules.redact import events
 from elf_rules.redact.events import Versions
 from elf_rules.redact.records import make_record
@@ -29,8 +31,45 @@ class Game:
     def __init__(
         self, settings: pb.Settings, players: Sequence[str | pb.RecordedPlayer], seed: bytes
     ) -> None:
-        self._state = State(settings, len(players), seed)
-        self._people = [Person(p) if isinstance(p, str) else Person(p.name, p.bot) for p in players]
+        people = [Person(p) if isinstance(p, str) else Person(p.name, p.bot) for p in players]
+        self._begin(State(settings, len(players), seed), people)
+
+    @classmethod
+    def from_view(
+        cls,
+        view: pb.View,
+        seed: bytes,
+        events: Iterable[pb.Event] = (),
+        predictions: Sequence[Sequence[int]] = (),
+    ) -> "Game":
+        """A game in which the viewer would see just this. `seed` draws the cards that they do not.
+
+        With their `events`, played cards lie under the deck, as they must. The others have
+        predicted the default, unless `predictions` has a guess for each seat.
+        """
+        people = [
+            Person(
+                p.name, p.bot, p.ready, p.connected, p.stand_in, p.hurried, False, p.hears_offers
+            )
+            for p in view.players
+        ]
+        game = cls.__new__(cls)
+        game._begin(state_that_fits(view, seed, events, predictions), people)
+        return game
+
+    def copy(self) -> "Game":
+        """No move in one changes the other."""
+        copy = shallow_copy(self)
+        copy._state = copy_state(self._state)
+        return copy
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _: object) -> "Game":
+        return self.copy()
+
+    def _begin(self, state: State, people: list[Person]) -> None:
+        self._state, self._people = state, people
         self._events = [Versions(events.started(self._state, self._people), {})]
         # Many games are played with nobody reading the events, so they are built when asked for.
         self._untold: list[tuple[list[Fact], pb.MadeBy.ValueType]] = []
@@ -65,7 +104,7 @@ class Game:
     def hear_offers(self, seat: int, hears: bool = True) -> None:
         """Says in everyone's view whether that seat answers offers."""
         self._check_seat(seat)
-        self._people[seat].hears_offers = hears
+        self._people[seat] = replace(self._people[seat], hears_offers=hears)  # Copies share it.
 
     def view(self, seat: int | None = None) -> pb.View:
         """What that seat may know, with its prompt and choices. A spectator has no seat."""
@@ -86,6 +125,8 @@ class Game:
 
     def record(self) -> pb.GameRecord:
         """The record of the finished game."""
+        if UNKNOWN_MOVE in self._state.moves[:1]:
+            raise ValueError("A game that was made from a view has no record: its past is unknown.")
         return make_record(self._state, self._people)
 
     def _apply(self, move: MadeMove) -> None:

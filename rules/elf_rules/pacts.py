@@ -1,7 +1,7 @@
 """A game's offers, and how moves keep or break those that bind. None of it changes the game."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from elf import v1 as pb
@@ -94,6 +94,41 @@ class Pacts:
         self.broken = [0] * players
         self.duties: list[_Duty] = []
         self._kept_this_round: set[int] = set()
+
+    @classmethod
+    def from_view(cls, view: pb.View) -> "Pacts":
+        """A view has only this round's offers, and does not say who has passed since a pact."""
+        pacts = cls(len(view.players))
+        pacts.kept = [player.kept for player in view.players]
+        pacts.broken = [player.broken for player in view.players]
+        pacts.this_round = list(map(deepcopy, view.offers))
+        earlier = view.offers[0].id - 1 if view.offers else 0
+        pacts.offers = [pb.Offer(state=pb.OFFER_STATE_LAPSED)] * earlier + pacts.this_round
+        for offer in pacts.this_round:
+            if offer.state == pb.OFFER_STATE_BINDING:
+                pacts._bind(offer)
+        for duty in pacts.duties.copy():
+            offer = duty.offer
+            if outcome := offer.give_outcome if duty.seat == offer.seat else offer.ask_outcome:
+                pacts.duties.remove(duty)
+                if outcome == pb.OUTCOME_KEPT and offer.HasField("ask"):
+                    pacts._kept_this_round.add(duty.seat)
+            elif (duty.seat, duty.term.take_side.side) in (
+                (p.seat, p.side) for p in view.duel.plays
+            ):
+                duty.without_more_cards = pb.OUTCOME_KEPT
+        return pacts
+
+    def copy(self) -> "Pacts":
+        """Offers of earlier rounds no longer change, so they are shared."""
+        copy = Pacts(0)
+        own = {offer.id: deepcopy(offer) for offer in self.this_round}
+        copy.this_round = list(own.values())
+        copy.offers = self.offers[: len(self.offers) - len(own)] + copy.this_round
+        copy.kept, copy.broken = self.kept.copy(), self.broken.copy()
+        copy.duties = [replace(duty, offer=own[duty.offer.id]) for duty in self.duties]
+        copy._kept_this_round = self._kept_this_round.copy()
+        return copy
 
     def make(self, seat: int, given: pb.Offer, moves: int) -> facts.Offered:
         offer = new_offer(len(self.offers) + 1, seat, given, moves)
