@@ -121,7 +121,7 @@ def in_process(length: Length) -> None:
     for turn in range(length.turns):
         tournament = Tournament(("random",) * 4, pb.Settings(seats=4), turn)
         began = sum(os.times()[:4])  # With the worker's, once it has ended.
-        moves = sum(sum(o.decisions) for o, _ in play_here(tournament, range(games), workers=1))
+        moves = sum(sum(o.decisions) for o, *_ in play_here(tournament, range(games), workers=1))
         arena.append(games / (sum(os.times()[:4]) - began))
         with processes.elf_server() as server, processes.players(server, TABLES) as players:
             stretch = measure_for(server, players, 2, 6)

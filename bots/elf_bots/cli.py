@@ -8,12 +8,12 @@ import secrets
 import sys
 from contextlib import AsyncExitStack, redirect_stdout
 from functools import partial
-from typing import TextIO
+from typing import NoReturn, TextIO
 from urllib.parse import quote
 
 from elf import v1 as pb
 from elf_bots import turn
-from elf_bots.catalog import BUILT_IN, STRONGEST, load_strategy
+from elf_bots.catalog import FORMS, STRONGEST, enter_folder, load_strategy
 from elf_bots.command_line import (
     make_folder,
     new_parser,
@@ -27,7 +27,7 @@ from elf_bots.fault import StrategyFault
 from elf_bots.group import BotGroup
 from elf_bots.strategy import Strategy
 from elf_process.stopping import until_stopped
-from elf_rules import dump_record
+from elf_rules import RecordError, dump_record, parse_record, verify_record
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
 from elf_sdk.address import DEFAULT_PORT, parse_address
@@ -41,7 +41,8 @@ EXAMPLES = """\
 examples:
   elf-bot --host anna.local --table kitchen --count 2   two bots join the table "kitchen"
   elf-bot --count 4 --games 100 --json                  four bots play 100 games
-  elf-bot --strategy mine:Greedy                        the class Greedy in ./mine.py plays
+  elf-bot --strategy mine.py                            the strategy in ./mine.py plays
+  elf-bot --strategy mine.py --retry game.json --move 9 what does it do there, and why?
 
 ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD and ELF_SEED stand in for missing flags."""
 
@@ -53,6 +54,8 @@ def main() -> None:
     try:
         # What a strategy prints must not get between the JSON lines.
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
+            if options.retry:
+                sys.exit(_retry(options, results))
             playing = _play(options, _load(options.strategy), results)
             interrupt = partial(turn.interrupt, asyncio.CancelledError())
             sys.exit(run(until_stopped(playing, options.until_stdin_closes, interrupt, "elf-bot")))
@@ -89,7 +92,7 @@ def _read_options() -> argparse.Namespace:
     add(
         "--strategy",
         default=STRONGEST,
-        help=f"{', '.join(BUILT_IN)} or module:Class (default: {STRONGEST})",
+        help=f"{FORMS} (default: {STRONGEST})",
     )
     add(
         "--count",
@@ -114,10 +117,18 @@ def _read_options() -> argparse.Namespace:
     )
     add("--records", type=typed_path, metavar="DIR", help="save each game's record in this folder")
     add("--json", action="store_true", help="print one JSON line for each game")
+    add("--retry", type=typed_path, metavar="FILE", help="join no table: decide in this record")
+    add("--move", type=whole_number(1), metavar="N", help="the move to retry, from 1")
+    add("--to-end", action="store_true", help="after that move, hear the rest of the game")
     # For our clients: plays the seat of ELF_TOKEN, and does not give it up.
     add("--given-seat", action="store_true", help=argparse.SUPPRESS)
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if bool(options.retry) != bool(options.move) or (options.to_end and not options.retry):
+        parser.error("To retry a move, give both --retry FILE and --move N.")
+    for flag in ("records", "tls_ca"):  # A strategy that is a folder works in there.
+        if path := getattr(options, flag):
+            setattr(options, flag, path.absolute())
     for flag in ("name", "table", "password"):
         if any("\ud800" <= letter <= "\udfff" for letter in getattr(options, flag)):
             parser.error(f"The {flag} is not valid UTF-8. Check your terminal's encoding.")
@@ -140,10 +151,28 @@ def _address(host: str | None, port: int | None) -> str:
 
 def _load(strategy: str) -> type[Strategy]:
     try:
-        return load_strategy(strategy)
+        return load_strategy(enter_folder(strategy))
     except ValueError as error:
-        print(f"elf-bot: {error}", file=sys.stderr)
-        sys.exit(2)
+        _stop_for_wrong_usage(str(error))
+
+
+def _retry(options: argparse.Namespace, results: TextIO) -> int:
+    from elf_bots.retry import Retry  # It loads the clients' words.
+
+    try:
+        record = parse_record(options.retry.read_bytes())
+        verify_record(record)
+    except RecordError as error:
+        sys.exit(f"elf-bot: {options.retry}: {printable(str(error))}")
+    if options.move > len(record.moves):
+        _stop_for_wrong_usage(f"{options.retry} has the moves 1 to {len(record.moves)}.")
+    retry = Retry(record, options.move, results, options.json)
+    return retry.run(_load(options.strategy), options.seed, options.to_end)
+
+
+def _stop_for_wrong_usage(sentence: str) -> NoReturn:
+    print(f"elf-bot: {sentence}", file=sys.stderr)
+    sys.exit(2)
 
 
 async def _play(options: argparse.Namespace, kind: type[Strategy], results: TextIO) -> None:

@@ -43,28 +43,28 @@ class LocalSeat:
 
     def decide(self, get_answers: Callable[[], None] = lambda: None) -> pb.Move:
         """If the strategy makes an offer first, `get_answers` is called."""
-        view = self._look()
+        view = self.look()
         if self._makes_offers and (offer := turn.ask_for_offer(self._strategy, view)):
             with suppress(Refusal):  # A command has just bound itself otherwise.
                 self._game.make_offer(self._seat, offer)
             get_answers()
-            view = self._look()
+            view = self.look()
         while True:
             move = turn.ask(self._strategy, view)
             try:
                 for offer in offers.endangered(view, move):
                     self._game.answer_offer(self._seat, offer.id, accept=False)
             except Refusal:  # It has just been accepted.
-                view = self._look()
+                view = self.look()
             else:
                 return move
 
     def answer(self, offer: pb.Offer) -> None:
-        accept = turn.ask_for_answer(self._strategy, self._look(), offer)
+        accept = turn.ask_for_answer(self._strategy, self.look(), offer)
         with suppress(Refusal):  # A command was quicker.
             self._game.answer_offer(self._seat, offer.id, accept)
 
-    def _look(self) -> pb.View:
+    def look(self) -> pb.View:
         self.catch_up()
         return self._game.view(self._seat)
 

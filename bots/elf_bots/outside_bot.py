@@ -15,14 +15,16 @@ import psutil
 
 from elf_process.family import APART, Family, new_mark
 
-TAIL_BYTES = 8192
+TAIL_BYTES = 32 * 1024
 TAIL_LINES = 12
+TIMEOUTS_IF_BUSY = 3
+TIMEOUTS_IF_BUILDING = 20
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-def why_not_runnable(program: str) -> str:
+def why_not_runnable(program: str, folder: str = "") -> str:
     """What the system's own error leaves out, as a sentence with a space before it, or nothing."""
-    path = Path(program)
+    path = Path(folder, program)
     with suppress(OSError), path.open("rb") as file:
         first_line = file.readline(200)
         if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
@@ -31,13 +33,13 @@ def why_not_runnable(program: str) -> str:
             return " Its #! does not come first. Save it as UTF-8 without a BOM."
         if not os.access(path, os.X_OK):
             return " It is not executable. Use chmod +x, or put its interpreter first."
-        if not shutil.which(program):
+        if path.name == program and not shutil.which(program):
             return f" Write ./{program} for a file in this folder."
     return ""
 
 
 class OutsideBot:
-    def __init__(self, command: str | Sequence[str], **variables: str) -> None:
+    def __init__(self, command: str | Sequence[str], folder: str = "", /, **variables: str) -> None:
         """A string goes to the shell. Raises OSError if a list of words cannot be run."""
         mark = new_mark()
         self._process = subprocess.Popen(
@@ -45,6 +47,7 @@ class OutsideBot:
             shell=isinstance(command, str),
             # Unbuffered, or the last words of a Python bot that hangs would be lost.
             env={**os.environ, **variables, mark: "1", "PYTHONUNBUFFERED": "1"},
+            cwd=folder or None,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -52,7 +55,7 @@ class OutsideBot:
         )
         self._family = Family(self._process.pid, mark)
         self._killed = False
-        self._tail = b""
+        self.tail = b""  # The end of its output: a byte more than TAIL_BYTES, if it was cut.
         self._sample = (time.monotonic(), 0.0)
         self._reader = threading.Thread(target=self._read, args=[self._process.stdout], daemon=True)
         self._reader.start()
@@ -64,9 +67,15 @@ class OutsideBot:
         return None
 
     def last_output(self) -> list[str]:
-        lines = _COLOUR.sub("", self._tail.decode("utf-8", "replace")).expandtabs().splitlines()
+        lines = _COLOUR.sub("", self.tail.decode("utf-8", "replace")).expandtabs().splitlines()
         shown = [line.rstrip()[:300] for line in lines if line.strip()][-TAIL_LINES:]
         return ["".join(c if c.isprintable() else "?" for c in line) for line in shown]
+
+    def timeouts_to_start(self) -> int:
+        """A bot that is busy gets several. If it prints too, it is likely building."""
+        if not self.is_busy():
+            return 1
+        return TIMEOUTS_IF_BUILDING if self.tail.strip() else TIMEOUTS_IF_BUSY
 
     def is_busy(self) -> bool:
         """Whether it wants a processor now, or has made real use of one since the last call."""
@@ -89,4 +98,4 @@ class OutsideBot:
     def _read(self, output: BufferedReader) -> None:
         with output:
             while data := output.read1():
-                self._tail = (self._tail + data)[-TAIL_BYTES:]
+                self.tail = (self.tail + data)[-TAIL_BYTES - 1 :]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 from itertools import zip_longest
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from elf import v1 as pb
 from elf_rules.actions import read_move
@@ -49,6 +49,14 @@ class RecordError(ValueError):
         return self.message
 
 
+class Talk(NamedTuple):
+    """A seat makes an offer, answers it, or withdraws its own by not accepting it."""
+
+    seat: int
+    offer: pb.Offer
+    accept: bool | None  # None when it is made.
+
+
 def check_format(version: int) -> None:
     if version > RECORD_FORMAT:
         message = f"The record has format {version}, from a newer Elf Steine. Upgrade to open it."
@@ -65,18 +73,26 @@ def replay(record: pb.GameRecord) -> Iterator[Game]:
     game, talk = _start(record), _talk_by_move(record)
     yield game
     for number, made in enumerate(record.moves, 1):
-        try:
-            game._apply(MadeMove(made.seat, read_move(made.move), made.made_by, made.link_down))
-        except Refusal as refusal:
-            problem = refusal.message if game.waiting_for() else "The game was already over."
-            message = f"Move {number}, by seat {made.seat}, is illegal. {problem}"
-            raise RecordError(
-                "illegal_move", message, move=number, seat=made.seat, problem=problem
-            ) from None
-        if number in talk:
-            _talk(game, talk[number], number)
+        _move(game, made, number)
+        for each in talk.get(number, ()):
+            _say(game, each)
         yield game
     _check_end(record, game)
+
+
+def retrace(record: pb.GameRecord) -> tuple[Game, Iterator[tuple[int, Talk | pb.RecordedMove]]]:
+    """The game, and each thing just before it is done in it, with the number of the next move."""
+    game, talk = _start(record), _talk_by_move(record)
+
+    def deeds() -> Iterator[tuple[int, Talk | pb.RecordedMove]]:
+        for number, made in enumerate(record.moves, 1):
+            for each in talk.get(number - 1, ()):
+                yield number, each
+                _say(game, each)
+            yield number, made
+            _move(game, made, number)
+
+    return game, deeds()
 
 
 def verify_record(record: pb.GameRecord) -> None:
@@ -99,30 +115,40 @@ def _start(record: pb.GameRecord) -> Game:
         raise RecordError("bad_settings", message, **refusal.details) from None
 
 
-def _talk_by_move(record: pb.GameRecord) -> dict[int, list[pb.Offer]]:
+def _talk_by_move(record: pb.GameRecord) -> dict[int, list[Talk]]:
+    """A record has no order within one gap between moves. Offers first is always a legal one."""
     talk = defaultdict(list)
     for offer in record.offers:
-        for moves in {offer.made_after, offer.accepted_after, offer.closed_after}:
-            talk[moves].append(offer)
+        talk[offer.made_after].append(Talk(offer.seat, offer, None))
+    for offer in record.offers:
+        answers = talk[offer.accepted_after or offer.closed_after or offer.made_after]
+        answers += [Talk(seat, offer, False) for seat in offer.declined_by]
+        if offer.HasField("accepted_by"):
+            answers.append(Talk(offer.accepted_by, offer, True))
+        if offer.state == pb.OFFER_STATE_WITHDRAWN:
+            answers.append(Talk(offer.seat, offer, False))
     return talk
 
 
-def _talk(game: Game, offers: list[pb.Offer], moves: int) -> None:
-    """A record has no order within one gap between moves. Offers first is always a legal one."""
+def _say(game: Game, talk: Talk) -> None:
     try:
-        for offer in offers:
-            if offer.made_after == moves:
-                game.make_offer(offer.seat, offer)
-        for offer in offers:
-            if moves == (offer.accepted_after or offer.closed_after or offer.made_after):
-                for seat in offer.declined_by:
-                    game.answer_offer(seat, offer.id, accept=False)
-                if offer.HasField("accepted_by"):
-                    game.answer_offer(offer.accepted_by, offer.id, accept=True)
-                if offer.state == pb.OFFER_STATE_WITHDRAWN:
-                    game.answer_offer(offer.seat, offer.id, accept=False)
+        if talk.accept is None:
+            game.make_offer(talk.seat, talk.offer)
+        else:
+            game.answer_offer(talk.seat, talk.offer.id, talk.accept)
     except (Refusal, ValueError):
-        raise _bad_offer(offer) from None
+        raise _bad_offer(talk.offer) from None
+
+
+def _move(game: Game, made: pb.RecordedMove, number: int) -> None:
+    try:
+        game._apply(MadeMove(made.seat, read_move(made.move), made.made_by, made.link_down))
+    except Refusal as refusal:
+        problem = refusal.message if game.waiting_for() else "The game was already over."
+        message = f"Move {number}, by seat {made.seat}, is illegal. {problem}"
+        raise RecordError(
+            "illegal_move", message, move=number, seat=made.seat, problem=problem
+        ) from None
 
 
 def _bad_offer(offer: pb.Offer) -> RecordError:

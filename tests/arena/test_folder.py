@@ -15,7 +15,7 @@ from tests.bots.commands import finish, run, specimen, started, wait_until
 
 SAMPLE = Path(__file__).parent / "format_1"
 PLAYERS = specimen("Passive"), specimen("Raises"), "steady"
-TOURNAMENT = Tournament(PLAYERS, pb.Settings(seats=3, round_limit=2), 1)
+TOURNAMENT = Tournament(PLAYERS, pb.Settings(seats=3, round_limit=2, no_offers=True), 1)
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def sample(tmp_path):
 
 def saved_games(path, tournament=TOURNAMENT):
     with Folder(path) as folder:
-        return sorted(folder.begin(tournament, 3))
+        return sorted(folder.begin(tournament, 3, {}))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -67,7 +67,10 @@ def test_files_that_an_editor_has_saved_again_lose_nothing(sample, encoding):
 def test_a_folder_of_the_first_format_opens(sample):
     standings = arena(*PLAYERS, "--settings", '{"round_limit": 2}', "--out", sample)
     stored = untimed(json.loads((SAMPLE / "standings.json").read_text()))
-    assert standings == stored
+    stored["settings"]["no_offers"] = True
+    assert (
+        standings == stored == arena(*PLAYERS, "--settings", '{"round_limit": 2}', "--out", sample)
+    )
     assert (sample / "games.jsonl").read_text() == (SAMPLE / "games.jsonl").read_text()
     assert len(records(sample)) == 3
 
@@ -101,7 +104,7 @@ def test_two_tournaments_are_never_mixed(sample):
 
 @pytest.mark.parametrize(
     ("plan", "sentence"),
-    [('{"format_version": 2}', "newer Elf Steine"), ("{", "damaged"), (None, "is in the way")],
+    [('{"format_version": 3}', "newer Elf Steine"), ("{", "damaged"), (None, "is in the way")],
 )
 def test_a_folder_that_it_cannot_read_is_left_alone(sample, plan, sentence):
     (sample / "tournament.json").unlink()

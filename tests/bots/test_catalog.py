@@ -17,7 +17,7 @@ def test_each_built_in_name_is_a_different_strategy():
     assert len({load_strategy(name) for name in BUILT_IN}) == 4
 
 
-@pytest.mark.parametrize("name", ["mine:Mine", "mine.py:Mine"])
+@pytest.mark.parametrize("name", ["mine:Mine", "mine.py:Mine", "./mine.py"])
 def test_a_class_is_found_in_the_current_folder(tmp_path, name):
     (tmp_path / "mine.py").write_text("import elf_bots\nclass Mine(elf_bots.Strategy): pass")
     assert load_strategy(name).__name__ == "Mine"
@@ -35,6 +35,12 @@ def test_a_class_is_found_in_the_current_folder(tmp_path, name):
         ("mine:Mine", "class Mine: pass", "subclass of elf_bots.Strategy"),
         ("mine:Mine", "\nimport absent", r"No module named 'absent' \(mine.py, line 2"),
         ("mine:Mine", "\n\ndef f(:", r"SyntaxError.*mine.py, line 3"),
+        ("mine.py", "from elf_bots import Strategy", "has no subclass of elf_bots.Strategy"),
+        (
+            "mine.py",
+            "from elf_bots import Strategy as S\nclass A(S): 1\nclass B(A): 1\nclass C(A): 1",
+            "several strategies: B, C. Name one, as in mine.py:B",
+        ),
         ("mine:Mine", "raise SystemExit", r"raised SystemExit \(mine.py, line 1"),
     ],
 )

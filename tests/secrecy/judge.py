@@ -86,7 +86,7 @@ WHO_SEES = {
         "GameRecord": "format_version game_id settings players commitment moves result table "
         "finished_at offers",
         "GameSummary": "game_id table players winners rounds finished_at",
-        "RecordedPlayer": "name bot",
+        "RecordedPlayer": "name bot hears_offers",
         "RecordedMove": "seat move made_by link_down",
         "Timestamp": "seconds nanos",
     },

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from elf_rules.settings import MAX_PLAYERS
 
+STACK_FILE = "stack"  # Beside it. There a worker says where it hung or crashed.
 _NOBODY = -1
 _DECISION, _GAMES, _MILLISECONDS = range(3)
 _SIZE = 3 * 8

@@ -4,24 +4,25 @@ import argparse
 import json
 import math
 import os
-import secrets
 import signal
 import sys
 from collections.abc import Generator
-from contextlib import closing, nullcontext, redirect_stdout
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from google.protobuf import json_format
 
 from elf import v1 as pb
+from elf_bots.arena.entry import Entry, read_entry, with_clear_names
 from elf_bots.arena.folder import Folder
-from elf_bots.arena.outcome import Outcome, Played
-from elf_bots.arena.progress import Progress
+from elf_bots.arena.outcome import Played
+from elf_bots.arena.plan import Wish, WrongUsage, make_plan
 from elf_bots.arena.report import as_text, count_of
-from elf_bots.arena.standings import Document, add_up
+from elf_bots.arena.run import Run
 from elf_bots.arena.supervisor import play_here
-from elf_bots.arena.tournament import COMMAND_PREFIX, ArenaError, Tournament
-from elf_bots.catalog import BUILT_IN, load_strategy
+from elf_bots.arena.tournament import ArenaError, Tournament
+from elf_bots.catalog import BUILT_IN
 from elf_bots.command_line import (
     INTERRUPTED,
     make_folder,
@@ -33,50 +34,74 @@ from elf_bots.command_line import (
 )
 from elf_bots.extras import need_extra
 from elf_process.stopping import on_stop
-from elf_rules import Refusal
-from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS, check_settings
+from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 
-DEFAULT_DEALS = 50
 PLOT_FORMATS = ".png", ".svg", ".pdf"
+# Quick ones that want different things of a game: long or short, quiet or fought.
+MIXED_FIELD = [
+    Entry("steady", "steady"),
+    Entry("random", "random"),
+    *(
+        Entry(name, f"elf_bots.strategies.pool.tuning:{name}")
+        for name in ("Miser", "Fighter", "Egoist", "Planner")
+    ),
+]
 EXAMPLES = """\
 examples:
   elf-arena expert steady steady steady              one against three
-  elf-arena mine:Greedy steady random --games 3000   the class Greedy in ./mine.py
-  elf-arena "cmd:./my-bot" steady --out results      a program in any language"""
+  elf-arena mine.py steady random --games 3000       the strategy in ./mine.py
+  elf-arena "cmd:./my-bot" steady --out results      a program in any language
+  elf-arena --compare new/ old/                      is the new version better?
+  elf-arena students/* --out class --html pages      a folder for each, with bot.py or run"""
 
 
 @without_traceback("elf-arena")
 def main() -> None:
     on_stop(lambda _: signal.default_int_handler(signal.SIGINT, None))  # Each stops as Ctrl-C does.
+    parser = _parser()
+    options = parser.parse_intermixed_args()
+    if not options.players and not options.compare:
+        parser.error("Name at least one PLAYER, or two after --compare.")
     try:
-        options = _read_options()
         if options.scheduler:
             need_extra("cluster", "--scheduler")
         if options.plot:
             need_extra("plot", "--plot")
-        with Folder(options.out) if options.out else nullcontext() as folder:
+            make_folder(options.plot.parent)
+        with ExitStack() as stack:
+            folder = stack.enter_context(Folder(options.out)) if options.out else None
             sys.exit(0 if _run(options, folder) else INTERRUPTED)
+    except WrongUsage as error:
+        parser.error(printable(str(error)))
     except (ArenaError, ImportError) as error:
         sys.exit(f"elf-arena: {printable(str(error))}")
 
 
-def _read_options() -> argparse.Namespace:
+def _parser() -> argparse.ArgumentParser:
     parser = new_parser(
         "elf-arena", "Plays bots against each other, and says who is better.", EXAMPLES
     )
     add = parser.add_argument
     add(
         "players",
-        nargs="+",
+        nargs="*",
         type=_player,
         metavar="PLAYER",
-        help=f"{', '.join(BUILT_IN)}, module:Class or cmd:COMMAND",
+        help=f"{', '.join(BUILT_IN)}, module:Class, FILE.py, FILE.py:Class, a folder or "
+        "cmd:COMMAND; NAME=PLAYER names it",
+    )
+    add(
+        "--compare",
+        nargs=2,
+        type=_player,
+        metavar=("NEW", "OLD"),
+        help="give both the same seats against the PLAYERs or a field of ours, until it is clear",
     )
     add(
         "--games",
         type=whole_number(1, 10**7),
         metavar="G",
-        help=f"best a multiple of the seats (default: {DEFAULT_DEALS} for each seat)",
+        help="best a multiple of the seats; with --compare, the most for each (default: by field)",
     )
     add(
         "--seats",
@@ -97,31 +122,18 @@ def _read_options() -> argparse.Namespace:
         "--out",
         type=typed_path,
         metavar="DIR",
-        help="save records and results here, or go on from there",
+        help="save records, output and results here, or go on from there",
     )
     add("--plot", type=_picture, metavar="FILE", help="draw the standings: .png, .svg or .pdf")
     add("--json", action="store_true", help="print the standings as JSON")
-    options = parser.parse_intermixed_args()
-    named = len(options.players)
-    settings = options.settings
-    settings.seats = options.seats or settings.seats or (named if 3 <= named <= 6 else 4)
+    return parser
+
+
+def _player(text: str) -> Entry:
     try:
-        check_settings(settings)
-    except Refusal as refusal:
-        parser.error(refusal.message)
-    return options
-
-
-def _player(text: str) -> str:
-    if text.strip() == COMMAND_PREFIX:
-        raise argparse.ArgumentTypeError('Write the command after cmd:, as in "cmd:./my-bot".')
-    if not text.startswith(COMMAND_PREFIX):
-        try:
-            with redirect_stdout(sys.stderr):
-                load_strategy(text)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-    return text
+        return read_entry(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _settings(text: str) -> pb.Settings:
@@ -154,52 +166,41 @@ def _picture(text: str) -> Path:
     return typed_path(text)
 
 
+def _wish(options: argparse.Namespace) -> Wish:
+    settings = options.settings
+    settings.seats = options.seats or settings.seats or (0 if options.players else 4)
+    entries = with_clear_names([*(options.compare or ()), *(options.players or MIXED_FIELD)])
+    chosen = options.games, options.seed, options.timeout
+    return Wish(entries, settings, bool(options.compare), *chosen, keeps_output=bool(options.out))
+
+
 def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
     """Plays and reports. It is False if the user stopped it early."""
-    stored = folder.stored_plan() if folder else {}
-    seed = stored.get("seed", secrets.randbelow(10**9)) if options.seed is None else options.seed
-    timeout = options.timeout or stored.get("timeout", Tournament.timeout)
-    tournament = Tournament(tuple(options.players), options.settings, seed, timeout)
-    games: int = options.games or stored.get("games", DEFAULT_DEALS * tournament.seats)
-    outcomes = folder.begin(tournament, games) if folder else {}
-    games = max(games, len(outcomes))
-    if options.plot:
-        make_folder(options.plot.parent)
-    if outcomes:
-        print(f"{options.out} has {count_of(len(outcomes), 'game')} already.", file=sys.stderr)
+    run = Run(make_plan(_wish(options), folder.stored_plan() if folder else {}), folder)
+    if run.done:
+        print(f"{options.out} has {count_of(run.done, 'game')} already.", file=sys.stderr)
+    is_whole = True
     try:
-        _play(options, tournament, games, outcomes, folder)
+        run.play(partial(_play, options))
     except KeyboardInterrupt:
-        advice = "The same command goes on from here." if folder else "With --out, it could go on."
-        print(f"Stopped after {len(outcomes):,} of {games:,} games. {advice}", file=sys.stderr)
-    if outcomes:
-        _publish(options, add_up(tournament, outcomes.values()), folder)
-    return len(outcomes) == games
+        is_whole = False
+        advice = (
+            "The same command goes on from here." if options.out else "With --out, it could go on."
+        )
+        print(f"Stopped after {run.done:,} of {run.games:,} games. {advice}", file=sys.stderr)
+    if run.outcomes():
+        _publish(options, run, folder)
+    return is_whole
 
 
 def _play(
-    options: argparse.Namespace,
-    tournament: Tournament,
-    games: int,
-    outcomes: dict[int, Outcome],
-    folder: Folder | None,
-) -> None:
-    missing = [game for game in range(games) if game not in outcomes][: games - len(outcomes)]
-    if not missing:
-        return
-    source: Generator[Played, None, None]
+    options: argparse.Namespace, tournament: Tournament, games: list[int], records: bool
+) -> Generator[Played, None, None]:
     if options.scheduler:
         from elf_bots.arena.cluster import play_on_cluster
 
-        source = play_on_cluster(tournament, missing, options.scheduler, bool(folder))
-    else:
-        source = play_here(tournament, missing, options.workers or _cores(), bool(folder))
-    with closing(Progress(tournament.labels(), len(outcomes), games)) as progress, closing(source):
-        for played in source:
-            if folder:
-                folder.add(played)
-            outcomes[played.outcome.game] = played.outcome
-            progress.add(played.outcome)
+        return play_on_cluster(tournament, games, options.scheduler, records)
+    return play_here(tournament, games, options.workers or _cores(), records)
 
 
 def _cores() -> int:
@@ -208,10 +209,13 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _publish(options: argparse.Namespace, standings: Document, folder: Folder | None) -> None:
+def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> None:
+    standings, commands = run.standings(), run.retry_commands(bool(options.out))
     if folder:
         folder.finish(standings)
-    print(json.dumps(standings) if options.json else as_text(standings))
+    print(json.dumps(standings) if options.json else as_text(standings, commands))
+    for name, command in commands.items() if options.json else ():
+        print(printable(f"To see the first fault of {name} again: {command}"), file=sys.stderr)
     if options.plot:
         from elf_bots.arena.plot import plot
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 import os
 import sys
 import time
@@ -52,12 +51,14 @@ def _play(
     while waiting or not tasks.is_empty():
         idle = max(sum(client.nthreads().values()), 1) - tasks.count()
         while waiting and idle > 0:
-            size = min(math.ceil(len(waiting) / idle), TASK_GAMES)
-            batch, waiting, idle = waiting[:size], waiting[size:], idle - 1
+            # Every so many, so that the first games end first. A comparison waits for those.
+            part = slice(0, TASK_GAMES * idle, idle)
+            batch, idle = waiting[part], idle - 1
+            del waiting[part]
             arguments = tournament, tuple(batch), records, os.getcwd()
             tasks.add(client.submit(_play_for_a_while, *arguments, pure=False))
         played, left = next(tasks).result()
-        waiting = [*left, *waiting]
+        waiting = sorted([*left, *waiting])
         yield from played
 
 

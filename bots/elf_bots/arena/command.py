@@ -35,8 +35,11 @@ class Command:
         self._line = player.removeprefix(COMMAND_PREFIX)
         self._timeout = tournament.timeout
         self._stopwatch = stopwatch
+        self._may_build = tournament.is_trial
+        self._folder = tournament.folder(tournament.lineup(game)[seat])
         self.bot = OutsideBot(
             self._line,
+            self._folder,
             ELF_ADDRESS=address,
             ELF_TABLE=tournament.table(game),
             ELF_NAME=seat_name(seat),
@@ -52,7 +55,7 @@ class Command:
         self._wait(look, START_TIMEOUTS * self._timeout, "join")
         program = self._line.split()[0].strip("\"'")
         if self.problem and shell_could_not_run(program, self.bot.status(), self.bot.last_output()):
-            why = why_not_runnable(program) or self._last_words()
+            why = why_not_runnable(program, self._folder) or self._last_words()
             raise ArenaError(f"The command {self._line!r} cannot be run.{why}")
 
     def wait_for_move(self, look: Callable[[], bool]) -> None:
@@ -67,9 +70,11 @@ class Command:
             self.problem = problem + self._last_words()
 
     def _wait(self, look: Callable[[], bool], limit: float, deed: str) -> None:
-        until = self._stopwatch.seconds() + limit
+        now, spent = self._stopwatch.seconds(), 0.0
         while not self.problem and not look():
-            if self._stopwatch.seconds() >= until or self.bot.status() is not None:
+            before, now = now, self._stopwatch.seconds()
+            spent += (now - before) / (self.bot.timeouts_to_start() if self._may_build else 1)
+            if spent >= limit or self.bot.status() is not None:
                 self.fail(f"did not {deed} within {limit:g} s.")
 
     def _last_words(self) -> str:

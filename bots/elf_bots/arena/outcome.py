@@ -1,5 +1,6 @@
 """What the arena keeps of a game."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,10 @@ class Fault(NamedTuple):
     move: int
     problem: str  # Completes "The bot ...".
     traceback: str = ""
+
+    @property
+    def is_timeout(self) -> bool:
+        return self.problem.startswith("did not decide within")
 
     def as_document(self) -> dict[str, int | str]:
         return {key: value for key, value in self._asdict().items() if value != ""}
@@ -38,6 +43,11 @@ class Outcome:
         failed = {fault.seat for fault in self.faults}
         return [seat for seat in range(len(self.players)) if seat not in failed]
 
+    def ranked_errors(self) -> list[float]:
+        """A bot that failed comes last."""
+        sound = self.sound_seats()
+        return [error if seat in sound else math.inf for seat, error in enumerate(self.errors)]
+
     def wins(self) -> list[float]:
         """Each seat's share of the win. It goes to the best of the bots that did not fail."""
         sound = self.sound_seats()
@@ -48,4 +58,12 @@ class Outcome:
 
 class Played(NamedTuple):
     outcome: Outcome
-    record: str | None  # As the text of a file, if records were asked for.
+    record: str | None  # As the text of a file, if records were asked for or a bot failed.
+    output: dict[int, str]  # What each seat printed, if records were asked for.
+
+
+class Tried(NamedTuple):
+    """Whether a player can play."""
+
+    problem: str
+    files: list[str]  # Those of its own that it has imported.

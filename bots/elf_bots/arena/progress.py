@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 
 from elf_bots.arena.outcome import Outcome
+from elf_bots.arena.tournament import Tournament
 from elf_bots.command_line import printable
 
 TERMINAL_SECONDS = 0.2
@@ -14,8 +15,9 @@ LOG_SECONDS = 10
 class Progress:
     """A terminal gets one line that changes. A log gets a new line now and then."""
 
-    def __init__(self, labels: list[str], done: int, games: int) -> None:
-        self._labels = labels
+    def __init__(self, tournament: Tournament, done: int, games: int) -> None:
+        self._labels = tournament.labels()
+        self._at_most = "at most " * tournament.is_comparison
         self._done = self._done_before = done
         self._games = games
         self._began = self._shown_at = time.monotonic()
@@ -44,10 +46,11 @@ class Progress:
 
     def _show(self) -> None:
         self._shown_at = time.monotonic()
-        line = f"{self._done:,} of {self._games:,} games"
+        line = f"{self._done:,} of {self._at_most}{self._games:,} games"
         if self._done_before < self._done < self._games:
             pace = (self._shown_at - self._began) / (self._done - self._done_before)
-            line += f", about {timedelta(seconds=round(pace * (self._games - self._done)))} left"
+            left = timedelta(seconds=round(pace * (self._games - self._done)))
+            line += f", {self._at_most or 'about '}{left} left"
         if self._terminal:
             print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
             self._width = len(line)

@@ -1,6 +1,5 @@
 """OpenSkill ratings, from the order of the errors in each game."""
 
-import math
 from collections.abc import Iterable
 from statistics import fmean
 
@@ -14,8 +13,7 @@ def rate(players: int, outcomes: Iterable[Outcome]) -> list[BradleyTerryFullRati
     model = BradleyTerryFull(tau=0)  # A bot's skill does not drift.
     ratings = [model.rating() for _ in range(players)]
     for outcome in outcomes:
-        sound = outcome.sound_seats()
-        errors = [error if seat in sound else math.inf for seat, error in enumerate(outcome.errors)]
+        errors = outcome.ranked_errors()
         ranks = [float(sum(other < error for other in errors)) for error in errors]
         teams = [[model.rating(ratings[p].mu, ratings[p].sigma)] for p in outcome.players]
         rated = [team[0] for team in model.rate(teams, ranks=ranks)]

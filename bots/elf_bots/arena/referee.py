@@ -40,6 +40,7 @@ class Referee:
         self._moves = 0
         self._answering_seconds = 0.0
         self._seats: dict[int, LocalSeat] = {}
+        self._hearing: set[int] = set()  # The seats that were seen to hear offers.
         self._times: list[list[float]] = [[] for _ in range(tournament.seats)]
         self._lineup = tournament.lineup(number)
 
@@ -49,6 +50,9 @@ class Referee:
             if player in kinds and self._is_sound(seat):
                 self._seat_strategy(seat, kinds[player])
         while waiting := self._game.waiting_for():
+            if self._served or not self._moves:  # A command says so only when it has started.
+                players = enumerate(self._game.view().players)
+                self._hearing.update(seat for seat, player in players if player.hears_offers)
             self._take_turn(waiting[0])
             self._moves += 1
         for seat in self._seats:
@@ -59,10 +63,12 @@ class Referee:
     def record(self) -> pb.GameRecord:
         """The game's record, with names that now say who played."""
         record = self._game.record()
-        record.game_id = f"arena-{self._tournament.seed}-{self._number + 1}"
+        record.game_id = self._tournament.game_id(self._number)
         record.table = self._tournament.table(self._number)
         for seat, player in enumerate(self._lineup):
             record.players[seat].name = name_in_record(self._tournament.name(player), seat)
+            if seat in self._hearing and not record.settings.no_offers:
+                record.players[seat].hears_offers = True
         return record
 
     def _seat_strategy(self, seat: int, kind: type[Strategy]) -> None:

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any, TypeAlias
 
 from google.protobuf import json_format
@@ -62,9 +62,11 @@ def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
     players, places = _count(tournament, games)
     shares = [tally.share() for tally in players]
     ratings = rate(len(players), games)
-    order = sorted(range(len(players)), key=lambda p: (not players[p].seats, -shares[p].value))
+    present = [player for player in range(len(players)) if player not in tournament.absent]
+    order = sorted(present, key=lambda p: (not players[p].seats, -shares[p].value))
     pairs = list(combinations(order, 2))
-    return describe(tournament) | {
+    alike = [[labels[p] for p in group] for group in _predicting_alike(tournament, games)]
+    standings = describe(tournament) | {
         "games": len(games),
         "deals": len({tournament.deal(outcome.game) for outcome in games}),
         "confidence": CONFIDENCE,
@@ -90,6 +92,45 @@ def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
             for fault in outcome.faults
         ],
     }
+    return standings | ({"same_prediction": alike} if alike else {})
+
+
+def head_to_head(outcomes: Iterable[Outcome]) -> dict[tuple[int, int], tuple[float, int]]:
+    """For two players: how often the first had the lower error, and how often they met.
+
+    Equal errors count half, and a bot that failed comes last.
+    """
+    ahead: defaultdict[tuple[int, int], float] = defaultdict(float)
+    met: Counter[tuple[int, int]] = Counter()
+    for outcome in outcomes:
+        seats = zip(outcome.players, outcome.ranked_errors(), strict=True)
+        for (one, own), (other, theirs) in permutations(seats, 2):
+            ahead[one, other] += (own < theirs) + (own == theirs) / 2
+            met[one, other] += 1
+    return {pair: (ahead[pair], times) for pair, times in met.items() if pair[0] != pair[1]}
+
+
+def _predicting_alike(tournament: Tournament, games: list[Outcome]) -> list[list[int]]:
+    """Different bots with the same prediction in most games in which they met.
+
+    The error depends on nothing but the prediction and the table, so they shared it.
+    """
+    lead: Counter[tuple[int, int]] = Counter()  # Games alike, less games not.
+    met: Counter[tuple[int, int]] = Counter()
+    for outcome in games:
+        if like := outcome.predicted_like:
+            seats = sorted((outcome.players[seat], like[seat]) for seat in outcome.sound_seats())
+            for (one, own), (other, theirs) in combinations(seats, 2):
+                lead[one, other] += 1 if own == theirs else -1
+                met[one, other] += 1
+    bots = [(bot, tournament.folder(player)) for player, bot in enumerate(tournament.players)]
+    groups: list[set[int]] = []
+    for (one, other), count in lead.items():
+        if count > 0 and met[one, other] > 1 and bots[one] != bots[other]:
+            joined = [group for group in groups if group & {one, other}]
+            groups = [group for group in groups if group not in joined]
+            groups.append({one, other}.union(*joined))
+    return sorted(map(sorted, groups))
 
 
 def _count(tournament: Tournament, games: list[Outcome]) -> tuple[list[_Tally], list[_Tally]]:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
-from elf_bots.arena.outcome import Fault, Played
+from elf_bots.arena.outcome import Fault, Played, Tried
 from elf_bots.arena.tournament import ArenaError, Tournament
 from elf_bots.arena.worker_process import WorkerProcess
 
@@ -63,21 +63,40 @@ class Supervisor:
 
     def play(self, game: int) -> Played:
         """A lost game is played again from its seed, with the stand-in from the fatal move on."""
-        faults: dict[int, Fault] = {}
+        faults = {
+            seat: Fault(
+                seat, 0, "was no longer asked, since it ran out of time in all its first games."
+            )
+            for seat, player in enumerate(self._tournament.lineup(game))
+            if player in self._tournament.too_slow
+        }
+        last_words: dict[int, str] = {}
         doubted: set[int] = set()
         while not self._stop.is_set():
-            if self._worker is None:
-                self._worker = WorkerProcess(self._tournament.timeout, self._stop, self._cwd)
-                self._worker.send((self._tournament, self._records))
-            answer = self._worker.play(game, list(faults.values()))
+            worker = self._running_worker(self._tournament.timeout)
+            answer = worker.call("play", game, list(faults.values()))
             if isinstance(answer, Played):
-                return answer
+                return answer._replace(output=answer.output | last_words)
             # Anyone can have killed it, such as a system short of memory. Twice is no chance.
-            if answer.seat in doubted or not self._worker.was_killed():
-                faults[answer.seat] = answer
+            if answer.seat in doubted or not worker.was_killed():
+                faults[answer.seat], last_words[answer.seat] = answer, worker.output(answer.seat)
             doubted.add(answer.seat)
             self.close()
         raise ArenaError("The tournament was stopped.")
+
+    def try_out(self, player: int, seconds: float) -> Tried:
+        answer = self._running_worker(seconds).call("try_out", player)
+        if isinstance(answer, Tried):
+            return answer
+        self.close()
+        problem = f"did not load within {seconds:g} s." if answer.is_timeout else answer.problem
+        return Tried(f"It {problem}", [])
+
+    def _running_worker(self, timeout: float) -> WorkerProcess:
+        if self._worker is None:
+            self._worker = WorkerProcess(timeout, self._stop, self._cwd)
+            self._worker.send((self._tournament, self._records))
+        return self._worker
 
     def close(self) -> None:
         if self._worker is not None:

@@ -3,17 +3,20 @@
 import codecs
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
 from io import BufferedReader
-from typing import IO, cast
+from typing import IO, Any, cast
 
-from elf_bots.arena.activity import Activity
-from elf_bots.arena.outcome import Fault, Played
+from elf_bots.arena.activity import STACK_FILE, Activity
+from elf_bots.arena.outcome import Fault
+from elf_bots.arena.seat_output import as_kept, take_output
 from elf_bots.arena.tournament import ArenaError
+from elf_bots.fault import traceback_of_dump
 from elf_bots.stopwatch import TICK_SECONDS, Stopwatch
 from elf_process.family import APART, Family, Guard, is_stopped
 
@@ -57,17 +60,21 @@ class WorkerProcess:
             pickle.dump(request, self._requests)
             self._requests.flush()
 
-    def play(self, game: int, faults: list[Fault]) -> Played | Fault:
-        """The game, or the fault that ended the process."""
+    def call(self, method: str, *arguments: object) -> Any:
+        """What that method of the `Worker` gives, or the `Fault` that ended the process."""
         self._activity.new_game()
-        self.send((game, faults))
+        self.send((method, *arguments))
         try:
-            answer: Played | ArenaError = pickle.load(self._answers)
+            answer = pickle.load(self._answers)
         except (EOFError, pickle.UnpicklingError):
             return self._cause_of_death()
         if isinstance(answer, ArenaError):
             raise answer
         return answer
+
+    def output(self, seat: int) -> str:
+        """What that seat had printed when the process ended."""
+        return as_kept(take_output(self._guard.folder, seat))
 
     def was_killed(self) -> bool:
         """By someone else."""
@@ -93,9 +100,19 @@ class WorkerProcess:
         if running is None:
             raise ArenaError(f"A worker process ended with status {status}, through no bot's move.")
         _, move, seat = running
+        where = traceback_of_dump((self._guard.folder / STACK_FILE).read_text("ascii", "replace"))
         if self._hung:
-            return Fault(seat, move, f"did not decide within {self._timeout:g} s.")
-        return Fault(seat, move, f"ended its process with status {status}.")
+            return Fault(seat, move, f"did not decide within {self._timeout:g} s.", where)
+        return Fault(seat, move, f"ended its process with status {status}.", where)
+
+    def _ask_where_it_hangs(self) -> None:
+        if sys.platform != "win32":
+            self._process.send_signal(signal.SIGUSR1)
+            with suppress(OSError):
+                for _ in range(20):  # Its own module is the last line.
+                    if b"_run_module_as_main" in (self._guard.folder / STACK_FILE).read_bytes():
+                        return
+                    time.sleep(TICK_SECONDS)
 
     def _pass_output_on(self) -> None:
         """By this way round, we know when a strategy waits for whoever reads our output."""
@@ -122,6 +139,7 @@ class WorkerProcess:
                 last, since = running, now
             if running and now - since >= self._timeout:
                 self._hung = running
+                self._ask_where_it_hangs()
             if self._hung or self._stop.is_set():
                 self._family.kill()
                 return

@@ -25,8 +25,6 @@ TICK_SECONDS = 0.2
 LAST_WORDS_SECONDS = 0.5  # After a refusal, for the bot to print what it makes of it.
 STREAM_SECONDS = 5  # How long the start waits for the bot's first stream.
 # Until it connects, a busy bot gets several timeouts. If it prints too, it is likely building.
-TIMEOUTS_IF_BUSY = 3
-TIMEOUTS_IF_BUILDING = 20
 
 
 class Trial:
@@ -127,7 +125,7 @@ class Trial:
         while not monitor.mistake and await asyncio.to_thread(bot.status, TICK_SECONDS) is None:
             self._check_server()
             before, now = now, self._stopwatch.seconds()
-            spent += (now - before) / self._timeouts_allowed(bot)
+            spent += (now - before) / (1 if self._relay.used else bot.timeouts_to_start())
             if progress != (monitor.progress, self._relay.used) or not self._is_bots_turn():
                 progress, since, spent = (monitor.progress, self._relay.used), now, 0
             if spent > ((monitor.trouble and self._setup.timeout) or self._timeout):
@@ -142,11 +140,6 @@ class Trial:
         process = self._server.process
         if process and not self._trouble.is_on() and process.poll() is not None:
             raise RuntimeError(f"It ended with status {process.returncode}.")
-
-    def _timeouts_allowed(self, bot: OutsideBot) -> int:
-        if self._relay.used or not bot.is_busy():
-            return 1
-        return TIMEOUTS_IF_BUILDING if bot.last_output() else TIMEOUTS_IF_BUSY
 
     def _is_bots_turn(self) -> bool:
         view, seat = self._opponents.view, self._setup.seat

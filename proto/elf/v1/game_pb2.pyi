@@ -1371,21 +1371,27 @@ class RecordedPlayer(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    HEARS_OFFERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The player's name."""
     bot: _builtins.bool
     """The player said it is a program."""
+    hears_offers: _builtins.bool
+    """The others saw that it hears offers. Only the arena notes this, so that a move can be retried."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
+        hears_offers: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers", "hears_offers", b"hears_offers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers", "bot", b"bot", "hears_offers", b"hears_offers", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__hears_offers: _TypeAlias = _typing.Literal["hears_offers"]  # noqa: Y015
+    _WhichOneofArgType__hears_offers: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hears_offers) -> _WhichOneofReturnType__hears_offers | None: ...
 
 Global___RecordedPlayer: _TypeAlias = RecordedPlayer  # noqa: Y015
 

@@ -1,0 +1,39 @@
+"""Folders as students hand them in."""
+
+BOT = """\
+import helper
+from elf import v1 as pb
+from elf_bots import Strategy
+
+
+class Bot(Strategy):
+    def decide(self, view):
+        import later
+        assert helper.WHO == later.WHO == open("who.txt", encoding="utf-8").read() == {who!r}
+        {line}
+        if view.phase == pb.PHASE_PREDICT:
+            return pb.Move(predict=pb.Predict(stones=[helper.GUESS] * len(view.players)))
+        return self.random.choice(view.prompt.choices or [view.prompt.default_move])
+"""
+
+
+def student(parent, name, guess=1, line="pass"):
+    """Its bot checks that each file that it gets is its own, and runs `line` at every move."""
+    folder = parent / name
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {
+        "bot.py": BOT.format(who=name, line=line),
+        "helper.py": f"WHO, GUESS = {name!r}, {guess}\n",
+        "later.py": f"WHO = {name!r}\n",
+        "who.txt": name,
+    }
+    for file, text in files.items():
+        (folder / file).write_text(text, "utf-8")
+    return folder
+
+
+def program(parent, name, script, mode=0o755):
+    (folder := parent / name).mkdir(parents=True)
+    (folder / "run").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "run").chmod(mode)
+    return folder
