@@ -30,8 +30,8 @@ def main() -> None:
     try:
         if options.verify:
             sys.exit(_verify(options))
-        elif options.replay:
-            _replay(options, plain, has_terminal)
+        elif options.replay or options.review:
+            _look_back(options, plain, has_terminal and not options.json)
         else:
             from elf_client.start import Start
 
@@ -60,15 +60,21 @@ def _verify(options: Namespace) -> int:
     return 0
 
 
-def _replay(options: Namespace, plain: bool, has_terminal: bool) -> None:
-    from elf_client.pages.replay import replay_text, show_replay
+def _look_back(options: Namespace, plain: bool, interactive: bool) -> None:
+    from elf_client.pages.finished_game import seat_named, show_finished_game
+    from elf_client.pages.replay import replay_text
+    from elf_client.pages.review_report import review_json, review_text
     from elf_client.storage.records import open_record
 
-    record = open_record(options.replay)  # Checked first, so that no false game is shown.
-    if has_terminal:
-        _run(plain, lambda terminal: show_replay(terminal, record))
+    record = open_record(options.replay or options.review)  # Checked, so no false game is shown.
+    seat = seat_named(record, options.name) if options.review and options.name else None
+    if interactive:
+        first = bool(options.review)
+        _run(plain, lambda terminal: show_finished_game(terminal, record, seat, review_first=first))
+    elif options.json:
+        print(review_json(record, seat), flush=True)
     else:
-        for text in replay_text(record):
+        for text in review_text(record, seat) if options.review else replay_text(record):
             print(unstyled(text))
         sys.stdout.flush()
 

@@ -43,11 +43,13 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     only("--tutorial", action="store_true", help=_("learn the game by playing it"))
     file = _("FILE")
     only("--replay", type=Path, metavar=file, help=_("step through a saved game"))
+    only("--review", type=Path, metavar=file, help=_("show where a saved game was won or lost"))
     only("--verify", type=Path, metavar=file, help=_("check a saved game, and exit with 0 or 1"))
     add("--name", type=_text, help=_("your name; with --host it takes you straight to a table"))
     add("--table", type=_text, help=_("the table, made if it is missing (default: quick match)"))
     add("--watch", action="store_true", help=_("join as a spectator"))
     add("--plain", action="store_true", help=_("line by line, for screen readers and pipes"))
+    add("--json", action="store_true", help=_("with --review: print it as JSON"))
     add("--lang", choices=LANGUAGES, help=_("the language (default: the system's)"))
     add("--port", type=_port, default=DEFAULT_PORT, help=_("default: %(default)s"))
     add(
@@ -62,6 +64,8 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.watch and (options.solo or options.tutorial):
         parser.error(_("--watch needs a server. Use it with --host."))
+    if options.json and not options.review:
+        parser.error(_("--json works only with --review."))
     if options.host is None and (options.watch or options.table) and not options.solo:
         options.host = ""
     try:

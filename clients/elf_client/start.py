@@ -65,7 +65,7 @@ class Start:
             Item(_("Join a game"), _("on this network, or by address"), self._find),
             Item(_("Host a game"), _("for friends on this network"), self._host),
             Item(_("Learn to play"), _("a guided game of five minutes"), self._learn),
-            Item(_("Past games"), _("replay them with all hands open"), self._past_games),
+            Item(_("Past games"), _("your wins, replays and reviews"), self._past_games),
         ]
         resumable = [self._resume_item(seat) for seat in resumable_seats()[:MOST_RESUMABLE]]
         # A pipe's numbers must keep their meaning.
@@ -138,7 +138,7 @@ class Start:
             async with connected(self._terminal, server) as (connection, _server):
                 await games_on_server(self._terminal, connection)
 
-        items, note = local_games(self._terminal), _("the games on that server")
+        (items, wins), note = local_games(self._terminal), _("the games on that server")
         # After the latest few, where they can be seen without scrolling.
         items[5:5] = [Item(host, note, partial(on_server, host)) for host in recent_hosts()]
-        await browse_games(self._terminal, items)
+        await browse_games(self._terminal, items, wins)

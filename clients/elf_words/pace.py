@@ -21,8 +21,14 @@ PAUSES = {  # Seconds before an event of that kind is shown.
     "duel_ended": 0.5,
     "awarded": 1.2,
 }
+_EVENT_OF = {"deal": "dealt", "challenge": "challenged", "play": "played", "award": "awarded"}
 LONGEST_WAIT = 7.0  # While the table waits for this player, the backlog takes no longer.
 OFFER_WAIT = 2.0  # The same while an offer is open to them, for which the game does not wait.
+
+
+def pause_before(move: pb.Move) -> float:
+    """In seconds, for a replay that plays by itself."""
+    return PAUSES[_EVENT_OF.get(move.WhichOneof("kind") or "", "passed")]
 
 
 class Pace:

@@ -77,6 +77,9 @@ class Review(NamedTuple):
         moves = enumerate(self.moves, 1)
         return {number: move.win_chance for number, move in moves if move.seat == seat}
 
+    def verdicts(self, seat: int) -> list[Verdict]:
+        return [self.predictions[seat], *self.costliest[seat]]
+
 
 def percent(chance: float) -> str:
     return _("{number}%").format(number=round(100 * chance))
@@ -148,6 +151,11 @@ def reason_words(view: pb.View, reason: Reason) -> str:
         Why.HURTS_OTHERS: _("That probably hurts the others at least as much as you."),
     }
     return sentences[reason.why].format(name=view.players[reason.seat].name, number=reason.number)
+
+
+def advice_words(view: pb.View, advice: Advice) -> Line:
+    move, reason = move_words(view, advice.move), reason_words(view, advice.reason)
+    return fill(_("Hint: {move}. {reason}"), move=move, reason=reason)
 
 
 def verdict_words(verdict: Verdict) -> list[Line]:

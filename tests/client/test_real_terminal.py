@@ -35,7 +35,7 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
         await ann.answer("Hare leaves", "/level easy" + ENTER)
         await ann.answer("your bot, easy")
         await ann.answer("Predict in secret", "i")
-        await ann.see("The expert would choose")
+        await ann.see(r"Hint: predict \d+, \d+, \d+\. ")
         client = psutil.Process(ann.process.pid)
         await ann.until(lambda: strategies(client) == ["easy", "easy"])
         ann.resize(150, 40)

@@ -6,7 +6,7 @@ import pytest
 
 from elf import v1 as pb
 from elf_client.cli import main
-from elf_client.pages.replay import show_replay
+from elf_client.pages.finished_game import show_finished_game
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import save_record
 from elf_rules import dump_record
@@ -128,7 +128,7 @@ def test_the_chart_ends_with_the_errors_of_the_result(record):
 
 async def test_a_replay_steps_forward_and_back(record):
     last = len(record.moves)
-    async with client(flow=lambda terminal: show_replay(terminal, record)) as ann:
+    async with client(flow=lambda terminal: show_finished_game(terminal, record)) as ann:
         await ann.answer("move 0 of", DOWN + RIGHT)
         await ann.see("round 1, move 4 of")
         dealt = ann.text

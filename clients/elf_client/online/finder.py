@@ -8,11 +8,11 @@ from elf import v1 as pb
 from elf_client.errors import Back, Failure
 from elf_client.online.connect import refusal_is_mistake
 from elf_client.online.series import GameSeries
+from elf_client.pages.finished_game import show_finished_game
 from elf_client.pages.house_rules import HouseRules
 from elf_client.pages.menu import Item, Menu, ask
 from elf_client.pages.name import ask_name
 from elf_client.pages.past_games import browse_games, game_item
-from elf_client.pages.replay import show_replay
 from elf_client.pages.tables import Other, Place, table_item, table_list
 from elf_client.ui.terminal import Terminal
 from elf_rules.settings import fewest_players
@@ -158,7 +158,7 @@ class TableFinder:
 async def games_on_server(terminal: Terminal, connection: Connection) -> None:
     async def replay(game_id: str) -> None:
         record = await terminal.wait(_("Loading ..."), partial(connection.get_game, game_id))
-        await show_replay(terminal, record)
+        await show_finished_game(terminal, record)
 
     games = await terminal.wait(_("Loading ..."), connection.list_games)
     await browse_games(terminal, [game_item(game, partial(replay, game.game_id)) for game in games])

@@ -1,4 +1,4 @@
-"""The move that the expert bot would make in the player's place."""
+"""The move that the expert bot would make in the player's place, and why."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,24 +9,18 @@ from elf import v1 as pb
 from elf_client.questions.question import Question
 from elf_client.table.page import GamePage
 from elf_client.ui.text import unstyled
-from elf_words.language import _
-from elf_words.text import fill
+from elf_words.review import Advice, advice_words
 
 
 async def give_hint(page: GamePage[Any], question: Question, events: Sequence[pb.Event]) -> None:
-    move = await asyncio.to_thread(_expert_move, deepcopy(question.view), list(events))
+    view = deepcopy(page.scene.view)
+    advice = await asyncio.to_thread(_advise, view, list(events))
     if question is page.scene.question:
-        question.select(move)
-        text = _("The expert would choose: {move}. It is selected now.")
-        page.notify(unstyled(fill(text, move=question.summary())))
+        question.select(advice.move)
+        page.notify(unstyled(advice_words(view, advice)))
 
 
-def _expert_move(view: pb.View, events: Sequence[pb.Event]) -> pb.Move:
-    """It knows what the player knows, and no more. It may think for a second."""
-    from elf_bots.catalog import load_strategy
-    from elf_bots.strategy import new_strategy
+def _advise(view: pb.View, events: Sequence[pb.Event]) -> Advice:
+    from elf_bots.review import advise  # Loading NumPy takes a moment.
 
-    expert = new_strategy(load_strategy("expert"), view.prompt.id)
-    for event in events:
-        expert.observe(event)
-    return expert.decide(view)
+    return advise(view, events)

@@ -18,7 +18,7 @@ from elf_client.online.quit import quit_page
 from elf_client.online.record import keep_record
 from elf_client.online.stream import SeatStream
 from elf_client.online.waiting import Waiting
-from elf_client.pages.replay import show_replay
+from elf_client.pages.finished_game import show_finished_game
 from elf_client.table import spoken
 from elf_client.table.page import GamePage
 from elf_client.ui.page import Handlers, KeyHint
@@ -116,7 +116,8 @@ class OnlineGame(GamePage[Exit]):
         if looks_on or self.next_table.reserve:
             self.pace.catch_up(time.monotonic())
             self._following = asyncio.create_task(self.next_table.follow(self._hear_next_table))
-        self._record, remarks = await keep_record(self._connection, view, self._stream)
+        levels = dict.fromkeys(self._bots.names, self._bots.level)
+        self._record, remarks = await keep_record(self._connection, view, self._stream, levels)
         if not view.wins:
             self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
         self.scene.remarks = remarks
@@ -202,8 +203,9 @@ class OnlineGame(GamePage[Exit]):
         if self.is_finished:
             handlers["rematch"] = lambda _argument: self.close(Exit.REMATCH)
             if record := self._record:
-                replay = partial(show_replay, self.terminal, record)
-                handlers["replay"] = lambda _argument: self.start(replay())
+                look_back = partial(show_finished_game, self.terminal, record, self.scene.seat)
+                handlers["review"] = lambda _argument: self.start(look_back(review_first=True))
+                handlers["replay"] = lambda _argument: self.start(look_back())
             return handlers | (self._chat.handlers(may_whisper=False) if self._may_talk else {})
         handlers |= self._chat.handlers(may_whisper=self.me is not None)
         if self.me and not (self._solo or question):
@@ -260,7 +262,7 @@ class OnlineGame(GamePage[Exit]):
             return [_("An empty line takes your seat back.")]
         texts = super().question()
         if self.is_finished:
-            texts.append(_("Type rematch for another game, or replay. Default: quit."))
+            texts.append(_("Type rematch for another game, review or replay. Default: quit."))
         elif self._is_waiting:
             texts.append(_("Are you ready? /bot adds a bot, and /help tells more. Default: yes."))
         return texts

@@ -8,11 +8,14 @@ from typing import TypeAlias
 
 from elf import v1 as pb
 from elf_client.errors import Back, Failure
+from elf_client.pages.finished_game import show_finished_game
 from elf_client.pages.menu import Item, Menu
-from elf_client.pages.replay import show_replay
-from elf_client.storage.records import finish_time, open_record, saved_records
+from elf_client.pages.name import usual_name
+from elf_client.storage.outcomes import saved_outcomes
+from elf_client.storage.records import finish_time, open_record, record_name, saved_records
 from elf_client.ui.terminal import Terminal
 from elf_words.language import _
+from elf_words.past_games import Outcome, outcome_line, outcome_of, wins_by_level
 from elf_words.result import game_summary
 
 Choice: TypeAlias = Item[Callable[[], Awaitable[None]]]
@@ -24,26 +27,45 @@ def game_item(
     return Item(f"{finish_time(game):%Y-%m-%d %H:%M}", game_summary(game), replay)
 
 
-def local_games(terminal: Terminal) -> list[Choice]:
+def local_games(terminal: Terminal) -> tuple[list[Choice], list[str]]:
+    """The latest games, and the player's wins by level over all games."""
+
     async def from_file(path: Path) -> None:
-        await show_replay(terminal, open_record(path, verify=False))
+        await show_finished_game(terminal, open_record(path, verify=False))
 
-    return [
-        Item(game.stem, "", partial(from_file, game))
-        if isinstance(game, Path)
-        else game_item(game, partial(show_replay, terminal, game))
-        for game in saved_records()
-    ]
+    items: list[Choice] = []
+    outcomes, own_name = saved_outcomes(), usual_name()
+    for game in saved_records():
+        item: Choice
+        if isinstance(game, Path):
+            name, item = game.name, Item(game.stem, "", partial(from_file, game))
+        else:
+            name, show = record_name(game), partial(show_finished_game, terminal, game)
+            item = game_item(game, show)
+            if name not in outcomes and (guessed := _outcome_by_name(game, own_name)):
+                outcomes[name] = guessed
+        items.append(item._replace(note=outcome_line(outcomes[name])) if name in outcomes else item)
+    return items, wins_by_level(outcomes.values())
 
 
-async def browse_games(terminal: Terminal, items: Sequence[Choice]) -> None:
+def _outcome_by_name(record: pb.GameRecord, name: str) -> Outcome | None:
+    """For a game that was saved without one. The record is not checked yet."""
+    names = [player.name for player in record.players]
+    if name in names and len(record.result.errors) == len(names):
+        return outcome_of(record, names.index(name), {})
+    return None
+
+
+async def browse_games(
+    terminal: Terminal, items: Sequence[Choice], remarks: Sequence[str] = ()
+) -> None:
     """Offers the games again after each replay, until the player goes back."""
     if not items:
         raise Failure(_("There are no finished games yet."))
     notice = ""
     with suppress(Back):
         while True:
-            choice = await terminal.show(Menu(_("Past games"), items=items, notice=notice))
+            choice = await terminal.show(Menu(_("Past games"), remarks, items, notice=notice))
             try:
                 notice = ""
                 await choice()

@@ -1,42 +1,26 @@
-"""A finished game, move by move, with all hands open."""
+"""A finished game, move by move, with all hands and predictions open."""
 
 import asyncio
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
 
 from elf import v1 as pb
-from elf_client.errors import Back, Failure, Mistake
+from elf_client.errors import Back, Mistake
+from elf_client.pages.chance_chart import BARS
 from elf_client.table import spoken
-from elf_client.table.board import name_cell, piles, scrolled, stones
+from elf_client.table.board import NARROW, name_cell, piles, scrolled, stones
 from elf_client.table.scene import Scene
-from elf_client.ui.page import Display, Handlers, KeyHint, Page
+from elf_client.ui.commands import key_name
+from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import cell, columns, paragraphs, rule, spread, width_of, window
-from elf_rules import RecordError
 from elf_words import status
 from elf_words.cards import card_line, hand_line
 from elf_words.language import _, symbols
-from elf_words.refusals import explain_record
+from elf_words.pace import pause_before
 from elf_words.result import end_reason, verdict
 from elf_words.text import Line, Span, Text, join, line
 from elf_words.timeline import Still, Timeline
 
-BARS = "▁▂▃▄▅▆▇█"
-
-
-async def show_replay(terminal: Display, record: pb.GameRecord) -> None:
-    timeline = Timeline(record, lazy=True)
-
-    async def read() -> None:
-        for position in timeline.read():
-            if position % 500 == 499:
-                await asyncio.sleep(0)  # A long game must not keep the keys waiting.
-
-    try:
-        with suppress(Back):
-            await terminal.wait("" if terminal.plain else _("Loading ..."), read, remote=False)
-            await terminal.show(Replay(timeline))
-    except RecordError as error:
-        raise Failure(explain_record(error, record)) from None
+LEAST_ROOM_FOR_HAND = 24
 
 
 def replay_text(record: pb.GameRecord) -> Iterator[Text]:
@@ -44,6 +28,8 @@ def replay_text(record: pb.GameRecord) -> Iterator[Text]:
     timeline = Timeline(record, lazy=True)
     for position in timeline.read():
         yield from timeline.told[position]
+        if position == len(record.players):
+            yield from _spoken_predictions(record)
         if position and record.moves[position - 1].move.HasField("deal"):
             yield from _spoken_hands(timeline.still(position))
     yield from _spoken_chart(timeline)
@@ -51,28 +37,48 @@ def replay_text(record: pb.GameRecord) -> Iterator[Text]:
 
 
 class Replay(Page[None]):
+    """It closes for the review."""
+
     def __init__(self, timeline: Timeline) -> None:
         super().__init__()
+        self.comment: Callable[[int], list[Line]] = lambda _position: []  # The review's.
         self._timeline = timeline
-        self._only_chart = False
+        self._only_chart = self._only_predictions = False
+        self._both_fit = True  # A prediction and a hand, side by side.
+        self._playing: asyncio.TimerHandle | None = None
         self._row = self._rows = 0
+
+    async def run(self) -> None:
+        try:
+            await asyncio.Future()
+        finally:
+            self._pause()
 
     def asking(self) -> Hashable:
         return self._timeline.position if self.terminal.plain else "replay"
 
     def handlers(self) -> Handlers:
-        return super().handlers() | {"chart": lambda _argument: self._show_chart()}
+        handlers = super().handlers()
+        handlers["review"] = lambda _argument: self.close(None)
+        handlers["autoplay"] = lambda _argument: self._play_or_pause()
+        handlers["chart"] = lambda _argument: self._show_chart()
+        if self.terminal.plain or not self._both_fit:
+            handlers["predictions"] = lambda _argument: self._show_predictions()
+        return handlers
 
     def draw(self, width: int, height: int) -> list[Line]:
-        timeline, view = self._timeline, self._timeline.still().view
+        timeline = self._timeline
+        view, position = timeline.still().view, timeline.position
         place = _("round {round}, move {move} of {last}").format(
-            round=view.round, move=timeline.position, last=timeline.last
+            round=view.round, move=position, last=timeline.last
         )
         lines = [
             spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles(view, width), width)
         ]
-        room, players = height - 6, len(view.players)
-        heading, *rows = _hands(timeline, view, width)
+        comment = [[Span(span.text, "stone") for span in text] for text in self.comment(position)]
+        comment = paragraphs(comment, width)
+        room, players = max(height - 6 - len(comment) // 2, 4), len(view.players)
+        heading, *rows = self._players(view, width)
         both, self._rows = len(rows) + players + 3 <= room, len(rows)
         if both or not self._only_chart:
             lines += [heading, *scrolled(rows, room - 1, self._row)]
@@ -80,39 +86,48 @@ class Replay(Page[None]):
             heading, *rows = _chart(timeline, view, width)
             lines.append(rule(width, _("Error after each round")))
             lines += [heading, *scrolled(rows, room - 2, self._row)]
-        latest = timeline.told[max(timeline.position - height, 0) : timeline.position + 1]
+        latest = timeline.told[max(position - height, 0) : position + 1]
         told = [text for texts in latest for text in texts]
         label: Text = status.duel_score(view) if view.HasField("duel") else ""
         if view.phase == pb.PHASE_FINISHED:
             told += [line(end_reason(view)), line(Span(verdict(view), "strong"))]
-        return [*lines, rule(width, label), *paragraphs(told, width, 2)[len(lines) + 1 - height :]]
+        below = [*paragraphs(told, width, 2), *comment]
+        return [*lines, rule(width, label), *below[len(lines) + 1 - height :]]
 
     def key_hints(self) -> list[KeyHint]:
         return [
             KeyHint("←", _("move back"), "left"),
             KeyHint("→", _("move on"), "right"),
+            KeyHint(key_name("space"), _("pause") if self._playing else _("autoplay"), "space"),
             KeyHint("↑↓", _("round"), "down"),
-            KeyHint(_("Home"), _("start"), "home"),
-            KeyHint(_("End"), _("end"), "end"),
         ]
 
     def press(self, key: str) -> None:
         timeline = self._timeline
-        steps = {"left": -1, "right": 1, "enter": 1, "space": 1}
+        steps = {"left": -1, "right": 1, "enter": 1}
         steps |= {"home": -timeline.last, "end": timeline.last}
         timeline.go_to(timeline.position + steps.get(key, 0))
         if key in ("up", "pageup", "down", "pagedown"):
             timeline.go_rounds(1 if key.endswith("down") else -1)
         elif key == "tab":
             self._row = self._row + 5 if self._row + 3 < self._rows else 0
+        if key != "tab":
+            self._pause()
 
     def question(self) -> list[Text]:
         timeline = self._timeline
-        texts: list[Text] = [*timeline.told[timeline.position]]
+        texts: list[Text] = [*timeline.told[timeline.position], *self.comment(timeline.position)]
         if timeline.position == timeline.last:
             ending = spoken.speak_table(Scene(timeline.still().view))
-            return [*texts, *ending, _("Type the number of a move, or chart. Default: back.")]
-        text = _("Move {move} of {last}. Type a move's number, hands or chart. Default: the next.")
+            return [
+                *texts,
+                *ending,
+                _("Type the number of a move, chart or review. Default: back."),
+            ]
+        text = _(
+            "Move {move} of {last}. Type a move's number, hands, predictions, chart, autoplay or "
+            "review. Default: the next."
+        )
         return [*texts, text.format(move=timeline.position, last=timeline.last)]
 
     def answer(self, text: str) -> None:
@@ -125,7 +140,7 @@ class Replay(Page[None]):
         elif text:
             raise Mistake(_("Type a number from 1 to {last}.").format(last=timeline.last))
         elif timeline.position == timeline.last:
-            self.close(None)
+            raise Back
         else:
             timeline.go_to(timeline.position + 1)
 
@@ -134,18 +149,61 @@ class Replay(Page[None]):
         for text in _spoken_chart(self._timeline):
             self.terminal.tell(text)
 
+    def _show_predictions(self) -> None:
+        self._only_chart, self._only_predictions = False, not self._only_predictions
+        for text in _spoken_predictions(self._timeline.record):
+            self.terminal.tell(text)
 
-def _hands(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
-    errors, hands = timeline.errors[_rounds_played(view)], timeline.still().hands
-    rows: list[list[Text]] = [[" " * 5 + _("player"), _("stones"), _("error"), _("hand")]]
-    for seat, player in enumerate(view.players):
-        name = name_cell(Scene(view), seat, width)
-        hand = hand_line(hands[seat])
-        rows.append([name, stones(player.stones), f"{errors[seat]:3}", hand])
-    starts = columns([[*row[:-1], ""] for row in rows])
-    indent = width_of(starts[0]) if width - width_of(starts[0]) > 24 else 5
-    whole = (line(start, row[-1]) for start, row in zip(starts, rows, strict=True))
-    return paragraphs(whole, width, indent)
+    def _play_or_pause(self) -> None:
+        timeline = self._timeline
+        if self.terminal.plain:  # Its reader sets the pace.
+            for texts in timeline.told[timeline.position + 1 : timeline.last]:
+                for text in texts:
+                    self.terminal.tell(text)
+            timeline.go_to(timeline.last)
+        elif self._playing:
+            self._pause()
+        else:
+            timeline.go_to(timeline.position % timeline.last)
+            self._play_on()
+
+    def _play_on(self) -> None:
+        timeline, self._playing = self._timeline, None
+        timeline.go_to(timeline.position + 1)
+        if timeline.position < timeline.last:
+            seconds = pause_before(timeline.record.moves[timeline.position].move)
+            self._playing = asyncio.get_running_loop().call_later(seconds, self._play_on)
+        self.terminal.refresh()
+
+    def _pause(self) -> None:
+        if self._playing:
+            self._playing.cancel()
+        self._playing = None
+
+    def _players(self, view: pb.View, width: int) -> list[Line]:
+        """Where a prediction and a hand do not fit side by side, a key chooses."""
+        timeline, seats = self._timeline, range(len(view.players))
+        errors, dots = timeline.errors[_rounds_played(view)], 6 if width > NARROW else 3
+        table: list[list[Text]] = [
+            [" " * 5 + _("player"), *(name_cell(Scene(view), seat, width) for seat in seats)],
+            [cell(_("stones"), 3 + dots), *(stones(p.stones, dots) for p in view.players)],
+            [_("error"), *(f"{error:3}" for error in errors)],
+            [_("predicted"), *(_prediction(timeline.record, view, seat) for seat in seats)],
+            [_("hand"), *map(hand_line, timeline.still().hands)],
+        ]
+        needed = sum(max(map(width_of, column)) + 2 for column in table[:-1])
+        self._both_fit = width - needed >= LEAST_ROOM_FOR_HAND
+        if not self._both_fit:
+            del table[-1 if self._only_predictions else -2]
+        starts = columns([[*row, ""] for row in zip(*table[:-1], strict=True)])
+        indent = width_of(starts[0]) if width - width_of(starts[0]) >= LEAST_ROOM_FOR_HAND else 5
+        return paragraphs(map(line, starts, table[-1]), width, indent)
+
+
+def _prediction(record: pb.GameRecord, view: pb.View, seat: int) -> Line:
+    """A number stands out while it is right."""
+    pairs = zip(record.result.predictions[seat].stones, view.players, strict=True)
+    return join(" ", (Span(str(said), "for" if said == p.stones else "") for said, p in pairs))
 
 
 def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
@@ -161,7 +219,7 @@ def _chart(timeline: Timeline, view: pb.View, width: int) -> list[Line]:
         errors = timeline.errors[number]
         names[0] += cell(f"[{number}]" if number == now else f"{number} ", size, right=True)
         for row, error in zip(names[1:], errors, strict=True):
-            bar = BARS[error * (len(BARS) - 1) // highest] if symbols.get() else " "
+            bar = BARS[1 + error * (len(BARS) - 2) // highest] if symbols.get() else " "
             digits = Span(str(error), "strong" if error == min(errors) else "")
             row += cell(line(digits, Span(bar, "stone")), size, right=True)
     return names
@@ -175,6 +233,13 @@ def _spoken_hands(still: Still) -> list[Text]:
     return [
         line("  ", player.name, ": ", card_line(hand) or _("no cards"))
         for player, hand in zip(still.view.players, still.hands, strict=True)
+    ]
+
+
+def _spoken_predictions(record: pb.GameRecord) -> list[str]:
+    return [
+        f"  {player.name}: {_('predicted')} {' '.join(map(str, prediction.stones))}"
+        for player, prediction in zip(record.players, record.result.predictions, strict=True)
     ]
 
 

@@ -87,7 +87,7 @@ class DuelTurn(Question):
         return spans
 
     def key_hints(self) -> list[KeyHint]:
-        sides = [KeyHint("F", _("for"), "f"), KeyHint("A", _("against"), "a")] * self._may_oppose
+        sides = [KeyHint("F A", f"{_('for')}, {_('against')}", "up")] * self._may_oppose
         enter = KeyHint("Enter", _("play") if self._card() else _("pass"), "enter")
         return [KeyHint("←→ 0-9", _("card")), *sides, enter]
 

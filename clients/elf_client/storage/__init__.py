@@ -1,1 +1,1 @@
-"""What the client keeps on disk: preferences, saved seats and records."""
+"""What the client keeps on disk: preferences, saved seats, records and outcomes."""

@@ -16,11 +16,15 @@ from elf_words.refusals import explain_record
 QUICK_BYTES = 2**20
 
 
+def record_name(record: pb.GameRecord) -> str:
+    game = re.sub(r"\W", "", record.game_id, flags=re.ASCII)[:8]  # Never trust it as a path.
+    return f"{finish_time(record):%Y-%m-%d-%H%M}-{game}.json"
+
+
 def save_record(record: pb.GameRecord) -> str:
     """Gives a sentence that says where it is, or why it is not."""
-    game = re.sub(r"\W", "", record.game_id, flags=re.ASCII)[:8]  # Never trust it as a path.
     try:
-        path = data_folder() / "games" / f"{finish_time(record):%Y-%m-%d-%H%M}-{game}.json"
+        path = data_folder() / "games" / record_name(record)
         write_whole(path, dump_record(record))
     except OSError as error:
         return _("Cannot save the game: {why}.").format(why=why(error))

@@ -86,6 +86,8 @@ def _waiting(scene: Scene, seat: int, _width: int) -> list[Text]:
 def _playing(scene: Scene, seat: int, width: int) -> list[Text]:
     view, player = scene.view, scene.view.players[seat]
     role = status.role(view, seat)
+    has_column = bool(scene.question and scene.question.column)
+    crowded = view.duel.plays or has_column or _has_words(scene, width)
     holdings: list[Text] = [
         stones(player.stones, 3 if width < NARROW else 6),
         f"{player.hand_size:2}",
@@ -94,11 +96,11 @@ def _playing(scene: Scene, seat: int, width: int) -> list[Text]:
         *(holdings if view.round else []),
         *([f"{view.prediction[seat]:2}"] if view.prediction else []),
         *([_word(player)] if _has_words(scene, width) else []),
-        *([scene.question.cell(seat)] if scene.question and scene.question.column else []),
+        *([scene.question.cell(seat)] if scene.question and has_column else []),
         _notes(
             _absence(scene, player),
             _("has predicted") if player.has_predicted and not view.round else "",
-            Span(role[:1].upper() if width < NARROW and view.duel.plays else role, "strong"),
+            Span(role[:1].upper() if width < NARROW and crowded else role, "strong"),
             *(_played(view, seat, side, width) for side in (pb.SIDE_FOR, pb.SIDE_AGAINST)),
             _("passes") if seat in scene.passed else "",
         ),

@@ -1,0 +1,88 @@
+"""Looking back at a game: the replay and the review, which lead to each other."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+
+from elf import v1 as pb
+from elf_client.errors import Back, Failure
+from elf_client.pages.name import usual_name
+from elf_client.pages.replay import Replay
+from elf_client.pages.review import ReviewPage
+from elf_client.storage.outcomes import saved_outcomes
+from elf_client.storage.records import record_name
+from elf_client.ui.page import Display
+from elf_rules import RecordError
+from elf_words.language import _, listing
+from elf_words.refusals import explain_record
+from elf_words.review import Review
+from elf_words.timeline import Timeline
+
+BUSY_SECONDS = 0.05
+
+
+async def show_finished_game(
+    terminal: Display, record: pb.GameRecord, seat: int | None = None, review_first: bool = False
+) -> None:
+    """`seat` is the one to review. Going back from the second page leads to the first."""
+    timeline = Timeline(record, lazy=True)
+    replay = Replay(timeline)
+    review_page: ReviewPage | None = None
+
+    async def show_replay() -> None:
+        await terminal.show(replay)
+
+    async def show_review() -> None:
+        nonlocal review_page
+        if review_page is None:
+            review = await terminal.wait(_("Reviewing the game ..."), reviewed, remote=False)
+            review_page = ReviewPage(timeline, review, _own_seat(record) if seat is None else seat)
+            replay.comment = review_page.comment
+        await terminal.show(review_page)
+
+    async def reviewed() -> Review:
+        await asyncio.to_thread(import_module, "elf_bots.review")  # NumPy takes a moment.
+        from elf_bots.review import reviewing
+
+        await _work_through(reviewing(record, review := Review([], {}, {})))
+        return review
+
+    first, second = (show_review, show_replay) if review_first else (show_replay, show_review)
+    try:
+        with suppress(Back):
+            text = "" if terminal.plain else _("Loading ...")
+            await terminal.wait(text, lambda: _work_through(timeline.read()), remote=False)
+            while True:
+                await first()
+                with suppress(Back):
+                    await second()
+    except RecordError as error:
+        raise Failure(explain_record(error, record)) from None
+
+
+def seat_named(record: pb.GameRecord, name: str) -> int:
+    names = [player.name for player in record.players]
+    for seat, each in enumerate(names):
+        if each.casefold() == name.strip().casefold():
+            return seat
+    text = _("{name} did not play in this game. The players were {names}.")
+    raise Failure(text.format(name=name, names=listing(names)))
+
+
+def _own_seat(record: pb.GameRecord) -> int:
+    """The one that was played here, or else the likeliest."""
+    outcome, players, name = saved_outcomes().get(record_name(record)), record.players, usual_name()
+    if outcome and outcome.seat in range(len(players)):
+        return outcome.seat
+    return min(range(len(players)), key=lambda s: (players[s].bot, players[s].name != name))
+
+
+async def _work_through(steps: Iterator[object]) -> None:
+    """A long game must not keep the keys waiting."""
+    clock = asyncio.get_running_loop().time
+    since = clock()
+    for _step in steps:
+        if clock() - since > BUSY_SECONDS:
+            await asyncio.sleep(0)
+            since = clock()

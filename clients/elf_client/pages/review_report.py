@@ -1,0 +1,71 @@
+"""A review for a file or a pipe: as text, or as JSON."""
+
+import json
+from collections.abc import Iterator
+
+from google.protobuf.json_format import MessageToDict
+
+from elf import v1 as pb
+from elf_words.language import _
+from elf_words.past_games import outcome_of
+from elf_words.review import Review, Verdict, percent, reason_words, seat_review
+from elf_words.text import Text, line
+
+
+def review_text(record: pb.GameRecord, seat: int | None) -> Iterator[Text]:
+    """Of that seat, or of each."""
+    review = _review(record, seat)
+    for each in sorted(review.predictions):
+        yield from spoken_review(record, review, each)
+        yield ""
+
+
+def spoken_review(record: pb.GameRecord, review: Review, seat: int) -> Iterator[Text]:
+    yield review_heading(record, seat)
+    chances = (f"{number}: {percent(chance)}" for number, chance in review.chances(seat).items())
+    yield _("Your chance of winning, by move: {chances}.").format(chances=", ".join(chances))
+    for heading, texts in seat_review(review, seat):
+        yield heading + ":"
+        yield from (line("  ", text) for text in texts)
+
+
+def review_heading(record: pb.GameRecord, seat: int) -> str:
+    text = _("Review for {name}: place {place} of {players}, error {error}")
+    return text.format(name=record.players[seat].name, **outcome_of(record, seat, {})._asdict())
+
+
+def review_json(record: pb.GameRecord, seat: int | None) -> str:
+    review = _review(record, seat)
+    moves = [{"seat": each.seat, "win_chance": round(each.win_chance, 4)} for each in review.moves]
+    players = [
+        {
+            "seat": each,
+            "name": record.players[each].name,
+            "prediction": _verdict(review.predictions[each]),
+            "costliest": [_verdict(verdict) for verdict in review.costliest[each]],
+        }
+        for each in sorted(review.predictions)
+    ]
+    return json.dumps({"moves": moves, "players": players}, indent=2)
+
+
+def _review(record: pb.GameRecord, seat: int | None) -> Review:
+    from elf_bots.review import review_game  # Only a review needs NumPy.
+
+    return review_game(record, None if seat is None else [seat])
+
+
+def _verdict(verdict: Verdict) -> dict[str, object]:
+    fields = {"number": verdict.number, **_choice(verdict.played, verdict.win_chance)}
+    if (better := verdict.better) is None:
+        return fields | {"better": None}
+    reason = reason_words(verdict.view, better.reason)
+    return fields | {"better": _choice(better.move, better.win_chance) | {"reason": reason}}
+
+
+def _choice(move: pb.Move, chance: float) -> dict[str, object]:
+    """The move as a record has it."""
+    fields = MessageToDict(
+        move, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
+    return {"move": fields, "win_chance": round(chance, 4)}
