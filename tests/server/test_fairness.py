@@ -1,6 +1,7 @@
 """One careless client, and who pays for it."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,16 +16,23 @@ async def another_connection(rig):
     await rig.connect(rig.port)
 
 
-async def test_a_flood_of_costly_reads_does_not_go_before_another_connection(rig):
-    for number in range(500):
-        rig.registry.create(f"t{number}", pb.Settings(), quick_match=False, peer="")
-    flood = [asyncio.ensure_future(rig.call("ListTables", page_size=500)) for _ in range(300)]
-    await flood[0]
-    await rig.connect(rig.port)
-    await rig.call("ListTables", page_size=1)
-    await rig.finished_game(table="game")
-    waiting = [call for call in flood if call.cancel()]
-    assert len(waiting) > 100
+async def test_a_flood_of_reads_does_not_go_before_another_connection(rig, monkeypatch):
+    resting, rested = asyncio.Event(), asyncio.Event()
+
+    async def rest(_):  # Only the first rest takes time, and it is the flood's.
+        if not resting.is_set():
+            resting.set()
+            await rested.wait()
+
+    monkeypatch.setattr(fair_share, "SHARE", 1e-6)
+    monkeypatch.setattr(fair_share, "asyncio", SimpleNamespace(sleep=rest, shield=asyncio.shield))
+    flood = [asyncio.ensure_future(rig.call("ListTables")) for _ in range(300)]
+    await eventually(resting.is_set)
+    await another_connection(rig)
+    await rig.finished_game()
+    assert sum(call.done() for call in flood) == 1
+    rested.set()
+    await asyncio.gather(*flood)
 
 
 async def test_a_game_goes_on_beside_idle_streams_and_a_flood_of_resent_moves(rig):
@@ -159,6 +167,19 @@ async def test_games_of_people_and_busy_bots_do_not_give_way(rig, connected):
         await hoard(rig, "idle bots", name)
     await another_connection(rig)
     await refused(rig.call("CreateTable", table="e"), "RESOURCE_EXHAUSTED", "TOO_MANY_TABLES")
+
+
+@pytest.mark.parametrize(("connected", "first"), [(True, "t0"), (False, "t1")])
+async def test_of_twenty_idle_games_one_gives_way_if_nobody_is_there(rig, connected, first):
+    await rig.start(max_tables=20)
+    for number in range(20):
+        await predict_all(await rig.game(table=f"t{number}"))
+    if not connected:
+        await rig.start(max_tables=20)
+    rig.clock.advance(3600)
+    await another_connection(rig)
+    await asyncio.gather(rig.call("CreateTable", table="new"), return_exceptions=True)
+    assert next(iter(await rig.listed())) == first
 
 
 async def test_who_joins_and_leaves_in_a_loop_uses_up_only_their_own_joins(rig, monkeypatch):

@@ -29,6 +29,15 @@ def hold(monkeypatch):
     return go_on
 
 
+async def test_the_event_loop_turns_between_the_parts_of_a_job():
+    done, seen = [], set()
+    long_jobs.LongJobs().start("job", (done.append(part) for part in range(4)))
+    while len(done) < 4:
+        seen.add(len(done))
+        await asyncio.sleep(0)
+    assert seen == {1, 2, 3}
+
+
 async def test_a_record_is_waited_for_and_whole_while_other_tables_go_on(rig, hold):
     view = await play_out(await rig.game())
     calls = rig.call("GetGame", game_id=view.game_id), rig.call("ListGames")
