@@ -84,7 +84,7 @@ def _duel(view: pb.View, play: pb.Play | None) -> Text:
     if count.winner == view.seat:
         then = _("you would decide who gets the stone")
     else:
-        then = _("{name} would give the stone away").format(name=view.players[count.winner].name)
+        then = _("{name} would award the stone").format(name=view.players[count.winner].name)
     if play is None:
         return fill(_("It stays {score}, and {then}."), score=score, then=then)
     move = play_line(play)

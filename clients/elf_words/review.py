@@ -7,7 +7,8 @@ from elf import v1 as pb
 from elf_rules.cards import card_message, read_card
 from elf_words.cards import play_line
 from elf_words.language import _, listing, ngettext
-from elf_words.text import Line, Span, Text, fill
+from elf_words.offers import breach_warning
+from elf_words.text import Line, Span, Text, fill, line
 
 
 class Why(Enum):
@@ -161,20 +162,21 @@ def advice_words(view: pb.View, advice: Advice) -> Line:
 def verdict_words(verdict: Verdict) -> list[Line]:
     """What was played, and any better move with its reason."""
     view, played = verdict.view, move_words(verdict.view, verdict.played)
-    text = _("Round {round}, move {number}: {move}. Your chance was then {chance}.")
+    text = _("Round {round}, move {number}: {move}. Your chance after it: {chance}.")
     if verdict.played.HasField("predict"):
-        text = _("Before the first round: {move}. Your chance was then {chance}.")
+        text = _("Before the first round: {move}. Your chance after it: {chance}.")
     chance = percent(verdict.win_chance)
     lines = [fill(text, round=view.round, number=verdict.number, move=played, chance=chance)]
     if better := verdict.better:
-        lines.append(
-            fill(
-                _("Better: {move}, for {chance}. {reason}"),
-                move=move_words(view, better.move),
-                chance=Span(percent(better.win_chance), "strong"),
-                reason=reason_words(view, better.reason),
-            )
+        text_line = fill(
+            _("Better: {move} ({chance}). {reason}"),
+            move=move_words(view, better.move),
+            chance=Span(percent(better.win_chance), "strong"),
+            reason=reason_words(view, better.reason),
         )
+        # A pass breaks nothing by itself, so it counts as if a card had just been played.
+        breach = breach_warning(view, better.move, last_card=verdict.number)
+        lines.append(line(text_line, " ", Span(breach, "warning")) if breach else text_line)
     return lines
 
 

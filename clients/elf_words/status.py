@@ -63,7 +63,7 @@ def waiting_for(view: pb.View) -> str:
     texts: dict[int, str] = {
         pb.PHASE_DEAL: _("{name} is dealing."),
         pb.PHASE_CHALLENGE: _("{name} is choosing a stone."),
-        pb.PHASE_AWARD: _("{name} is giving the stone away."),
+        pb.PHASE_AWARD: _("{name} is awarding the stone."),
     }
     return texts.get(view.phase, _("{name} is to play.")).format(name=view.players[view.turn].name)
 

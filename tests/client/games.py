@@ -7,8 +7,9 @@ from hashlib import sha256
 from elf import v1 as pb
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
-from elf_rules import Game
+from elf_rules import Game, replay
 from elf_sdk import Connection
+from elf_words.review import Advice, MoveChance, Reason, Review, Verdict, Why
 
 NAMES = ["ann", "Zoë & <b>", "李小龙", *(f"bot-{number}" for number in range(1, 28))]
 
@@ -36,6 +37,18 @@ def asked(phase, from_round=0):
 def finished_record(players=3, **settings):
     *_earlier, game = random_game(players, **settings)
     return game.record()
+
+
+def invented_review(record):
+    """Of seat 0, and the same whatever the expert has learnt. Its first cards were all lapses."""
+    chances = [MoveChance(made.seat, (n % 50) / 50) for n, made in enumerate(record.moves)]
+    verdicts = []
+    for (number, made), game in zip(enumerate(record.moves, 1), replay(record), strict=False):
+        if made.seat == 0 and made.move.WhichOneof("kind") in ("predict", "play"):
+            view = game.view(0)
+            better = Advice(view.prompt.default_move, 0.61, Reason(Why.SAVE_CARDS))
+            verdicts.append(Verdict(number, view, made.move, 0.25, better if verdicts else None))
+    return Review(chances, {0: verdicts[0]}, {0: verdicts[1:4]})
 
 
 def longest_record(rounds=1000):

@@ -155,7 +155,7 @@ def test_the_preview_of_a_card_names_the_winner_if_nobody_answers_it(tie):
             while (after := game.view(game.waiting_for()[0])).phase == pb.PHASE_DUEL:
                 game.apply(after.seat, after.prompt.default_move)
             name = after.players[after.seat].name
-            then = "you would decide" if after.seat == view.seat else f"{name} would give"
+            then = "you would decide" if after.seat == view.seat else f"{name} would award"
             score = f"{after.duel.total_for} : {after.duel.total_against}"
             assert f"{score}, and {then}" in preview
             checked += 1

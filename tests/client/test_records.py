@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from functools import partial
@@ -49,7 +50,7 @@ def test_a_true_record_verifies_however_it_was_saved(run, record):
     assert run("--verify", dump_record(record).replace("\n", "\r\n").encode("utf-16")) == (0, line)
 
 
-@pytest.mark.parametrize("flag", ["--verify", "--replay"])
+@pytest.mark.parametrize("flag", ["--verify", "--replay", "--review"])
 @pytest.mark.parametrize(
     ("data", "english", "german"),
     [
@@ -92,6 +93,23 @@ def test_without_a_terminal_a_replay_is_text_and_names_stay_text(run, record):
     assert "\x1b" not in text
     assert "{0}�[2J�OK has predicted." in text
     assert run("--verify", record)[1].count("\n") == 1
+
+
+def test_a_review_as_json_has_the_seat_and_a_chance_for_each_move(run, record):
+    status, text = run("--review", record, "--json")
+    moves = json.loads(text)["moves"]
+    assert (status, [move["seat"] for move in moves]) == (0, [made.seat for made in record.moves])
+    assert all(0 <= move["win_chance"] <= 1 for move in moves)
+    assert run("--replay", record, "--json")[0] == 2
+
+
+def test_without_a_terminal_a_review_is_text_for_all_players_or_the_named_one(run, record):
+    assert run("--review", record)[1].count("Review for ") == 3
+    status, text = run("--review", record, "--name= ANN", "--lang=de")
+    assert (status, text.count("Analyse für ")) == (0, 1)
+    assert text.startswith("Analyse für ann: Platz ")
+    status, text = run("--review", record, "--name=zed")
+    assert (status, text[:52]) == (1, "zed did not play in this game. The players were ann,")
 
 
 def test_each_position_of_a_replay_is_that_of_the_game():

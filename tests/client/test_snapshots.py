@@ -12,6 +12,7 @@ from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
 from elf_client.pages.house_rules import HouseRules
 from elf_client.pages.replay import Replay
+from elf_client.pages.review import ReviewPage
 from elf_client.pages.tables import table_items, table_list
 from elf_client.pages.tutorial import Tutorial
 from elf_client.start import Start
@@ -25,7 +26,7 @@ from elf_rules.cards import card_message, read_card
 from elf_words.language import _, use_language
 from elf_words.likely_offers import BACK, STAY_OUT
 from elf_words.timeline import Timeline
-from tests.client.games import NAMES, asked, finished_record, game_where
+from tests.client.games import NAMES, asked, finished_record, game_where, invented_review
 from tests.client.tables import HOST, stub_page
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -90,6 +91,7 @@ def table_pages(players):
         return view.phase == pb.PHASE_FINISHED
 
     short = {"round_limit": 4, "first_challenger": players - 1}
+    record = finished_record(players, **short)
     return {
         "waiting": table_page(waiting_view(players)),
         "predict": game_page(asked(pb.PHASE_PREDICT), players, "down", "2"),
@@ -104,9 +106,8 @@ def table_pages(players):
         "award": game_page(asked(pb.PHASE_AWARD), players, "right", **short),
         "watching": game_page(in_the_thick_of_it, players, seat=None, **short),
         "result": game_page(is_over, players, **short),
-        "replay": opened(
-            Replay(Timeline(finished_record(players, **short))), "down", "down", "right"
-        ),
+        "replay": opened(Replay(Timeline(record)), "down", "down", "right"),
+        "review": opened(ReviewPage(Timeline(record), invented_review(record), 0)),
     }
 
 
@@ -140,6 +141,7 @@ async def other_pages(language):
 
 
 def picture(page, columns, rows):
+    draw_frame(page, columns, rows)  # A page may learn from its first drawing what has room.
     lines = [text for part in draw_frame(page, columns, rows) for text in part]
     assert len(lines) <= rows
     assert max(map(width_of, lines)) <= columns
@@ -188,13 +190,13 @@ async def test_a_prompt_that_was_answered_is_not_asked_again_by_a_late_view():
 def test_nine_players_and_the_chat_fit_in_80_by_24(language):
     use_language(language)
     for name, page in table_pages(9).items():
-        chats = name not in ("result", "replay", "history", "offering", "answering")
+        chats = name not in ("result", "replay", "review", "history", "offering", "answering")
         if chats:
             said = pb.Event(said=pb.Said(name="bot-1", text="an offer"))
             page.receive(pb.PlayResponse(view=page.pace.latest, events=[said]))
             page.run_command("/say")
         screen = picture(page, 80, 24)
-        assert name == "history" or all(
+        assert name in ("history", "review") or all(
             f"{seat + 1:2} {NAMES[seat]}" in screen for seat in range(9)
         ), screen
         assert "bot-1: an offer" in screen or not chats, screen
@@ -205,7 +207,7 @@ def test_five_players_and_a_hand_of_forty_are_all_seen_in_60_by_15(language):
     use_language(language)
     for name, page in table_pages(5).items():
         screen = picture(page, 60, 15)
-        assert name == "history" or all(
+        assert name in ("history", "review") or all(
             f" {seat + 1} {NAMES[seat][:3]}" in screen for seat in range(5)
         ), screen
     page, said = dealing_page(5), pb.Said(name="bot-1", text="psst", to=["ann"])

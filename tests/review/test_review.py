@@ -48,7 +48,7 @@ def test_it_finds_a_planted_blunder():
     assert worst.cost > 0.25
     played, better = said(seat_review(review, 0)[1][1])[:2]
     assert played.startswith(f"Round 5, move {len(record.moves)}: give the stone to p3.")
-    assert better.startswith("Better: give the stone to p2, for ")
+    assert better.startswith("Better: give the stone to p2 (")
     assert better.endswith("p2 holds fewer stones than you predicted.")
 
 

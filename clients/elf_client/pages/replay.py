@@ -47,11 +47,13 @@ class Replay(Page[None]):
         self._both_fit = True  # A prediction and a hand, side by side.
         self._playing: asyncio.TimerHandle | None = None
         self._row = self._rows = 0
+        self._told: int | None = None  # The position that plain mode has just read out.
 
     async def run(self) -> None:
         try:
             await asyncio.Future()
         finally:
+            self._told = None
             self._pause()
 
     def asking(self) -> Hashable:
@@ -95,12 +97,13 @@ class Replay(Page[None]):
         return [*lines, rule(width, label), *below[len(lines) + 1 - height :]]
 
     def key_hints(self) -> list[KeyHint]:
-        return [
-            KeyHint("←", _("move back"), "left"),
-            KeyHint("→", _("move on"), "right"),
-            KeyHint(key_name("space"), _("pause") if self._playing else _("autoplay"), "space"),
-            KeyHint("↑↓", _("round"), "down"),
-        ]
+        play = KeyHint(key_name("space"), _("pause") if self._playing else _("autoplay"), "space")
+        rounds = KeyHint("↑↓", _("round"), "down")
+        if self._both_fit:
+            steps = KeyHint("←", _("move back"), "left"), KeyHint("→", _("move on"), "right")
+            return [*steps, play, rounds]
+        other = KeyHint("P", _("hands") if self._only_predictions else _("predictions"), "p")
+        return [KeyHint("←→", _("move"), "right"), other, play, rounds]
 
     def press(self, key: str) -> None:
         timeline = self._timeline
@@ -116,19 +119,17 @@ class Replay(Page[None]):
 
     def question(self) -> list[Text]:
         timeline = self._timeline
-        texts: list[Text] = [*timeline.told[timeline.position], *self.comment(timeline.position)]
-        if timeline.position == timeline.last:
-            ending = spoken.speak_table(Scene(timeline.still().view))
-            return [
-                *texts,
-                *ending,
-                _("Type the number of a move, chart or review. Default: back."),
-            ]
-        text = _(
+        position = timeline.position
+        texts: list[Text] = [*timeline.told[position], *self.comment(position)]
+        how = _(
             "Move {move} of {last}. Type a move's number, hands, predictions, chart, autoplay or "
             "review. Default: the next."
-        )
-        return [*texts, text.format(move=timeline.position, last=timeline.last)]
+        ).format(move=position, last=timeline.last)
+        if position == timeline.last:
+            texts += spoken.speak_table(Scene(timeline.still().view))
+            how = _("Type the number of a move, chart or review. Default: back.")
+        is_new, self._told = self._told != position, position
+        return [*texts, how] if is_new else [how]
 
     def answer(self, text: str) -> None:
         timeline = self._timeline
@@ -192,7 +193,9 @@ class Replay(Page[None]):
             [_("hand"), *map(hand_line, timeline.still().hands)],
         ]
         needed = sum(max(map(width_of, column)) + 2 for column in table[:-1])
-        self._both_fit = width - needed >= LEAST_ROOM_FOR_HAND
+        if self._both_fit != (width - needed >= LEAST_ROOM_FOR_HAND):
+            self._both_fit = not self._both_fit
+            self.terminal.refresh()  # The keys were drawn before this was known.
         if not self._both_fit:
             del table[-1 if self._only_predictions else -2]
         starts = columns([[*row, ""] for row in zip(*table[:-1], strict=True)])

@@ -6,6 +6,7 @@ from elf_client.errors import Back, Mistake
 from elf_client.pages.chance_chart import draw_chances
 from elf_client.pages.review_report import review_heading, spoken_review
 from elf_client.questions.typed import read_seat
+from elf_client.table.board import beyond
 from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import aimed, paragraphs, rule, window
 from elf_words.language import _
@@ -60,9 +61,11 @@ class ReviewPage(Page[None]):
         ]
         for count in range(len(entries), 0, -1):
             shown = window(len(entries), count, self._cursor)
-            if len(lines) + sum(len(entries[index]) for index in shown) <= height:
+            texts = [text for index in shown for text in entries[index]]
+            texts += [line(" " * 4, more)] if (more := beyond(shown, len(entries))) else []
+            if len(lines) + len(texts) <= height:
                 break
-        return lines + [text for index in shown for text in entries[index]]
+        return lines + texts
 
     def key_hints(self) -> list[KeyHint]:
         return [

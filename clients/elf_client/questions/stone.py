@@ -8,6 +8,7 @@ from elf_client.ui.page import KeyHint
 from elf_client.ui.text import option
 from elf_rules.actions import read_move
 from elf_words.language import _
+from elf_words.status import player_name
 from elf_words.text import Line, line
 
 
@@ -47,7 +48,7 @@ class _SeatChoice(Question):
         return False
 
     def _name(self, seat: int | None) -> str:
-        return _("the middle") if seat is None else self.names[seat]
+        return _("the middle") if seat is None else player_name(self.view, seat)
 
 
 class Challenge(_SeatChoice):

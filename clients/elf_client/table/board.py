@@ -43,9 +43,14 @@ def scrolled(rows: list[Line], height: int, focus: int) -> list[Line]:
     if len(rows) <= height:
         return rows
     shown = window(len(rows), max(height - 1, 1), focus)
-    hidden = {_("↑ {count} more"): shown.start, _("↓ {count} more"): len(rows) - shown.stop}
-    more = "".join(f"{text.format(count=count)}   " for text, count in hidden.items() if count)
-    return [*rows[shown.start : shown.stop], aimed(line(" " * 5, more, "(Tab)"), "tab")]
+    more = line(" " * 5, beyond(shown, len(rows)), "   (Tab)")
+    return [*rows[shown.start : shown.stop], aimed(more, "tab")]
+
+
+def beyond(shown: range, count: int) -> str:
+    """How many lie above and below those that are shown."""
+    hidden = {_("↑ {count} more"): shown.start, _("↓ {count} more"): count - shown.stop}
+    return "   ".join(text.format(count=count) for text, count in hidden.items() if count)
 
 
 def name_cell(scene: Scene, seat: int, width: int) -> Line:
