@@ -16,6 +16,8 @@ if sys.platform == "win32":
 class ServerProcess:
     """The server as `elf-server FLAGS` starts it. Unless it is stopped, it outlives its parent."""
 
+    MODULE, PORT_FLAG = "elf_server", "--port"
+
     def __init__(self, log: Path, *flags: str, port: int = 0, password: str = "") -> None:
         self.port = port
         self.invitation = ""  # The command that joins it.
@@ -41,9 +43,10 @@ class ServerProcess:
         After a stop it starts again on the same port, and goes on with the same log.
         """
         self._log.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        flags = f"{self.PORT_FLAG}={self.port}", *self._flags
         with self._log.open("ab" if self.invitation else "wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "elf_server", f"--port={self.port}", *self._flags],
+                [sys.executable, "-P", "-m", self.MODULE, *flags],
                 # Other users can read flags. The log is read as UTF-8, on Windows too.
                 env=os.environ | {"ELF_PASSWORD": self._password, "PYTHONIOENCODING": "utf-8"},
                 stdin=subprocess.PIPE,

@@ -1,0 +1,1 @@
+"""The browser client: it draws pages, and holds a seat for each guest. All of it is private."""

@@ -1,0 +1,3 @@
+from elf_web.cli import main
+
+main()

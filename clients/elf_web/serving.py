@@ -1,0 +1,153 @@
+"""From the options to a site that listens, and back down."""
+
+import asyncio
+import errno
+import logging
+import socket
+import ssl
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from platformdirs import user_data_path
+
+from elf import v1 as pb
+from elf_process.addresses import host_and_port, reachable_at
+from elf_sdk import Connection, Refused, Unreachable
+from elf_web.errors import Failure
+from elf_web.guests import Guests
+from elf_web.hosting import HostedServer
+from elf_web.site import Site
+from elf_web.web.app import make_app
+from elf_web.web.guard import LARGEST_FORM
+from elf_words.qr import qr_lines
+
+BLACK_ON_WHITE, PLAIN = "\x1b[38;5;16;48;5;231m", "\x1b[0m"
+
+
+class _WebServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # elf_process has them.
+
+
+async def serve(options: Namespace) -> None:
+    logging.basicConfig(format="elf-web: %(message)s")
+    _check_certificate(options)
+    folder, hosted, remarks = _data_folder(), None, []
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(options))
+        if not (address := options.host):
+            hosted = HostedServer(
+                folder / "server.log", options.bind, options.port, options.password
+            )
+            stack.push_async_callback(_stop, hosted)
+            remarks.append(await hosted.start())
+            address = hosted.address
+        access = {"password": options.password, "tls": options.tls, "tls_ca": options.tls_ca}
+        connect = partial(Connection, address, patience=None, **access)
+        await _check_server(connect)
+        guests = Guests(folder / "guests.sqlite3", address.rpartition(":")[0])
+        stack.callback(guests.close)
+
+        port, scheme = listener.getsockname()[1], "https" if options.web_cert else "http"
+        links = [f"{scheme}://{host_and_port(each, port)}" for each in reachable_at(options.bind)]
+        site = Site(connect, guests, options.password, links[0])
+        stack.push_async_callback(site.bots.close)
+        server = _WebServer(_config(site, options))
+        serving = asyncio.create_task(server.serve([listener]))
+        _say(f"listening on {host_and_port(options.bind, port)}", *_invitation(links), *remarks)
+        try:
+            await (hosted.keep_running() if hosted else asyncio.shield(serving))
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _config(site: Site, options: Namespace) -> uvicorn.Config:
+    return uvicorn.Config(
+        make_app(site),
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_FORM,
+        ws_per_message_deflate=False,  # It would take a third of a megabyte for each page.
+        timeout_graceful_shutdown=2,
+        ssl_certfile=options.web_cert,
+        ssl_keyfile=options.web_key,
+    )
+
+
+def _invitation(links: list[str]) -> Iterator[str]:
+    yield f"Friends scan this code, or open: {links[0]}/"
+    with suppress(UnicodeEncodeError):  # This output has no blocks.
+        "▀▄█".encode(sys.stdout.encoding)
+        for line in qr_lines(f"{links[0]}/"):
+            yield f"{BLACK_ON_WHITE}{line}{PLAIN}" if sys.stdout.isatty() else line
+    yield f"For a television or a projector: {links[0]}/screen"
+    if links[1:]:
+        yield f"Other addresses of this machine: {', '.join(links[1:])}"
+
+
+def _say(*lines: str) -> None:
+    """In one write, because a program may read the first line and close the pipe."""
+    with suppress(OSError):
+        print("\n".join(lines), flush=True)
+
+
+def _listen(options: Namespace) -> socket.socket:
+    family = socket.AF_INET6 if options.bind.version == 6 else socket.AF_INET
+    try:
+        return socket.create_server((str(options.bind), options.web_port), family=family)
+    except OSError as error:
+        causes: dict[int | None, str] = {
+            errno.EADDRINUSE: "the port is in use. Choose another with --web-port",
+            errno.EADDRNOTAVAIL: "that is no address of this machine",
+            errno.EACCES: "permission denied. Choose a --web-port above 1023",
+        }
+        where = host_and_port(options.bind, options.web_port)
+        raise Failure(f"Cannot listen on {where}: {causes.get(error.errno, error)}.") from None
+
+
+def _check_certificate(options: Namespace) -> None:
+    if options.web_cert:
+        try:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            for file in (options.web_cert, options.web_key):
+                file.open().close()
+            context.load_cert_chain(options.web_cert, options.web_key, password="")
+        except ssl.SSLError:
+            raise Failure(
+                f"{options.web_cert} and {options.web_key} are not a certificate and its key, in "
+                "PEM format and without a passphrase."
+            ) from None
+        except OSError as error:
+            raise Failure(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+async def _check_server(connect: Callable[[], Connection]) -> None:
+    try:
+        async with connect() as connection:
+            await connection.list_games(1)
+    except (Refused, Unreachable, ValueError) as error:
+        is_password = isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSWORD
+        raise Failure(f"{error} Give it with --password." if is_password else str(error)) from None
+
+
+def _data_folder() -> Path:
+    with suppress(RuntimeError):  # Older versions of platformdirs leave the tilde in instead.
+        if (folder := user_data_path("elf-steine", appauthor=False)).is_absolute():
+            return folder / "web"
+    raise Failure("This account has no home folder for the guests' seats. Set XDG_DATA_HOME.")
+
+
+async def _stop(hosted: HostedServer) -> None:
+    if remark := await hosted.stop():
+        _say(remark)

@@ -1,0 +1,93 @@
+// Steps through a finished game without loading the whole page, and lets it play by itself.
+
+import { morph } from "./morph.js";
+
+const $ = (selector) => document.querySelector(selector);
+const PAUSE = 900;
+const slider = $("[type=range]");
+let wanted = slider.valueAsNumber;
+let shown = wanted;
+let isLoading = false;
+let player = null;
+
+function address(fields) {
+  const url = new URL(location);
+  for (const [name, value] of Object.entries(fields)) url.searchParams.set(name, value);
+  return url;
+}
+
+async function load(fields) {
+  const response = await fetch(address(fields)).catch(() => null);
+  return response?.status === 200 ? response.text() : null;
+}
+
+async function goTo(move) {
+  wanted = Math.max(0, Math.min(move, slider.max));
+  slider.value = wanted;
+  markChart();
+  if (isLoading) return;
+  isLoading = true;
+  while (shown !== wanted) {
+    const asked = wanted;
+    const html = await load({ move: asked, step: "" });
+    if (html === null) await new Promise((resume) => setTimeout(resume, PAUSE));
+    else {
+      morph($("#replay"), html);
+      shown = asked;
+      $("#autoplay").ariaPressed = player !== null;
+    }
+  }
+  isLoading = false;
+  history.replaceState(null, "", address({ move: shown }));
+}
+
+function markChart() {
+  const cursor = $("#cursor");
+  const x = (cursor?.ownerSVGElement.viewBox.baseVal.width * wanted) / slider.max;
+  cursor?.setAttribute("transform", `translate(${x})`);
+}
+
+function play(isOn) {
+  clearInterval(player);
+  player = isOn ? setInterval(() => (wanted < slider.max ? goTo(wanted + 1) : play(false)), PAUSE) : null;
+  $("#autoplay").ariaPressed = isOn;
+  if (isOn) goTo(wanted < slider.max ? wanted + 1 : 0);
+}
+
+async function awaitReview() {
+  while ($("[data-unfinished]")) {
+    await new Promise((resume) => setTimeout(resume, PAUSE));
+    const page = new DOMParser().parseFromString((await load({})) ?? "", "text/html");
+    if (page.getElementById("review")) morph($("#review"), page.getElementById("review").innerHTML);
+  }
+  markChart();
+}
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("[data-move]");
+  const chart = event.target.closest(".chances svg")?.getBoundingClientRect();
+  if (event.target.closest("#autoplay")) play(player === null);
+  else if (link || chart) {
+    event.preventDefault();
+    play(false);
+    if (chart) goTo(Math.round((slider.max * (event.clientX - chart.left)) / chart.width));
+    else if (link.id === "on" || link.id === "back") goTo(wanted + (link.id === "on" ? 1 : -1));
+    else goTo(Number(link.dataset.move));
+  } else return;
+  if (!chart && $("#replay").getBoundingClientRect().top > innerHeight / 3) $("#replay").scrollIntoView();
+});
+
+addEventListener("keydown", (event) => {
+  const link = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  if (!link || event.target === slider || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  link.click();
+});
+
+slider.addEventListener("input", () => {
+  play(false);
+  goTo(slider.valueAsNumber);
+});
+
+play(false);
+awaitReview();

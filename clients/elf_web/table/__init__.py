@@ -1,0 +1,1 @@
+"""A table as one browser tab has it. Nothing here knows HTTP."""

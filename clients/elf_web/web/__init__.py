@@ -1,0 +1,1 @@
+"""What a browser asks for: pages, forms and the link to a table."""

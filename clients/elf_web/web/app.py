@@ -1,0 +1,43 @@
+"""The addresses of the site."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from elf_web.site import Site
+from elf_web.web import pages
+from elf_web.web.games import Games
+from elf_web.web.guard import WithHeaders, bad_request, guarded
+from elf_web.web.link import link
+
+
+def make_app(site: Site) -> ASGIApp:
+    games, post = Games(), ["POST"]
+    app = Starlette(
+        routes=[
+            Route("/", guarded(pages.start)),
+            Route("/join", guarded(pages.join_friends), methods=post),
+            Route("/solo", guarded(pages.play_bots), methods=post),
+            Route("/new", guarded(pages.new_table)),
+            Route("/table/{table:path}", guarded(pages.table)),
+            Route("/table/{table:path}", guarded(pages.sit_down), methods=post),
+            Route("/screen", guarded(pages.screen)),
+            Route("/screen/{table:path}", guarded(pages.screen)),
+            Route("/game/{game}", guarded(games.replay)),
+            Route("/game/{game}/record", guarded(games.record)),
+            Route("/rules", guarded(pages.rules, is_public=True)),
+            Route("/password", guarded(pages.password, is_public=True), methods=post),
+            Route("/language", guarded(pages.language, is_public=True), methods=post),
+            WebSocketRoute("/link", link),
+            WebSocketRoute("/{path:path}", WebSocket.close),
+            Mount("/static/elf", StaticFiles(packages=[("elf_html", "static")])),
+            Mount("/static", StaticFiles(packages=[("elf_web", "static")])),
+        ],
+        exception_handlers={HTTPException: bad_request, Exception: bad_request},
+    )
+    app.state.site = site
+    return WithHeaders(GZipMiddleware(app, compresslevel=5))

@@ -1,0 +1,127 @@
+"""The pages before a table: the start, the password, the invitation, the rules."""
+
+import secrets
+
+from starlette.datastructures import QueryParams
+from starlette.responses import Response
+
+from elf import v1 as pb
+from elf_rules.settings import MIN_PLAYERS
+from elf_sdk import Refused
+from elf_web import seating
+from elf_web.drawing import table_path
+from elf_web.guests import KEPT_SECONDS, Place
+from elf_web.web.guard import too_fast
+from elf_web.web.visit import LANGUAGE_COOKIE, Visit
+from elf_words.language import LANGUAGES, _
+from elf_words.refusals import REFUSALS, explain
+from elf_words.tables import has_people, has_room
+
+MOST_TABLES, MOST_GAMES = 30, 10
+
+
+async def start(visit: Visit, _fields: QueryParams) -> Response:
+    async with visit.site.connect() as connection:
+        tables, games = await connection.list_tables(), await connection.list_games(MOST_GAMES)
+    guest = visit.guest
+    own = [table for table in tables if guest.place_at(table.name)]
+    others = [t for t in tables if t not in own and not t.name.startswith(seating.SOLO)]
+    others.sort(key=lambda table: (not has_people(table), not has_room(table)))
+    played = {past.game_id for past in guest.games}
+    return visit.page(
+        "start.html",
+        own=own,
+        others=others[:MOST_TABLES],
+        best=seating.best_table(tables),
+        games=[game for game in games if game.game_id not in played],
+        link=visit.link + "/",
+    )
+
+
+async def join_friends(visit: Visit, fields: QueryParams) -> Response:
+    """The table is chosen only now: friends may have sat down while the name was typed."""
+    async with visit.site.connect() as connection:
+        best = seating.best_table(await connection.list_tables())
+    return await _sit(visit, fields, best.name if best else seating.FIRST_TABLE)
+
+
+async def play_bots(visit: Visit, fields: QueryParams) -> Response:
+    if not fields.get("name", "").strip():
+        fields = QueryParams({"name": _("player")})
+    return await _sit(visit, fields, seating.SOLO + secrets.token_hex(2), bots=MIN_PLAYERS - 1)
+
+
+async def new_table(visit: Visit, fields: QueryParams) -> Response:
+    name = fields.get("table", "").strip()
+    return visit.redirect(table_path(name) if name else "/")
+
+
+async def table(visit: Visit, fields: QueryParams) -> Response:
+    if not (name := fields["table"].strip()):
+        return visit.redirect("/")
+    if visit.guest.place_at(name):
+        return visit.page("table.html", table=name)
+    lost = _(REFUSALS[pb.REASON_SEAT_FREED]) if "lost" in fields else ""
+    return await _invitation(visit, name, visit.guest.name, lost)
+
+
+async def sit_down(visit: Visit, fields: QueryParams) -> Response:
+    name = fields["table"].strip()
+    return await _sit(visit, fields, name) if name else visit.redirect("/")
+
+
+async def screen(visit: Visit, fields: QueryParams) -> Response:
+    return visit.page("screen.html", table=fields.get("table", "").strip())
+
+
+async def rules(visit: Visit, fields: QueryParams) -> Response:
+    return visit.page("rules.html", step=fields.get("step", ""), table=fields.get("table", ""))
+
+
+async def password(visit: Visit, fields: QueryParams) -> Response:
+    """A guess never reaches the game's server, which would count it against every guest."""
+    guesses, next = visit.site.guesses, fields.get("next", "/")
+    if guesses.is_spent(*visit.asker):
+        text = _(REFUSALS[pb.REASON_TOO_MANY_GUESSES])
+        return visit.page("password.html", 429, problem=text, next=next)
+    if visit.admit(fields.get("password", "")):
+        return visit.redirect(next)
+    guesses.spend(*visit.asker)
+    return visit.page("password.html", 401, problem=_("That was not the password."), next=next)
+
+
+async def language(visit: Visit, fields: QueryParams) -> Response:
+    response = visit.redirect(fields.get("next", "/"))
+    if (wanted := fields.get("language")) in LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, wanted, KEPT_SECONDS, httponly=True)
+    return response
+
+
+async def _invitation(
+    visit: Visit, table: str, name: str, problem: str, status: int = 200
+) -> Response:
+    async with visit.site.connect() as connection:
+        tables = await connection.list_tables()
+    found = next((each for each in tables if each.name.casefold() == table.casefold()), None)
+    values = {"table": table, "found": found, "name": name, "problem": problem}
+    return visit.page("invitation.html", status, **values)
+
+
+async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> Response:
+    site, guest = visit.site, visit.guest
+    async with guest.sitting_down:  # A double tap sends the form twice.
+        if guest.place_at(table):
+            return visit.redirect(table_path(table))
+        if not site.joins.allows(*visit.asker):
+            return too_fast(visit)
+        place = Place(table, fields.get("name", "").strip(), watch="watch" in fields)
+        try:
+            async with site.connect() as connection:
+                await seating.sit(site, connection, guest, place)
+        except Refused as refused:
+            return await _invitation(visit, table, place.name, explain(refused), 409)
+        guest.name = place.name
+        for _bot in range(bots):
+            site.bots.add(guest, place, pb.View())
+        site.guests.save(guest)
+    return visit.redirect(table_path(place.table))

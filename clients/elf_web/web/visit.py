@@ -1,0 +1,101 @@
+"""Who is asking: their key, their language, their address, and whether they may come in."""
+
+import hmac
+import re
+import secrets
+from contextlib import suppress
+from functools import cached_property
+from ipaddress import ip_address
+from typing import Any
+
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from elf_web.drawing import draw
+from elf_web.guests import KEPT_SECONDS, Guest
+from elf_web.site import Site
+from elf_words.language import LANGUAGES, use_language
+
+LANGUAGE_COOKIE = "elf-language"
+
+
+class Visit:
+    """Making one sets the language of the task."""
+
+    def __init__(self, request: HTTPConnection) -> None:
+        self.site: Site = request.app.state.site
+        self.address = request.client.host if request.client else ""
+        self.language = _language(request)
+        use_language(self.language)
+        self._request = request
+        self._is_secure = request.scope["scheme"] in ("https", "wss")
+        # A browser sends a cookie to every port of a host.
+        self._cookie = f"elf-guest-{request.scope['server'][1]}"
+        key = request.cookies.get(self._cookie, "")
+        has_key = re.fullmatch(r"[0-9a-f]{64}", key)
+        self._key = key if has_key else secrets.token_hex(32)
+        self.asker = key if has_key else f"at {self.address}", self.address  # For the brakes.
+
+    @cached_property
+    def guest(self) -> Guest:
+        return self.site.guests.find(self._key)
+
+    @property
+    def link(self) -> str:
+        """Friends come the way that this guest came, unless that leads to their own phone."""
+        host = self._request.url.hostname or "localhost"
+        with suppress(ValueError):
+            host = "localhost" if ip_address(host).is_loopback else host
+        if host == "localhost" or len(self._request.url.netloc) > 260:
+            return self.site.link
+        return f"{'https' if self._is_secure else 'http'}://{self._request.url.netloc}"
+
+    @property
+    def is_from_own_page(self) -> bool:
+        """A browser names the origin of every form and socket, and no page can forge that."""
+        headers = self._request.headers
+        origin = headers.get("origin")
+        return origin is None or origin.partition("://")[2] == headers.get("host")
+
+    @property
+    def is_admitted(self) -> bool:
+        return not self.site.password or self.guest.admission == self._proof(self.site.password)
+
+    def admit(self, password: str) -> bool:
+        """A phone's keyboard may have added a space."""
+        right = self._proof(self.site.password)
+        if any(hmac.compare_digest(self._proof(p), right) for p in (password, password.strip())):
+            self.guest.admission = right
+            self.site.guests.save(self.guest)
+        return self.is_admitted
+
+    def page(self, template: str, status: int = 200, **values: Any) -> Response:
+        path = self._request.scope["raw_path"].decode("latin-1")
+        query = self._request.scope["query_string"].decode("latin-1")
+        here = f"{path}?{query}" if query else path
+        if self._request.scope["method"] == "POST" and not path.startswith("/table/"):
+            here = values.get("next") or "/"  # A form's address is no page to come back to.
+        text = draw(template, language=self.language, here=here, guest=self.guest, **values)
+        return self._with_key(HTMLResponse(text, status))
+
+    def redirect(self, path: str) -> Response:
+        """Only ever to a page of this site."""
+        is_own = re.fullmatch(r"/(?![/\\])[!-~]*", path)
+        return self._with_key(RedirectResponse(path if is_own else "/", 303))
+
+    def _with_key(self, response: Response) -> Response:
+        # Lax, because a guest comes from a camera or a chat, and Strict would then hide the key.
+        response.set_cookie(
+            self._cookie, self._key, KEPT_SECONDS, httponly=True, secure=self._is_secure
+        )
+        return response
+
+    def _proof(self, password: str) -> str:
+        return hmac.new(self._key.encode(), password.encode(errors="replace"), "sha256").hexdigest()
+
+
+def _language(request: HTTPConnection) -> str:
+    """Browsers list languages in the order of their user's liking."""
+    wanted = [request.cookies.get(LANGUAGE_COOKIE, "")]
+    wanted += request.headers.get("accept-language", "").lower().split(",")
+    return next((code for each in wanted if (code := each.strip()[:2]) in LANGUAGES), "en")
