@@ -65,8 +65,9 @@ def _candidates(view: pb.View) -> Iterator[pb.Offer]:
     me, challenger, seats = view.seat, view.challenger, range(len(view.players))
     defender = view.duel.defender if view.duel.HasField("defender") else None
     error = {seat: own_error(view, stones_after(view, seat)) for seat in seats}
-    best = sorted(seats, key=lambda seat: (error[seat], seat == me))[:2]
-    wanted = [seat for seat in best if error[seat] == error[best[0]]]
+    least = min(error.values())
+    best = sorted((seat for seat in seats if error[seat] == least), key=lambda seat: seat == me)
+    wanted = [best[0], best[-1]]  # Another, which is easier to get, and the viewer if that suits.
     cards = pb.Term(deal_to=pb.DealTo(cards=max(view.settings.stones // len(seats), 1) + 1))
 
     def offer(to: int | None, ask: pb.Term | None, give: pb.Term) -> pb.Offer:
@@ -74,10 +75,11 @@ def _candidates(view: pb.View) -> Iterator[pb.Offer]:
 
     if me in (challenger, defender):
         support = BACK if me == challenger else OPPOSE
-        for ask in (support, STAY_OUT):
-            for seat in wanted:  # Whoever would get the stone is the first to ask.
-                yield offer(None if seat == me else seat, ask, _stone(seat))
-            yield offer(None, ask, _stone(wanted[0]))
+        for ask, unlikely in ((support, (challenger, defender)), (STAY_OUT, (me,))):
+            # Whoever would get the stone is the first to ask.
+            for seat in [seat for seat in best if seat not in unlikely][:2]:
+                yield offer(seat, ask, _stone(seat))
+            yield from (offer(None, ask, _stone(seat)) for seat in wanted)
             yield offer(None, ask, _stone(None))
             yield offer(None, ask, cards)
     for winner, support in ((challenger, BACK), (defender, OPPOSE)):

@@ -7,8 +7,10 @@ from contextlib import suppress
 from elf import v1 as pb
 from elf_rules import RecordError, replay
 from elf_rules.outlook import own_seat
-from elf_words.language import _, listing, ngettext
+from elf_words.language import N_, _, listing, ngettext
 from elf_words.status import seconds_left
+
+SHUFFLE_CHECKED = N_("The shuffle checked out: the deck was fixed before the first move.")
 
 
 def ranking(result: pb.Result) -> list[int]:
@@ -61,9 +63,12 @@ def rematch_status(view: pb.View, age: float = 0) -> str:
     if view.phase != pb.PHASE_WAITING:
         return _("The next game has begun.")
     own = view.players[view.seat] if view.HasField("seat") else None
-    seated = listing([player.name for player in view.players if player != own], most=6)
+    others = [player for player in view.players if player != own]
+    seated = listing([player.name for player in others], most=6)
     texts = [_("A seat in the next game is kept for you.")] if own else []
-    if seated:
+    if own and len(others) > 1 and all(player.ready for player in others) and not view.awaited:
+        texts.append(_("The others are ready, and wait for you."))
+    elif seated:
         texts.append(_("At the rematch: {names}.").format(names=seated))
     if seated and view.awaited:
         texts.append(_("Still to come: {names}.").format(names=listing(view.awaited, most=6)))
@@ -99,7 +104,7 @@ def check_shuffle(
         [game] = deque(replay(record), maxlen=1)
         if record.result == view.result:
             if _cards_seen(game.events(own_seat(view))) == _cards_seen(events):
-                return _("The shuffle checked out: the deck was fixed before the first move.")
+                return _(SHUFFLE_CHECKED)
             if may_have_gaps:
                 return _(
                     "The record is sound, but differs from what you saw before the connection "

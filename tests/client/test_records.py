@@ -107,7 +107,7 @@ def test_without_a_terminal_a_review_is_text_for_all_players_or_the_named_one(ru
     assert run("--review", record)[1].count("Review for ") == 3
     status, text = run("--review", record, "--name= ANN", "--lang=de")
     assert (status, text.count("Analyse für ")) == (0, 1)
-    assert text.startswith("Analyse für ann: Platz ")
+    assert text.startswith("Analyse für ann: Rang ")
     status, text = run("--review", record, "--name=zed")
     assert (status, text[:52]) == (1, "zed did not play in this game. The players were ann,")
 

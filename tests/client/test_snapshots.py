@@ -25,6 +25,7 @@ from elf_client.ui.text import unstyled, width_of
 from elf_rules.cards import card_message, read_card
 from elf_words.language import _, use_language
 from elf_words.likely_offers import BACK, STAY_OUT
+from elf_words.result import SHUFFLE_CHECKED
 from elf_words.timeline import Timeline
 from tests.client.games import NAMES, asked, finished_record, game_where, invented_review
 from tests.client.tables import HOST, stub_page
@@ -215,6 +216,30 @@ def test_five_players_and_a_hand_of_forty_are_all_seen_in_60_by_15(language):
     assert "psst" in picture(page, 60, 15)
     hand = picture(dealing_page(5), 60, 15).partition(_("Your hand:"))[2].partition(_("pass"))[0]
     assert sum(int(pile.partition("×")[2] or 1) for pile in hand.strip(" [\n").split()) == 40
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_result_in_60_by_15_has_five_players_the_chat_and_any_doubt_about_the_shuffle(language):
+    use_language(language)
+    page = game_page(lambda view: view.HasField("result"), 5, round_limit=2)
+    page.scene.remarks = [_(SHUFFLE_CHECKED), "Saved as " + "/folder" * 12]
+    page.scene.wins.update(NAMES[:3])
+    page.scene.rematch = "Some have gone to the rematch, and others are still to come, all told."
+    page.log([pb.Event(said=pb.Said(name="bot-1", text="once more?"))])
+    screen = picture(page, 60, 15)
+    assert all(f" {seat + 1} {NAMES[seat][:3]}" in screen for seat in range(5)), screen
+    assert "all told.\n bot-1: once more?" in screen
+    page.scene.remarks[0] = "The shuffle did NOT check out."
+    assert "NOT" in picture(page, 60, 15)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_bar_of_one_line_has_the_keys_that_change_a_choice_and_that_close_a_menu(language):
+    use_language(language)
+    pages = table_pages(5)
+    pages["form"] = opened(HouseRules("kitchen", pb.Settings(), _("change the rules"), None))
+    for name, key in {"predict": "←→", "duel": "←→", "form": "←→", "offering": "Esc"}.items():
+        assert key in picture(pages[name], 60, 15).split("\n")[-1], name
 
 
 async def test_every_screen_fits_any_size_and_a_terminal_without_unicode():

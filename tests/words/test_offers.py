@@ -84,6 +84,16 @@ def test_the_first_likely_offer_serves_the_prediction_and_says_what_it_means():
     )
 
 
+def test_the_viewer_may_ask_for_the_stone_and_the_defender_is_not_asked_for_backing():
+    game = foxs_duel()
+    play(game, OWL, AGAINST)
+    anns, foxs = game.view(ANN), game.view(FOX)
+    anns.prediction[:] = foxs.prediction[:] = [3, 3, 3]
+    assert (FOX, stone(ANN), BACK) in [(o.to_seat, o.ask, o.give) for o in likely_offers(anns)]
+    asked = [o.to_seat for o in likely_offers(foxs) if o.ask == BACK and o.HasField("to_seat")]
+    assert asked == [ANN]
+
+
 def test_the_rules_take_every_offer_that_is_suggested():
     chance, made = random.Random(1), 0
     for game in random_game(4, round_limit=8):

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from elf import v1 as pb
 from elf_client.errors import Mistake
 from elf_client.ui.page import KeyHint, Page
-from elf_client.ui.text import aimed, columns, option, rule, window, wrap
+from elf_client.ui.text import aimed, beyond, columns, option, rule, window, wrap
 from elf_rules.settings import most_players
 from elf_words.house_rules import SETTINGS, Setting
 from elf_words.language import _
@@ -45,11 +45,12 @@ class HouseRules(Page[None]):
             value = (chosen and self._digits) or setting.describe(setting.get(self._settings))
             rows.append([_(setting.label), option(value, chosen, "")])
         lines = [aimed(row, f"row:{index}") for index, row in enumerate(columns(rows))]
+        shown = window(len(lines), height - 5, self._cursor)
         return [
             line(Span(self._heading, "strong")),
             rule(width),
-            *(lines[index] for index in window(len(lines), height - 5, self._cursor)),
-            rule(width),
+            *(lines[index] for index in shown),
+            rule(width, right=beyond(shown, len(lines))),
             *wrap(SETTINGS[self._cursor].explain(), width),
         ]
 

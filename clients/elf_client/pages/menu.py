@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 
 from elf_client.errors import Back, Mistake
 from elf_client.ui.page import Field, Handlers, KeyHint, Page, Value
-from elf_client.ui.text import aimed, columns, option, paragraphs, rule, window
+from elf_client.ui.text import aimed, beyond, columns, option, paragraphs, rule, window
 from elf_words.language import _, is_no, is_yes
 from elf_words.text import Line, Span, Text, line
 
@@ -72,8 +72,7 @@ class Menu(Page[Value]):
             rows.append([line(number, option(label, index == self._cursor, target)), note])
         lines += [aimed(row, f"item:{i}") for i, row in zip(shown, columns(rows), strict=True)]
         if rows:
-            below = len(self.items) - shown.stop
-            lines.append(line("   ", _("↓ {count} more").format(count=below) if below else ""))
+            lines.append(line("   ", beyond(shown, len(self.items))))
         return lines
 
     def key_hints(self) -> list[KeyHint]:

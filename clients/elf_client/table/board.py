@@ -2,7 +2,7 @@
 
 from elf import v1 as pb
 from elf_client.table.scene import Scene
-from elf_client.ui.text import aimed, cell, clip, columns, unstyled, window
+from elf_client.ui.text import aimed, beyond, cell, clip, columns, unstyled, window
 from elf_words import status
 from elf_words.cards import card_line, side_span
 from elf_words.language import _
@@ -45,12 +45,6 @@ def scrolled(rows: list[Line], height: int, focus: int) -> list[Line]:
     shown = window(len(rows), max(height - 1, 1), focus)
     more = line(" " * 5, beyond(shown, len(rows)), "   (Tab)")
     return [*rows[shown.start : shown.stop], aimed(more, "tab")]
-
-
-def beyond(shown: range, count: int) -> str:
-    """How many lie above and below those that are shown."""
-    hidden = {_("↑ {count} more"): shown.start, _("↓ {count} more"): count - shown.stop}
-    return "   ".join(text.format(count=count) for text, count in hidden.items() if count)
 
 
 def name_cell(scene: Scene, seat: int, width: int) -> Line:

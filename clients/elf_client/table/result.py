@@ -4,7 +4,7 @@ from elf_client.table.board import name_cell, scrolled
 from elf_client.table.scene import Scene
 from elf_client.ui.text import aimed, cell, columns, paragraphs, rule, width_of
 from elf_words.language import _
-from elf_words.result import end_reason, own_place, ranking, tally, verdict
+from elf_words.result import SHUFFLE_CHECKED, end_reason, own_place, ranking, tally, verdict
 from elf_words.text import Line, Span, Text, join, line
 
 
@@ -36,13 +36,13 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
 
 
 def result_panel(scene: Scene, width: int, room: int) -> list[Line]:
-    """Where room is short, the path of the record goes first. It is printed at the end anyway."""
+    """Where room is short, the record's path goes first. A doubt about the shuffle stays."""
     view = scene.view
     headline = join(" ", [Span(verdict(view), "strong"), *filter(None, [own_place(view)])])
     rematch = Span(scene.rematch, "notice") if scene.rematch else ""
     texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(scene.wins), rematch]
-    for spare in [*scene.remarks[1:], end_reason(view)]:
-        if len(paragraphs(filter(None, texts), width)) >= room:
+    for spare in [*scene.remarks[1:], end_reason(view), _(SHUFFLE_CHECKED), tally(scene.wins)]:
+        if spare in texts and len(paragraphs(filter(None, texts), width)) >= room:
             texts.remove(spare)
     return [rule(width, _("Result")), *paragraphs(filter(None, texts), width)]
 

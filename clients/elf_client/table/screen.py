@@ -61,14 +61,18 @@ def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Li
 
 
 def _spare(scene: Scene, width: int, room: int) -> list[Line]:
-    """The history or, before there is one, the rules, as far as there is room."""
+    """The history, and then the rules, as far as there is room."""
+    lines: list[Line] = []
     if scene.view.round:
         lines = [rule(width, _("Who gave what")), *draw_history(scene, width)]
+    if len(lines) > room:
         more = aimed(line(_("↓ more"), " (G)"), "g")
-        return lines if len(lines) <= room else [*lines[: room - 1], more] * (room > 4)
+        return [*lines[: room - 1], more] * (room > 4)
     heading, *texts = rules()
-    lines = [rule(width, heading), *paragraphs([*texts, "", tips()], width)]
-    return lines if len(lines) <= room else []
+    for told in ([*texts, "", tips()], texts):
+        if len(both := [*lines, rule(width, heading), *paragraphs(told, width)]) <= room:
+            return both
+    return lines
 
 
 def _header(view: pb.View, width: int) -> Line:

@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 # fmt: off
 COMMANDS = (
-    Command(N_("accept"), ("y",), N_("accept"), N_("Accept an offer that is open to you."),
+    Command(N_("accept"), ("y", "j"), N_("accept"), N_("Accept an offer that is open to you."),
             N_("NUMBER")),
     Command(N_("decline"), ("n",), N_("decline"), N_("Say no to an offer."), N_("NUMBER")),
     Command(N_("pass"), ("p",), N_("pass"), N_("Play no card now."), answers=True),

@@ -41,7 +41,8 @@ def draw_hints(hints: list[KeyHint], width: int) -> list[Line]:
 
 
 def _key_bar(page: Page[Any], width: int, room: int) -> list[Line]:
-    hints = page.key_hints()
+    own = page.key_hints()
+    hints = list(own)
     for command in page.key_commands():
         key = command.keys[0]
         typed = page.field is not None and key.isalpha() and len(key) == 1
@@ -50,8 +51,15 @@ def _key_bar(page: Page[Any], width: int, room: int) -> list[Line]:
     without_log = [hint for hint in hints if hint.target != "pageup"]
     if len(draw_hints(without_log, width)) < len(draw_hints(hints, width)):
         hints = without_log  # That key is not worth a line of the log.
-    first = ["?", "enter", *"yn", *["q"] * (room > 1), *"bort", "escape"]  # These stay longest.
-    while len(lines := draw_hints(hints, width)) > room and len(hints) > 1:
-        others = [hint for hint in hints if hint.target not in first]
-        hints.remove(others[-1] if others else max(hints, key=lambda h: first.index(h.target)))
-    return lines
+
+    def having(*targets: str) -> list[KeyHint]:
+        return [hint for target in targets for hint in hints if hint.target == target]
+
+    # These get their room first. Anyone guesses what up and down do in a list.
+    first = [*having("?", "enter", "escape"), *(hint for hint in own if hint.key != "↑↓")]
+    first += [*having(*"yn", *"q" * (room > 1), *"bort"), *hints]
+    shown: list[KeyHint] = []
+    for hint in dict.fromkeys(first):
+        more = [each for each in hints if each == hint or each in shown]
+        shown = more if len(draw_hints(more, width)) <= room else shown
+    return draw_hints(shown, width)

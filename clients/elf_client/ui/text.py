@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from prompt_toolkit.utils import get_cwidth
 
 from elf_client.ui.charset import printable
+from elf_words.language import _
 from elf_words.text import Line, Span, Text, join, line
 
 
@@ -134,3 +135,9 @@ def _split(text: str, width: int) -> tuple[str, str]:
         if width < 0:
             return text[:index], text[index:]
     return text, ""
+
+
+def beyond(shown: range, count: int) -> str:
+    """How many lie above and below those that are shown."""
+    hidden = {_("↑ {count} more"): shown.start, _("↓ {count} more"): count - shown.stop}
+    return "   ".join(text.format(count=count) for text, count in hidden.items() if count)
