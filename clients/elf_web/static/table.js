@@ -33,11 +33,12 @@ function show({ parts = {}, title, log, said, stones = [], ring, answers = [], i
   clearTimeout(offlineTimer);
   offlineTimer = null;
   $("#offline").hidden = true;
-  const before = { main: $("[data-default]"), ask: $(".ask"), sheet: $("#sheet .body") };
+  const before = { main: $("[data-default]"), ask: $(".ask"), sheet: $("#sheet .body"), scene: $("#stage > *") };
   const landings = stones.map(takeOff);
   for (const [id, html] of Object.entries(parts)) {
     morph(document.getElementById(id), html, impose && id === "dock");
   }
+  if (before.scene !== $("#stage > *")) $("#stage").scrollTop = 0;
   if (title) document.title = title;
   for (const land of landings) land();
   if (isScreen) return;

@@ -7,15 +7,12 @@ let said = 0;
 
 export function toggleTalk() {
   const isOpen = document.body.classList.toggle("talking");
-  log.parentNode.scrollTop = log.scrollHeight;
   (isOpen ? log.parentNode : document.querySelector(".talk-tool"))?.focus();
   markUnread();
 }
 
 /** A line takes the place of one with its number. Gives the new lines as text. */
 export function addLines(lines, saidInAll, isFirst) {
-  const box = log.parentNode;
-  const isAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 40;
   if (isFirst) log.replaceChildren();
   const texts = lines.map(([number, html, isTalk]) => {
     const line = document.createElement("li");
@@ -24,7 +21,6 @@ export function addLines(lines, saidInAll, isFirst) {
     return line.textContent;
   });
   while (log.children.length > LONGEST) log.firstChild.remove();
-  if (isAtEnd || isFirst) box.scrollTop = box.scrollHeight;
   said = saidInAll;
   markUnread();
   return texts;
