@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import cost, scale, simulator, start_up
+from benchmarks import classroom, cost, scale, simulator, start_up
 from benchmarks.figures import Length
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
         cost.against_release,
         cost.late_rounds,
         cost.in_process,
+        classroom.class_of_thirty,
         scale.many_tables,
         scale.many_games,
         scale.spectators,

@@ -9,6 +9,7 @@ import distributed
 import pytest
 
 from tests.arena.results import arena, records
+from tests.arena.students import student
 from tests.bots.commands import finish, run, specimen, started, wait_until
 
 pytestmark = pytest.mark.slow
@@ -40,6 +41,19 @@ def test_a_cluster_gives_the_same_results_and_both_workers_play(cluster, tmp_pat
     assert len(there["faults"]) == 16
     assert len(records(tmp_path / "out")) == 8
     assert len({task["worker"] for task in tasks.data}) == 2
+
+
+def test_a_class_a_comparison_and_the_pages_are_the_same_on_a_cluster(cluster, tmp_path):
+    home = tmp_path / "elsewhere"  # Than the workers' own folder.
+    names = [student(home, f"Jörg {guess}", guess, "print('hm')").name for guess in (0, 1, 3)]
+    flags = "--seed", 1, "--games", 12, "--settings", '{"round_limit": 1}'
+    for number, players in enumerate([names, [names[1], "--compare", *names[::2]]]):
+        saved = "--out", f"out-{number}", "--html", "pages"
+        there = arena(*players, *flags, *saved, "--scheduler", cluster.scheduler.address, cwd=home)
+        assert there == arena(*players, *flags, cwd=home)
+        assert not there["faults"]
+        assert "hm" in (home / f"out-{number}/output/game-000001-seat-0.txt").read_text()
+    assert "The difference in win share is +" in (home / "pages/index.html").read_text("utf-8")
 
 
 def test_a_scheduler_that_is_not_there_gets_a_sentence():

@@ -33,6 +33,7 @@ from elf_bots.command_line import (
     without_traceback,
 )
 from elf_bots.extras import need_extra
+from elf_process.family import Guard
 from elf_process.stopping import on_stop
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 
@@ -69,7 +70,13 @@ def main() -> None:
             need_extra("plot", "--plot")
             make_folder(options.plot.parent)
         with ExitStack() as stack:
-            folder = stack.enter_context(Folder(options.out)) if options.out else None
+            place = options.out
+            if options.html:
+                from elf_bots.arena.pages import check_place
+
+                check_place(options.html)
+                place = place or stack.enter_context(Guard("elf-arena-")).folder  # For the records.
+            folder = stack.enter_context(Folder(place)) if place else None
             sys.exit(0 if _run(options, folder) else INTERRUPTED)
     except WrongUsage as error:
         parser.error(printable(str(error)))
@@ -124,6 +131,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="save records, output and results here, or go on from there",
     )
+    add("--html", type=typed_path, metavar="DIR", help="write standings and replays as web pages")
     add("--plot", type=_picture, metavar="FILE", help="draw the standings: .png, .svg or .pdf")
     add("--json", action="store_true", help="print the standings as JSON")
     return parser
@@ -171,7 +179,8 @@ def _wish(options: argparse.Namespace) -> Wish:
     settings.seats = options.seats or settings.seats or (0 if options.players else 4)
     entries = with_clear_names([*(options.compare or ()), *(options.players or MIXED_FIELD)])
     chosen = options.games, options.seed, options.timeout
-    return Wish(entries, settings, bool(options.compare), *chosen, keeps_output=bool(options.out))
+    keeps_output = bool(options.out or options.html)
+    return Wish(entries, settings, bool(options.compare), *chosen, keeps_output=keeps_output)
 
 
 def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
@@ -220,3 +229,8 @@ def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> No
         from elf_bots.arena.plot import plot
 
         plot(standings, options.plot)
+    if options.html and folder:
+        from elf_bots.arena.pages import Pages
+
+        Pages(run.tournament, run.outcomes(), standings, folder).write(options.html)
+        print(f"The pages begin at {options.html / 'index.html'}.", file=sys.stderr)

@@ -66,7 +66,7 @@ class Comparison:
             deal = range(self.games, min(self.games + self._tournament.games_in_a_deal, self._most))
             if not all(game in outcomes for game in deal):
                 return
-            lead = sum(_won(outcomes[game], NEW) - _won(outcomes[game], OLD) for game in deal)
+            lead = sum(outcomes[game].won_by(NEW) - outcomes[game].won_by(OLD) for game in deal)
             self._test.add(2 * lead / len(deal))
             self._lead += lead
             self.games, self.verdict = deal.stop, self._test.verdict()
@@ -82,7 +82,3 @@ class Comparison:
             "games": self.games // 2,
             "verdict": self.verdict,
         }
-
-
-def _won(outcome: Outcome, player: int) -> float:
-    return outcome.wins()[outcome.players.index(player)] if player in outcome.players else 0

@@ -114,6 +114,15 @@ class Folder:
     def output(self, game: int, seat: int) -> Path:
         return self.path / "output" / f"game-{game + 1:06}-seat-{seat}.txt"
 
+    def printed(self, outcome: Outcome, seat: int) -> str:
+        """That seat's output, without the report of its fault."""
+        path = self.output(outcome.game, seat)
+        text = path.read_text("utf-8", "replace") if path.exists() else ""
+        for fault in outcome.faults:
+            if fault.seat == seat:
+                return text.partition(fault.heading)[0]
+        return text
+
     def _write_plan(self, plan: Document) -> None:
         write_whole(self._plan, json.dumps(plan | {"format_version": PLAN_FORMAT}, indent=2) + "\n")
 

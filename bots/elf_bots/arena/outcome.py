@@ -17,6 +17,11 @@ class Fault(NamedTuple):
     def is_timeout(self) -> bool:
         return self.problem.startswith("did not decide within")
 
+    @property
+    def heading(self) -> str:
+        """In the seat's output, the fault's report begins with this."""
+        return f"The bot {self.problem}"
+
     def as_document(self) -> dict[str, int | str]:
         return {key: value for key, value in self._asdict().items() if value != ""}
 
@@ -54,6 +59,9 @@ class Outcome:
         lowest = min((self.errors[seat] for seat in sound), default=None)
         winners = [seat for seat in sound if self.errors[seat] == lowest]
         return [1 / len(winners) if seat in winners else 0.0 for seat in range(len(self.players))]
+
+    def won_by(self, player: int) -> float:
+        return sum(win for win, who in zip(self.wins(), self.players, strict=True) if who == player)
 
 
 class Played(NamedTuple):

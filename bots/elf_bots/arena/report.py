@@ -14,7 +14,7 @@ LARGE_FIELD = 8  # Above this, all that is shown must be brief.
 RANK_NOTE = "The rank says which places chance leaves open. More games narrow it."
 STAND_IN_NOTE = "After a fault the stand-in played on, and that seat could not win."
 _HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
-_KINDS_OF_FAULT_SHOWN = 3
+KINDS_OF_FAULT_SHOWN = 3
 _TRACEBACKS_SHOWN = 3
 _NAME_COLUMNS = 24  # In a large field.
 
@@ -108,12 +108,12 @@ def _wrapped(sentences: list[str]) -> list[str]:
 
 
 def _table(standings: Document, is_large: bool) -> list[str]:
-    rows = [_HEADS, *map(_row, standings["players"])]
+    rows = [_HEADS, *map(row, standings["players"])]
     if not standings["faults"]:
-        rows = [row[:-1] for row in rows]
+        rows = [each[:-1] for each in rows]
     if is_large:
         spans = "rank", *ranks(standings)
-        rows = [(_short(row[0]), span, *row[1:]) for row, span in zip(rows, spans, strict=True)]
+        rows = [(_short(one[0]), span, *one[1:]) for one, span in zip(rows, spans, strict=True)]
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join([name + " " * (widths[0] - wcswidth(name)), *map(str.rjust, rest, widths[1:])])
@@ -130,7 +130,7 @@ def _short(name: str) -> str:
     return name
 
 
-def _row(player: Document) -> tuple[str, ...]:
+def row(player: Document) -> tuple[str, ...]:
     name = printable(player["name"])
     if not player["seats_played"]:
         return name, "0", *"-" * (len(_HEADS) - 2)
@@ -196,7 +196,7 @@ def fault_line(alike: list[Document]) -> str:
 
 def _faults(standings: Document, commands: Mapping[str, str], is_large: bool) -> list[str]:
     failed, lines = faults_by_kind(standings), []
-    shown = 1 if is_large else _KINDS_OF_FAULT_SHOWN
+    shown = 1 if is_large else KINDS_OF_FAULT_SHOWN
     for player, (first, *others) in failed.items():
         trace = first[0].get("traceback", "").expandtabs().splitlines()
         lines.append(fault_line(first))

@@ -125,9 +125,7 @@ class Run:
         record, path = parse_record((played.record or "").encode()), folder.record(outcome.game)
         command = retry_command(self.tournament, outcome, fault, record, path)
         trace = "" if command.startswith("elf-client") else fault.traceback
-        return f"{output}\nThe bot {fault.problem}\n{trace}To see it again: {command}\n".lstrip(
-            "\n"
-        )
+        return f"{output}\n{fault.heading}\n{trace}To see it again: {command}\n".lstrip("\n")
 
     def _counts(self, game: int) -> bool:
         absent = self.tournament.absent
