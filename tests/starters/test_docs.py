@@ -15,11 +15,14 @@ import pytest
 import elf_bots
 import elf_rules
 import elf_sdk
+from elf_bots.catalog import BUILT_IN
 from elf_bots.check.scenarios import SCENARIOS
+from elf_bots.rl import elf_steine_v1
 from elf_process.server import ChildServer
 
 DOCS = Path(__file__).parents[2] / "docs"
 BOTS = (DOCS / "bots.md").read_text("utf-8")
+PROTOCOL = (DOCS / "protocol.md").read_text("utf-8")
 
 
 def blocks(page):
@@ -46,7 +49,7 @@ def has_answer(kind, shown, output):
 
 @pytest.mark.slow
 def test_the_game_by_hand_goes_as_shown_with_the_real_grpcurl(tmp_path):
-    (_, start_server), *steps = blocks((DOCS / "protocol.md").read_text("utf-8"))
+    (_, start_server), *steps = blocks(PROTOCOL.partition("## A game by hand")[2])
     program, *flags = shlex.split(start_server)
     assert program == "elf-server"
     screen = tmp_path / "screen"
@@ -95,10 +98,27 @@ def test_the_example_plays_a_game(command):
     assert subprocess.run(command).returncode == 0
 
 
+def test_the_schema_and_the_page_name_the_same_statuses_to_retry():
+    schema = (DOCS.parent / "proto/elf/v1/service.proto").read_text("utf-8")
+    told = [
+        set(re.findall(r"[A-Z_]{5,}", re.search(r"UNAVAILABLE.*?Any other", text, re.DOTALL)[0]))
+        for text in (schema, PROTOCOL)
+    ]
+    assert told[0] == told[1] > {"UNAVAILABLE"}
+
+
 def test_every_scenario_and_public_name_is_explained():
-    names = {scenario.name for scenario in SCENARIOS}
+    names = {scenario.name for scenario in SCENARIOS} | {*BUILT_IN, *elf_steine_v1.__all__}
     for package in (elf_bots, elf_rules, elf_sdk):
         names.update(package.__all__)
         for _, kind in inspect.getmembers(package, inspect.isclass):
             names.update(name for name in vars(kind) if not name.startswith("_"))
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", BOTS)] == []
+
+
+@pytest.mark.slow
+def test_the_search_example_plays_without_a_fault():
+    search = DOCS.parent / "bots/examples/search"
+    flags = "--games", "4", "--seed", "1", "--json"
+    standings = json.loads(subprocess.check_output(["elf-arena", search, *["steady"] * 3, *flags]))
+    assert (len(standings["players"]), standings["faults"]) == (4, [])
