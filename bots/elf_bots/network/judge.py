@@ -1,6 +1,5 @@
 """A player's chance of winning, from what that player knows."""
 
-import pickle
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from elf_bots.network.layers import think
 from elf_bots.simulator import rules
 from elf_bots.simulator.notebook import holder_in
 from elf_bots.simulator.position import NOBODY, Position
-from elf_bots.simulator.records import observation_of
+from elf_bots.simulator.records import copy_of, observation_of
 from elf_rules.cards import VALUES, new_deck, read_card
 
 _GOLDEN = 0.618034  # Its multiples spread evenly from 0 to 1, however few one takes.
@@ -22,11 +21,6 @@ def win_chances(positions: Sequence[Position], seat: int) -> list[float]:
     seen = np.stack([observation_of(position, seat, with_pairs=False) for position in positions])
     odds = think(trained("judge"), seen, len(positions[0].seats)).win_odds
     return [float(chance) for chance in (1 + np.tanh(odds / 2)) / 2]
-
-
-def copy_of(position: Position) -> Position:
-    copy: Position = pickle.loads(pickle.dumps(position))  # Five times as quick as `deepcopy`.
-    return copy
 
 
 def after(position: Position, view: pb.View, move: pb.Move) -> Position:

@@ -19,6 +19,7 @@ class Draft:
         self.view = view
         self._notebook = notebook
         self._taken: tuple[int, ...] = ()
+        self._allowed: list[int] | None = None
 
     def position(self) -> Position:
         position = self._notebook.position(self.view)
@@ -27,13 +28,19 @@ class Draft:
         return position
 
     def observation(self, with_pairs: bool = True) -> Floats:
-        return observation_of(self.position(), self.view.seat, with_pairs)
+        position = self.position()
+        self._allow(position)
+        return observation_of(position, self.view.seat, with_pairs)
 
     def mask(self) -> NDArray[np.int8]:
-        mask = [0] * actions.action_count(len(self.view.players))
+        return np.array(self._allowed or self._allow(self.position()), np.int8)
+
+    def _allow(self, position: Position) -> list[int]:
+        """Keeps the mask until the next action, for the position is slow to make."""
+        self._allowed = [0] * actions.action_count(len(self.view.players))
         if self.view.HasField("prompt"):
-            actions.allow(self.position(), mask)
-        return np.array(mask, np.int8)
+            actions.allow(position, self._allowed)
+        return self._allowed
 
     def take(self, action: int) -> pb.Move | None:
         """Gives the move once it is whole. An action that the mask forbids changes nothing."""
@@ -44,7 +51,7 @@ class Draft:
                 f"{', '.join(map(str, allowed))}."
             )
         if (move := self._move(action)) is None:
-            self._taken += (action,)
+            self._taken, self._allowed = (*self._taken, action), None
         return move
 
     def _move(self, action: int) -> pb.Move | None:

@@ -268,17 +268,18 @@ def _see_guesses(
     position: Position, viewer: int, own_error: int, table_seen: TableSeen, seen: list[SeatSeen]
 ) -> None:
     table, seats, pairs = position
-    count, least = len(seats), 1000.0
+    count, least, own = len(seats), 1000.0, pairs[viewer]
     for steps in range(count):
         one = rules.clockwise(count, viewer, steps)
         missing = surplus = wishes = shared_wishes = 0.0
+        row = pairs[one]
         for other in range(count):
-            pair = pairs[one][other]
+            pair = row[other]
             missing += pair.missing
             surplus += pair.surplus
             wish = pair.wants_more * pair.wants_more + 0.01
             wishes += wish
-            shared_wishes += wish * (pairs[viewer][other].predicted > seats[other].stones)
+            shared_wishes += wish * (own[other].predicted > seats[other].stones)
         about, gap = seen[steps], missing + surplus - own_error
         about.error_gap, about.missing, about.surplus = gap, missing, surplus
         about.wants_a_stone = pairs[one][one].wants_more
@@ -293,13 +294,15 @@ def _see_guesses(
         other = rules.clockwise(count, viewer, steps)
         more = fewer = 0.0
         if_given = if_robbed = 1000.0
-        for rival in range(1, count):
-            pair = pairs[rules.clockwise(count, viewer, rival)][other]
+        for rival in range(1, count):  # No calls here: uncompiled, they slow a large table down.
+            one = viewer + rival
+            pair, gap = pairs[one if one < count else one - count][other], seen[rival].error_gap
             more += pair.wants_more
             fewer += pair.wants_fewer
-            if_given = min(if_given, seen[rival].error_gap - 2 * pair.wants_more)
-            if_robbed = min(if_robbed, seen[rival].error_gap - 2 * pair.wants_fewer)
-        short, about = pairs[viewer][other].predicted - seats[other].stones, seen[steps]
+            given, robbed = gap - 2.0 * pair.wants_more, gap - 2.0 * pair.wants_fewer
+            if_given = given if given < if_given else if_given
+            if_robbed = robbed if robbed < if_robbed else if_robbed
+        short, about = own[other].predicted - seats[other].stones, seen[steps]
         about.others_want_more, about.others_want_fewer = more * per_rival, fewer * per_rival
         about.leader_wants_more = opened * pairs[leader][other].wants_more
         about.margin_if_given = if_given + 2 * (short > 0)

@@ -97,6 +97,17 @@ def secrets_of(position: Position, viewer: int) -> Floats:
     return (row * secrets_scales(len(seats))).clip(-1, 1)
 
 
+def copy_of(position: Position) -> Position:
+    """Many times as quick as `deepcopy`."""
+    table, seats, pairs = position
+    return Position(_copy(table), [*map(_copy, seats)], [[*map(_copy, row)] for row in pairs])
+
+
+def _copy(record: Any) -> Any:
+    kind: type = type(record)
+    return kind(*[each[:] if type(each) is list else each for each in _values(kind)(record)])
+
+
 @cache
 def _values(kind: Any) -> Callable[[object], tuple[Any, ...]]:
     return attrgetter(*(each.name for each in fields(kind)))
