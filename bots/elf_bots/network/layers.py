@@ -125,6 +125,6 @@ def _places(seats: int) -> Floats:
 def _usual(seats: int) -> Floats:
     # To deal one card, half or the rest, to rob, to give.
     own, other = [0.3, 1, 2, 1 / seats, 1], [0.3 / seats, 1 / seats, 1 / seats, 1 / seats, 1]
-    poisson = [(6 / seats) ** stones / math.factorial(stones) for stones in range(NUMBERS)]
+    poisson = [(5 / seats) ** stones / math.factorial(stones) for stones in range(NUMBERS)]
     shares = [seats / 2, *[1] * (2 * VALUES), 1, *own, *other * (seats - 1), *poisson]
     return np.log(np.array(shares, np.float32))

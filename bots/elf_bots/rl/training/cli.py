@@ -37,7 +37,11 @@ def main() -> None:
         help="how many the run learns from, in all (default: 100000000)",
     )
     parser.add_argument(
-        "--seats", type=whole_number(3, 30), default=4, help="for an exploiter (default: 4)"
+        "--seats",
+        type=whole_number(3, 30),
+        nargs="+",
+        default=[3, 4],
+        help="the tables of an exploiter (default: 3 4)",
     )
     parser.add_argument("--seed", type=whole_number(0), default=1, help="(default: 1)")
     options = parser.parse_args()

@@ -57,7 +57,7 @@ def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     # Without inertia, all predict long games until short ones pay, and then all predict those.
     pull += predicting * pace.inertia * (logs - batch.habits - batch.usual_likings)
 
-    outcome = batch.worths + advantages
+    outcome = batch.outcomes
     worth = critic.worth(weights, opinion, batch.secrets, batch.simple, jnp)
     # The win is a faint signal. Guessing at the secrets teaches it to read the others much sooner.
     guessed = batch.secrets[:, :, (critic.GAP, critic.AHEAD, critic.MISSING)]
@@ -70,7 +70,6 @@ def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
 def judge_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     """What followed a decision is the truth about the position before it, and that after it."""
     seen = jnp.concatenate([batch.observations[: BATCH // 2], batch.afterwards])
-    outcome = batch.worths + batch.advantages
-    outcome = jnp.concatenate([outcome[: BATCH // 2], outcome])
+    outcome = jnp.concatenate([batch.outcomes[: BATCH // 2], batch.outcomes])
     odds = think(weights, seen, batch.secrets.shape[1], jnp).win_odds
     return optax.sigmoid_binary_cross_entropy(odds, outcome.clip(0, 1)).mean()

@@ -45,17 +45,15 @@ _TABLES = [
 
 EXPERT = Plan(
     _TABLES,
-    Shares(itself=15, explorers=4, rivals=10, one_rival=4, simple=33, simple_alike=28, anyone=6),
+    Shares(itself=11, explorers=6, rivals=8, one_rival=3, simple=33, simple_alike=34, anyone=5),
     first=Pace(
-        learning_rate=6e-4, entropy=0.004, prediction_entropy=0.012, margin_worth=0.03, inertia=0.08
-    ),
-    last=Pace(
-        learning_rate=1e-4,
-        entropy=0.0015,
+        learning_rate=7e-4,
+        entropy=0.003,
         prediction_entropy=0.012,
-        margin_worth=0.005,
-        inertia=0.08,
+        margin_worth=0.006,
+        inertia=0.05,
     ),
+    last=Pace(learning_rate=1e-4, entropy=0.001, prediction_entropy=0.012, inertia=0.08),
     meets_earlier_versions=True,
 )
 
@@ -76,7 +74,8 @@ JUDGE = Plan(
 )
 
 
-def exploiter(seats: int) -> Plan:
+def exploiter(sizes: Sequence[int]) -> Plan:
     """One learner among frozen rivals. It need not be hard to read, so it soon gives up chance."""
     first, last = Pace(8e-4, 0.003, 0.01, 0.01), Pace(1e-4, 0.0005, 0.001)
-    return Plan([[(1024, pb.Settings(seats=seats))]], Shares(rivals=1), first, last)
+    tables = [[(256 * seats, pb.Settings(seats=seats))] for seats in sizes]
+    return Plan(tables, Shares(rivals=1), first, last)

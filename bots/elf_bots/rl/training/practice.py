@@ -18,7 +18,9 @@ from elf_bots.simulator.records import index
 PREDICTING = index(TableSeen, "predicting")
 _ROUND = index(TableSeen, "round")
 BATCH = 1024  # Decisions for one step of learning.
-_TRACE = 0.88  # The lambda of generalised advantage estimation.
+# The lambdas of generalised advantage estimation. A short trace has less noise, and trusts the
+# critic more. The critic itself needs a long one, to stay true to the games' results.
+_POLICY_TRACE, _CRITIC_TRACE = 0.6, 0.88
 _SLIPS = 0.04  # A judge must know bad moves too. So many are made by habit alone.
 _REVENGE = 0.75  # The chance of meeting simple opponents again after losing to them.
 
@@ -34,6 +36,7 @@ class Lessons(NamedTuple):
     log_chances: Array
     worths: Array
     advantages: Array
+    outcomes: Array  # What it turned out to be worth.
     usual_likings: Array  # For a prediction: those of the average of recent weights.
     afterwards: Array  # For a judge: what the seat observes once it has acted.
 
@@ -81,9 +84,13 @@ class Practice:
                 payoffs[time, game] = self._payoffs(game, margin_worth)
                 self._finish(game, before.observation[game, _ROUND] * 20)
         lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
-        ahead, usable = np.zeros((games, self.seats, 3), np.float32), np.zeros(count, np.bool_)
-        judged = lessons.worths, lessons.advantages
-        _look_back(lesson_at, seats, done, payoffs, ahead, judged, usable)
+        usable = np.zeros(count, np.bool_)
+        for trace, gains in (_POLICY_TRACE, lessons.advantages), (_CRITIC_TRACE, lessons.outcomes):
+            ahead = np.zeros((games, self.seats, 3), np.float32)
+            _look_back(
+                lesson_at, seats, done, payoffs, ahead, (lessons.worths, gains, usable), trace
+            )
+        lessons.outcomes[:] += lessons.worths
         if len(rows := np.flatnonzero(lessons.observations[:, PREDICTING])):
             opinion = think(average, lessons.observations[rows], self.seats)
             lessons.usual_likings[rows] = opinion.likings
@@ -107,15 +114,14 @@ class Practice:
         actions, logs = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
         _draw(likings, self._random.random(len(rows)), actions, logs)
         if not learns:
-            return Lessons(seen, None, None, usual, actions, logs, None, None, None, None)
+            return Lessons(seen, None, None, usual, actions, logs, *[None] * 5)
         secrets = self._env.secrets()[rows, : self.seats * critic.SECRETS]
         secrets = secrets.reshape(len(rows), self.seats, -1)
         simple = (self._roles[rows] == SIMPLE).sum(1, dtype=np.float32) / (self.seats - 1)
         worths = critic.worth(weights, opinion, secrets, simple)
         after = self._env.preview(rows, actions)[:, : seen.shape[1]] if self._for_judge else rows
-        return Lessons(
-            seen, secrets, simple, usual, actions, logs, worths, 0 * worths, 0 * usual, after
-        )
+        blanks = 0 * worths, 0 * worths, 0 * usual
+        return Lessons(seen, secrets, simple, usual, actions, logs, worths, *blanks, after)
 
     def _payoffs(self, game: int, margin_worth: float) -> list[float]:
         errors, shares = self._step.errors[game].tolist(), self._step.rewards[game].tolist()
@@ -159,13 +165,13 @@ def _draw(likings: Any, lots: Any, actions: Any, logs: Any) -> None:
 
 @kernel
 def _look_back(
-    lesson_at: Any, seats: Any, done: Any, payoffs: Any, ahead: Any, lessons: Any, usable: Any
+    lesson_at: Any, seats: Any, done: Any, payoffs: Any, ahead: Any, lessons: Any, trace: float
 ) -> None:
     """Compares each decision's worth with what followed for its seat, if anything has yet.
 
     `ahead` holds, by game and seat: whether anything follows, its worth, and its advantage.
     """
-    worths, advantages = lessons
+    worths, advantages, usable = lessons
     for time in range(len(done) - 1, -1, -1):
         for game in range(done.shape[1]):
             if done[time, game]:
@@ -176,5 +182,5 @@ def _look_back(
             if lesson >= 0:
                 later = ahead[game, seats[time, game]]
                 usable[lesson] = later[0] > 0
-                advantages[lesson] = later[0] * (later[1] - worths[lesson] + _TRACE * later[2])
+                advantages[lesson] = later[0] * (later[1] - worths[lesson] + trace * later[2])
                 later[0], later[1], later[2] = 1, worths[lesson], advantages[lesson]

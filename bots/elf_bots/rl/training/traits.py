@@ -126,6 +126,17 @@ _STEADY = _STAND_IN | {
 }
 _FIGHTER = {"fights": Fights.THE_LEADER, "cares": Cares.ALWAYS, "spends": 100, "plays": Card.HIGH}
 _HOARDER = {"keeps": 100, "fights": Fights.NEVER, "prolongs": False, "stops_when_ahead": True}
+_ACCOUNTANT = _HOARDER | {
+    "robs": Robs.ANYONE_AT_LAST,
+    "fights": Fights.TO_AWARD,
+    "cares": Cares.WHILE_SHORT,
+    "spends": 2,
+    "plays": Card.ENOUGH,
+    "awards": Awards.THE_NEEDIEST,
+    "errs": 0,
+}
+_PESSIMIST = _ACCOUNTANT | {"expects": 3, "predicts": Predicts.NONE_FOR_ITSELF, "robs": Robs.ITSELF}
+_KINDS = [_STAND_IN, _STEADY, _FIGHTER, _HOARDER, _ACCOUNTANT, _PESSIMIST, {}]
 # How the first expert predicted, which is a good bet against simple opponents.
 BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
 
@@ -136,8 +147,8 @@ def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
-    kinds = random.choice(5, shape, p=[0.04, 0.04, 0.07, 0.05, 0.8])
-    for number, kind in enumerate([_STAND_IN, _STEADY, _FIGHTER, _HOARDER]):
+    kinds = random.choice(len(_KINDS), shape, p=[0.03, 0.05, 0.08, 0.06, 0.1, 0.04, 0.64])
+    for number, kind in enumerate(_KINDS):
         for name, value in kind.items():
             traits[name][kinds == number] = value
     return traits
