@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.by_phase import ByPhase
+from elf_bots.strategies.negotiator import Negotiator
 from elf_rules import outlook
 
 
-class Easy(ByPhase):
+class Easy(Negotiator, ByPhase):
     """It deals evenly, challenges only the middle, and never looks at the deck."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
