@@ -88,7 +88,7 @@ class Start:
             return Item(_("Resume your solo game"), note, resume)
         hosted = seat.fields.get("hosted")
         note = _("as {name}, on your server") if hosted else _("as {name}, at {address}")
-        label = _("Resume at table {table}").format(table=seat.table)
+        label = _("Resume your game at {table}").format(table=seat.table)
         return Item(label, note.format(name=seat.name, address=seat.address), resume)
 
     async def _find(self) -> None:

@@ -77,6 +77,6 @@ async def test_the_start_page_resumes_a_game_and_the_players_bots_come_back(serv
             await ann.task
         await ann.until(lambda: not bob.view.players[2].connected)
         async with client() as ann:
-            await ann.answer(rf"\[Resume at table kitchen\] +as ann, at {server.address}")
+            await ann.answer(rf"\[Resume your game at kitchen\] +as ann, at {server.address}")
             await ann.see(RESULT, pressing=ENTER)
     assert {event.made_by for event in bob.events} == {0, pb.MADE_BY_PLAYER}

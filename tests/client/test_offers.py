@@ -117,6 +117,16 @@ async def test_at_a_server_without_offers_there_is_no_such_key():
         assert "offer" not in ann.text
 
 
+async def test_a_waiting_table_promises_offers_only_if_its_server_knows_them(server):
+    view = pb.View(phase=pb.PHASE_WAITING, seat=0, players=[{"name": "ann", "connected": True}])
+    page = stub_page(StubSeat(pb.PlayResponse(view=view)))
+    async with client(flow=lambda terminal: terminal.show(page)) as ann:
+        await ann.see("Offers: off")
+    async with joining(server) as ann:
+        await ann.see("Offers: allowed")
+        assert "Offers: off" not in ann.written
+
+
 async def test_a_whisper_rings_and_a_key_answers_it(server):
     async with friends(server, "bob", "cy", bot=True, seats=4) as (bob, cy), joining(server) as ann:
         await ann.see("Press Enter when")

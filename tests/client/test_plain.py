@@ -6,6 +6,8 @@ from subprocess import PIPE
 
 from elf import v1 as pb
 from elf_client.storage.records import saved_records
+from elf_client.table.scene import Scene
+from elf_client.table.spoken import speak_table
 from tests.client.games import friends
 
 
@@ -41,6 +43,7 @@ async def test_each_line_answers_the_next_question_and_a_mistake_gets_a_hint(ser
     ):
         assert hint in text
     assert text.count("Default: 4 3 4.") == 3
+    assert text.count("Round 1. Stones in the middle") == 2, "once to deal, and once to award"
     assert text.count("Open the duel with a card") == 2
     assert re.fullmatch(r"[ -~\n]*", text)
 
@@ -61,3 +64,9 @@ async def test_the_start_page_leads_through_the_tutorial():
     assert (status, errors) == (0, "")
     assert "Type a number from 1 to 5." in text
     assert "You win, with an error of 0." in text
+
+
+def test_a_bot_that_is_starting_has_no_countdown():
+    starting = pb.Player(name="Fox", ready=True, time_left={"seconds": 10**6})
+    scene = Scene(pb.View(phase=pb.PHASE_WAITING, players=[starting]), bot_levels={"Fox": "easy"})
+    assert "1. Fox: ready, easy, starting." in speak_table(scene)

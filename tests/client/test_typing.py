@@ -74,7 +74,7 @@ async def test_slow_typing_is_text_too_and_then_the_keys_work_again(monkeypatch)
         for key in "no quit\r":
             ann.terminal.page.notice = ""
             ann.press(key)
-            await ann.until(lambda: "looks like text" in ann.terminal.page.notice)
+            await ann.until(lambda: "does nothing here" in ann.terminal.page.notice)
         assert seat.moves == []
         ann.press(LEFT + "p")
         await ann.until(lambda: seat.moves, pressing=ENTER)
@@ -107,7 +107,7 @@ async def test_typing_on_when_the_field_has_closed_makes_no_move(monkeypatch):
         await ann.see("Say: sto")
         ann.terminal.page.field = None
         ann.press("p" + ENTER)
-        await ann.see("looks like text")
+        await ann.see("does nothing here")
         assert seat.moves == []
 
 

@@ -79,8 +79,11 @@ class OnlineGame(GamePage[Exit]):
                 task.cancel()
 
     async def _take(self, response: pb.PlayResponse, after_break: bool) -> None:
-        if response.view.phase == pb.PHASE_FINISHED:
-            await self._finish(response.view)
+        view = response.view
+        if view.phase == pb.PHASE_FINISHED:
+            await self._finish(view)
+        elif view.HasField("seat") and not view.players[view.seat].hears_offers:
+            view.settings.no_offers = True  # The server is too old for them.
         if after_break:
             self.terminal.tell(_("Connected again."))
         self.receive(response, after_break)
@@ -247,7 +250,7 @@ class OnlineGame(GamePage[Exit]):
 
     def stray_text(self) -> None:
         if self._may_talk:
-            self.notify(_("That looks like text, so it does nothing here. T opens the chat."))
+            self.notify(_("That does nothing here. To talk, press T first."))
 
     def paste(self, text: str) -> None:
         if self._may_talk:

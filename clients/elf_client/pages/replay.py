@@ -47,13 +47,11 @@ class Replay(Page[None]):
         self._both_fit = True  # A prediction and a hand, side by side.
         self._playing: asyncio.TimerHandle | None = None
         self._row = self._rows = 0
-        self._told: int | None = None  # The position that plain mode has just read out.
 
     async def run(self) -> None:
         try:
             await asyncio.Future()
         finally:
-            self._told = None
             self._pause()
 
     def asking(self) -> Hashable:
@@ -128,8 +126,7 @@ class Replay(Page[None]):
         if position == timeline.last:
             texts += spoken.speak_table(Scene(timeline.still().view))
             how = _("Type the number of a move, chart or review. Default: back.")
-        is_new, self._told = self._told != position, position
-        return [*texts, how] if is_new else [how]
+        return [*texts, how]
 
     def answer(self, text: str) -> None:
         timeline = self._timeline

@@ -25,7 +25,6 @@ class ReviewPage(Page[None]):
         self._review = review
         self._seat = seat
         self._cursor = 0  # The prediction, and then the costliest decisions.
-        self._told: int | None = None  # The seat whose review plain mode has just read out.
         self._select_seat(seat)
 
     def comment(self, position: int) -> list[Line]:
@@ -87,10 +86,8 @@ class ReviewPage(Page[None]):
             self._cursor = int(number)
 
     def question(self) -> list[Text]:
-        texts = [*spoken_review(self._timeline.record, self._review, self._seat)]
-        is_new, self._told = self._told != self._seat, self._seat
         how = _("Type a move's number to see it in the replay, or a player's name. Default: back.")
-        return [*texts, how] if is_new else [how]
+        return [*spoken_review(self._timeline.record, self._review, self._seat), how]
 
     def answer(self, text: str) -> None:
         record = self._timeline.record

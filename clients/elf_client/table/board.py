@@ -79,7 +79,7 @@ def _headings(scene: Scene, width: int) -> list[Text]:
 def _waiting(scene: Scene, seat: int, _width: int) -> list[Text]:
     player = scene.view.players[seat]
     ready = Span(_("ready"), "for") if player.ready else Span(_("not ready"))
-    return [ready, _notes(_absence(scene, player), scene.bot_label(player))]
+    return [ready, _notes(scene.absence(player), scene.bot_label(player))]
 
 
 def _playing(scene: Scene, seat: int, width: int) -> list[Text]:
@@ -97,7 +97,7 @@ def _playing(scene: Scene, seat: int, width: int) -> list[Text]:
         *([_word(player)] if _has_words(scene, width) else []),
         *([scene.question.cell(seat)] if scene.question and has_column else []),
         _notes(
-            _absence(scene, player),
+            scene.absence(player),
             _("has predicted") if player.has_predicted and not view.round else "",
             Span(role[:1].upper() if width < NARROW and crowded else role, "strong"),
             *(_played(view, seat, side, width) for side in (pb.SIDE_FOR, pb.SIDE_AGAINST)),
@@ -116,12 +116,6 @@ def _word(player: pb.Player) -> Line:
     """Pacts kept and terms broken."""
     marks = [("✓", player.kept, "for"), ("✗", player.broken, "warning")]
     return join(" ", (Span(f"{mark}{count}", style) for mark, count, style in marks if count))
-
-
-def _absence(scene: Scene, player: pb.Player) -> Span:
-    if player.name in scene.bot_levels and not (player.connected or player.stand_in):
-        return Span(_("starting"))
-    return Span(status.absence(scene.view, player, scene.age), "warning")
 
 
 def _played(view: pb.View, seat: int, side: pb.Side.ValueType, width: int) -> Line:

@@ -1,6 +1,7 @@
 """What a player does with offers: in a menu on the full screen, and by commands in plain mode."""
 
 from functools import partial
+from itertools import groupby
 from typing import Protocol
 
 from elf import v1 as pb
@@ -88,10 +89,12 @@ def how_to_answer(view: pb.View, offer: pb.Offer) -> Text:
 
 
 def _spoken(menu: Proposing) -> list[Text]:
-    texts: list[Text] = [
-        line(f"{number}. ", menu.row(offer), " ", [] if offer.id else meaning(menu.view, offer))
-        for number, offer in enumerate(menu.offers, 1)
-    ]
+    """What several in a row would mean is said once, after them."""
+    texts: list[Text] = []
+    numbered = enumerate(menu.offers, 1)
+    for means, alike in groupby(numbered, lambda n: [] if n[1].id else meaning(menu.view, n[1])):
+        texts += [line(f"{number}. ", menu.row(offer)) for number, offer in alike]
+        texts += [line("   ", means)] if means else []
     how = _(
         "Type /offer and a number. A name after it changes who gets the stone, a second number "
         "how many cards, and @NAME to whom you offer it."

@@ -11,7 +11,8 @@ from elf_rules.outlook import own_seat
 from elf_words.history import History
 from elf_words.language import _
 from elf_words.offers import breach_warning
-from elf_words.text import Line
+from elf_words.status import absence
+from elf_words.text import Line, Span
 
 
 @dataclass
@@ -54,6 +55,11 @@ class Scene:
         """Says so if the selected move goes against the player's word."""
         question = self.question
         return breach_warning(self.view, question.move(), self.last_card) if question else ""
+
+    def absence(self, player: pb.Player) -> Span:
+        if player.name in self.bot_levels and not (player.connected or player.stand_in):
+            return Span(_("starting"))
+        return Span(absence(self.view, player, self.age), "warning")
 
     def bot_label(self, player: pb.Player) -> str:
         return self.bot_levels.get(player.name, _("bot") if player.bot else "")

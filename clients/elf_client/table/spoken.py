@@ -74,7 +74,7 @@ def _players(scene: Scene) -> list[str]:
                 status.role(view, seat),
                 unstyled(reputation(player)),
             ]
-        details = list(filter(None, [*details, status.absence(view, player, scene.age)]))
+        details = list(filter(None, [*details, scene.absence(player).text]))
         lines.append(f"{seat + 1}. {status.player_name(view, seat)}: {', '.join(details)}.")
     return lines
 

@@ -25,6 +25,7 @@ class Plain(Terminal):
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
         self._changed = asyncio.Event()
         self._asked: object = None
+        self._told: tuple[object, list[Text]] = None, []  # The last question, and its lines.
         self._lines = StreamLines(lambda: self._asked)
         if is_capable_terminal():
             self._lines = EditedLines(lambda: self._asked, self._is_secret)
@@ -71,8 +72,11 @@ class Plain(Terminal):
         asking = page.asking()
         if asking is not None and self._asked != (page, asking) and not self._is_held(page):
             self._asked = (page, asking)
-            for text in page.question():
-                self.tell(text)
+            texts, (before, heard) = page.question(), self._told
+            self._told = self._asked, texts
+            for text in texts:  # Asked again, it repeats only its last line and what has changed.
+                if before != self._asked or text not in heard[:-1]:
+                    self.tell(text)
 
     def _is_held(self, page: Page[Any]) -> bool:
         """A pipe's next line waits until the last has had its effect."""
