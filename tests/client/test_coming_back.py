@@ -9,6 +9,7 @@ import trustme
 
 from elf import v1 as pb
 from elf_client.errors import Failure
+from elf_client.online import series
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import saved_records
 from elf_process.server import ChildServer
@@ -93,6 +94,22 @@ async def test_after_a_quit_the_same_host_and_name_return_to_the_game(server):
                     await twin.task
             await ann.see(RESULT, pressing=ENTER)
     assert list((data_folder() / "seats").iterdir()) == []
+
+
+async def test_a_finished_game_is_forgotten_before_the_client_waits_for_the_server(
+    server, monkeypatch
+):
+    kept = []
+
+    async def leave(_seat):  # The window may be closed meanwhile.
+        kept.append(list((data_folder() / "seats").glob("*.json")))
+
+    monkeypatch.setattr(series, "leave", leave)
+    async with friends(server, "bob", "cy", round_limit=1), joining(server) as ann:
+        await ann.see(RESULT, pressing=ENTER)
+        ann.press("q")
+        await ann.task
+    assert kept[0] == []
 
 
 async def test_hurry_the_stand_in_and_a_game_that_ended_meanwhile(tmp_path):

@@ -109,6 +109,8 @@ class GameSeries:
             view = page.pace.latest
             self.others = [p.name for p in view.players if not p.bot and p != page.me]
             self._draft, self._wins = page.draft, page.scene.wins
+            if saved and view.phase == pb.PHASE_FINISHED:
+                saved.forget()  # At once: the window may be closed while a server keeps us waiting.
             if page.next_table.place and not following:
                 await leave(page.next_table.place)
             # A new seat that has had no view yet is at a waiting table.
