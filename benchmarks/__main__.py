@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import classroom, cost, scale, simulator, start_up
+from benchmarks import browsers, classroom, cost, scale, simulator, start_up
 from benchmarks.figures import Length
 
 BENCHMARKS = {
@@ -17,6 +17,7 @@ BENCHMARKS = {
         scale.many_games,
         scale.spectators,
         scale.flood,
+        browsers.browsers,
         simulator.simulator,
         start_up.first_screen,
     )

@@ -95,6 +95,10 @@ class Bots:
         try:
             self._check_room(guest, address)
             async with self._connect() as connection:
+                if token := place.bots[name]:  # The view may be older than its seat.
+                    with suppress(Refused):
+                        await connection.seat(token).set_ready()
+                        return token
                 seat = await connection.join(name, place.table, ready=True, bot=True)
             place.bots[name] = seat.token
             return seat.token

@@ -7,6 +7,7 @@ import sys
 from elf_bots.command_line import new_parser, typed_path, whole_number, without_traceback
 from elf_process.addresses import ALL_INTERFACES, Address, parse_bind
 from elf_process.stopping import until_stopped
+from elf_process.web import WEB_PORT
 from elf_sdk.address import DEFAULT_PORT, parse_address
 from elf_web.errors import Failure
 
@@ -15,7 +16,6 @@ if sys.platform == "win32":
 else:
     from uvloop import run
 
-WEB_PORT = 8011
 EXAMPLES = """\
 examples:
   elf-web                      host a game night; friends scan the QR code
@@ -63,6 +63,7 @@ def _read_options() -> argparse.Namespace:
     add("--web-cert", type=typed_path, metavar="FILE", help="serve HTTPS with this certificate")
     add("--web-key", type=typed_path, metavar="FILE", help="its private key")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
+    add("--while-running", type=int, action="append", help=argparse.SUPPRESS)  # Processes.
     options = parser.parse_args()
     if bool(options.web_cert) != bool(options.web_key):
         parser.error("--web-cert and --web-key go together.")

@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import psutil
 import uvicorn
 from platformdirs import user_data_path
 
@@ -62,10 +63,21 @@ async def serve(options: Namespace) -> None:
         serving = asyncio.create_task(server.serve([listener]))
         _say(f"listening on {host_and_port(options.bind, port)}", *_invitation(links), *remarks)
         try:
-            await (hosted.keep_running() if hosted else asyncio.shield(serving))
+            if options.while_running:
+                await _while_running(options.while_running)
+            else:
+                await (hosted.keep_running() if hosted else asyncio.shield(serving))
         finally:
             server.should_exit = True
             await serving
+
+
+async def _while_running(pids: list[int]) -> None:
+    for pid in pids:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                await asyncio.sleep(0.5)
 
 
 def _config(site: Site, options: Namespace) -> uvicorn.Config:

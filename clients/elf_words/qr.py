@@ -1,10 +1,12 @@
 """A link as a QR code made of letters."""
 
+from functools import lru_cache
 from itertools import zip_longest
 
 import segno
 
 
+@lru_cache(4)
 def qr_lines(link: str) -> list[str]:
     """For dark ink on a light ground. Each line holds two rows of the code."""
     rows = list(segno.make_qr(link).matrix_iter(border=2))

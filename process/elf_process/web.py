@@ -4,6 +4,8 @@ from pathlib import Path
 
 from elf_process.server import ServerProcess
 
+WEB_PORT = 8011
+
 
 class WebProcess(ServerProcess):
     """`port` is the one for browsers, and `invitation` the link for friends."""

@@ -96,6 +96,8 @@ async def _serve(options: argparse.Namespace) -> None:
         if options.metrics_port is not None:
             metrics_port = metrics.serve(str(options.bind), options.metrics_port)
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
+        for_phones = lines[1].partition(": ")[2].replace("elf-client", "elf-web", 1)
+        lines.append(f"for phones and browsers, run: {for_phones}")
         objection = tls and await objection_of_clients(options.tls_cert, addresses[0], port)
         # One write, because programs read this, often from the same file that the log goes to.
         say("\n".join(lines), sys.stdout)

@@ -21,8 +21,8 @@ async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp
         await bob.see("Join a game(.|\n)*Host a game")
         await ann.answer("Host a game", "3" + ENTER)
         await ann.answer("What is your name", "ann" + ENTER)
-        await ann.see(rf"elf-client --host {here.address}(.|\n)*\[Quick match\]")
-        [server] = psutil.Process(ann.process.pid).children()
+        await ann.see(rf"--host[\s▀▄█]+{here.address}(.|\n)*\[Quick match\]")
+        server, web = psutil.Process(ann.process.pid).children()
         try:
             ann.press(ENTER)
             await ann.see("Press Enter when")
@@ -45,9 +45,9 @@ async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp
                 await bob.see("Game of")
                 ann.press(DOWN + ENTER)
                 assert await ann.exit_status() == 0
-                await ann.until(lambda: not alive([server]))
+                await ann.until(lambda: not alive([server, web]))
         finally:
-            for process in alive([server]):
+            for process in alive([server, web]):
                 process.terminate()
         await bob.until(lambda: "Game of" not in bob.text)
         assert re.search(f"{here.address}:50051.? +played here before", bob.text)
@@ -58,14 +58,14 @@ async def test_a_host_who_is_alone_takes_the_server_along_and_an_address_can_be_
     async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
         await ann.answer(r"\[Host a game\]")
         await ann.see("Tables at")
-        [server] = psutil.Process(ann.process.pid).children()
+        server, web = psutil.Process(ann.process.pid).children()
         async with in_terminal(*there.command("elf-client", "--host", "--name", "bob")) as bob:
             await bob.answer("Address:", "not one" + ENTER)
             await bob.answer("is not an address", "\x15" + here.address + ENTER)
             await bob.see(f"Tables at {here.address}")
         ann.press("q")
         assert await ann.exit_status() == 0
-    assert not server.is_running()
+    assert not alive([server, web])
 
 
 async def test_without_a_network_the_page_still_works(lan):

@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import httpx
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -53,9 +54,14 @@ def test_a_client_and_two_bots_play_a_game(tmp_path, monkeypatch, source):
         one, other = (json.loads(bot.communicate()[0]) for bot in bots)
         assert one == other and "Jörg" in one["players"]
 
+        web = start("elf-web", *host, "--bind", "127.0.0.1", "--web-port", "0")
+        site = f"http://{web.stdout.readline().split()[-1]}"
+        for path in (f"/game/{one['game_id']}", "/static/elf/look.css", "/static/table.js"):
+            assert httpx.get(site + path, trust_env=False, timeout=30).status_code == 200
+
         many = start("elf-bot", *host, "--strategy=steady", "--count=5", "--games=100", "--json")
         assert len({json.loads(line)["game_id"] for line in many.stdout}) == 100
         assert many.wait() == 0
 
-    for command in ("elf-server", "elf-client", "elf-bot", "elf-check", "elf-arena"):
+    for command in ("elf-server", "elf-client", "elf-web", "elf-bot", "elf-check", "elf-arena"):
         assert subprocess.check_output([command, "--version"], text=True).startswith(command)

@@ -198,7 +198,8 @@ def test_a_warning_comes_neither_before_the_invitation_nor_into_it(tmp_path):
             first_write = ours.recv(4096).decode()
         finally:
             process.kill()
-    assert re.fullmatch(r"listening on (\S+)\n.* elf-client --host \1\n", first_write)
+    invitation = r"listening on (\S+)\n.* elf-client --host \1\n.* elf-web --host \1\n"
+    assert re.fullmatch(invitation, first_write)
 
 
 def test_what_stops_it_from_starting_gets_one_sentence_and_exit_1(server, tmp_path):

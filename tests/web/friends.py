@@ -21,6 +21,10 @@ class Friend:
                 await self.play(self.policy)
                 self._changed.set()
 
+    async def close(self):
+        self.task.cancel()
+        await asyncio.gather(self.task, return_exceptions=True)
+
     async def play(self, policy):
         self.policy = policy
         if policy and self.view.prompt.id and (move := policy(self.view)):

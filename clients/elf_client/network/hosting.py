@@ -114,12 +114,18 @@ class _Left(NamedTuple):
     invitation: str
 
 
+def is_running(pid: int, started: float) -> bool:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return abs(process.create_time() - started) < 1 and process.status() != "zombie"
+    return False
+
+
 def _left_running() -> _Left | None:
-    with suppress(OSError, KeyError, TypeError, ValueError, psutil.Error):
+    with suppress(OSError, KeyError, TypeError, ValueError):
         fields = read_fields(data_folder() / _NOTE) or {}
         left = _Left(*(fields[name] for name in _Left._fields))
-        process = psutil.Process(left.pid)
-        if abs(process.create_time() - left.started) < 1 and process.status() != "zombie":
+        if is_running(left.pid, left.started):
             return left
     return None
 

@@ -52,6 +52,7 @@ class TableFinder:
             notice = explain(refused)
         while True:
             tables = table_list(self._connection, [*self._remarks], notice, wish.watch)
+            tables.link = self._series.link
             choice, notice = await self._terminal.show(tables), ""
             try:
                 with suppress(Back):

@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from elf_client.errors import Back, Quit
+from elf_client.network.browsers import HostedWeb
 from elf_client.network.hosting import HostedServer, hosted_port
 from elf_client.network.server import Server
 from elf_client.network.solo import SoloServer
@@ -34,19 +35,25 @@ async def join_game(terminal: Terminal, options: Namespace, server: Server) -> N
 async def host_game(terminal: Terminal, options: Namespace) -> None:
     name = options.name or await ask_name(terminal)
     hosted, series, ask = HostedServer(options.port, options.password, name), None, False
+    web = HostedWeb(hosted)
     try:
         invitation = await terminal.wait(_("Starting the server ..."), hosted.start)
         server = Server(hosted.process.address, options.password)
         async with connected(terminal, server) as (connection, server):
             hosted.password = server.password
             series = GameSeries(terminal, connection, server, name, hosted=True)
-            await _find_table(TableFinder(series, [invitation]), options)
+            for_phones = await terminal.wait(_("Starting the server ..."), web.start)
+            series.link, keeping = web.link, asyncio.create_task(web.keep_running())
+            try:
+                await _find_table(TableFinder(series, [invitation, for_phones]), options)
+            finally:
+                keeping.cancel()
     except (Back, Quit):
         ask = True
         raise
     finally:
         own, others = ([series.name, *series.bots.names], series.others) if series else ([name], [])
-        await _end_hosting(terminal, hosted, own, others, ask)
+        await _end_hosting(terminal, hosted, web, own, others, ask)
 
 
 async def solo_game(terminal: Terminal, options: Namespace, resumed: str = "") -> None:
@@ -84,7 +91,12 @@ async def _find_table(finder: TableFinder, options: Namespace) -> None:
 
 
 async def _end_hosting(
-    terminal: Terminal, hosted: HostedServer, own: list[str], others: list[str], ask: bool
+    terminal: Terminal,
+    hosted: HostedServer,
+    web: HostedWeb,
+    own: list[str],
+    others: list[str],
+    ask: bool,
 ) -> None:
     """Stops the server, unless others are there and the host does not insist."""
     if hosted.pid is None:
@@ -103,6 +115,7 @@ async def _end_hosting(
             text = _("The server keeps running for the others. To stop it: {command}")
             terminal.exit_messages.append(text.format(command=f"{stop} {hosted.pid}"))
         else:
+            await asyncio.to_thread(web.stop)
             await asyncio.to_thread(hosted.stop)
         hosted.let_go()
 

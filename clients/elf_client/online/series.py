@@ -38,6 +38,7 @@ class GameSeries:
         self.solo = bool(way_back.get("solo"))
         self.bots = Bots(server, recall("level"))
         self.others: list[str] = []  # The other people at the last table.
+        self.link = ""  # For phones, if this client is the host.
         self._address = str(way_back.pop("address", connection.address))
         tls_ca = server.tls_ca and os.path.abspath(server.tls_ca)
         self._way_back = {"tls": server.tls, "tls_ca": tls_ca, **way_back}
@@ -135,7 +136,7 @@ class GameSeries:
 
     def _page(self, seat: Seat) -> OnlineGame:
         page = OnlineGame(self.connection, seat, self.name, self.bots, self.solo)
-        page.scene.wins, page.draft = self._wins, self._draft
+        page.scene.wins, page.scene.link, page.draft = self._wins, self.link, self._draft
         return page
 
     def _save(self, seat: Seat, page: OnlineGame) -> SavedSeat | None:

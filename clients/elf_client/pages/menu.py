@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 from elf_client.errors import Back, Mistake
 from elf_client.ui.page import Field, Handlers, KeyHint, Page, Value
+from elf_client.ui.qr_code import beside_code
 from elf_client.ui.text import aimed, beyond, columns, option, paragraphs, rule, window
 from elf_words.language import _, is_no, is_yes
 from elf_words.text import Line, Span, Text, line
@@ -29,6 +30,7 @@ class Menu(Page[Value]):
     field: Field | None = None
     read: Callable[[str], Value] | None = None
     update: Callable[["Menu[Value]"], Awaitable[None]] | None = None
+    link: str = ""  # Its QR code is shown.
 
     def __post_init__(self) -> None:
         super().__init__()
@@ -61,6 +63,9 @@ class Menu(Page[Value]):
         return tuple(item.label for item in self.items)
 
     def draw(self, width: int, height: int) -> list[Line]:
+        return beside_code(self.link, self._draw, width, height)
+
+    def _draw(self, width: int, height: int) -> list[Line]:
         lines = [line(Span(self.heading, "strong")), rule(width)]
         lines += paragraphs(["", *self.text, ""] if self.text else [""], min(width, 100))
         shown = window(len(self.items), max(height - len(lines) - 1, 1), self._cursor)

@@ -81,7 +81,8 @@ class GamePage(Page[Value]):
 
     def start_afresh(self) -> None:
         """Forgets all that came from the table. The next response begins with its first event."""
-        self.scene = Scene(pb.View(), remarks=self.scene.remarks, wins=self.scene.wins)
+        old = self.scene
+        self.scene = Scene(pb.View(), remarks=old.remarks, wins=old.wins, link=old.link)
         self.pace, self._log_writer, self._answered = Pace(), LogWriter(self._log_writer.own), 0
         if self._timer:
             self._timer.cancel()

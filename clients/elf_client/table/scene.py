@@ -32,6 +32,7 @@ class Scene:
     banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.
     lesson: str = ""
     remarks: list[str] = field(default_factory=list)  # At the waiting table and the result.
+    link: str = ""  # For phones. The waiting table shows its QR code.
     rematch: str = ""  # How the next table fills.
     bot_levels: Mapping[str, str] = field(default_factory=dict)
     wins: Counter[str] = field(default_factory=Counter)  # The evening's tally, by name.

@@ -1,5 +1,6 @@
 """The table on the full screen: the board, a panel for what is going on, and the log."""
 
+from functools import partial
 from itertools import zip_longest
 
 from elf import v1 as pb
@@ -8,9 +9,11 @@ from elf_client.table.large import draw_duel, draw_history
 from elf_client.table.panel import draw_panel
 from elf_client.table.result import draw_predictions, result_panel
 from elf_client.table.scene import Scene
+from elf_client.ui.qr_code import beside_code
 from elf_client.ui.text import aimed, cell, clip, pad, paragraphs, rule, spread, wrap
 from elf_words.language import _
 from elf_words.rules import rules, tips
+from elf_words.tables import has_room
 from elf_words.text import Line, Span, Text, join, line
 
 WIDE = 140  # From this many columns on, the log has a column of its own.
@@ -21,6 +24,11 @@ LOG_LINES = 10  # The log has these before anything is drawn large.
 
 
 def draw_table(scene: Scene, width: int, height: int) -> list[Line]:
+    link = scene.link if has_room(scene.view) else ""
+    return beside_code(link, partial(_draw_table, scene), width, height)
+
+
+def _draw_table(scene: Scene, width: int, height: int) -> list[Line]:
     many_columns = scene.view.phase == pb.PHASE_FINISHED and len(scene.view.players) > 12
     if width < WIDE or many_columns:
         lines = _draw_game(scene, width, height, log_lines=3)

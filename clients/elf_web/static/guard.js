@@ -34,4 +34,8 @@ addEventListener(
   true,
 );
 
-addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault(), true);
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+  true,
+);

@@ -49,7 +49,9 @@ function markChart() {
 
 function play(isOn) {
   clearInterval(player);
-  player = isOn ? setInterval(() => (wanted < slider.max ? goTo(wanted + 1) : play(false)), PAUSE) : null;
+  player = isOn
+    ? setInterval(() => (wanted < slider.max ? goTo(wanted + 1) : play(false)), PAUSE)
+    : null;
   $("#autoplay").ariaPressed = isOn;
   if (isOn) goTo(wanted < slider.max ? wanted + 1 : 0);
 }
@@ -74,7 +76,8 @@ addEventListener("click", (event) => {
     else if (link.id === "on" || link.id === "back") goTo(wanted + (link.id === "on" ? 1 : -1));
     else goTo(Number(link.dataset.move));
   } else return;
-  if (!chart && $("#replay").getBoundingClientRect().top > innerHeight / 3) $("#replay").scrollIntoView();
+  if (!chart && $("#replay").getBoundingClientRect().top > innerHeight / 3)
+    $("#replay").scrollIntoView();
 });
 
 addEventListener("keydown", (event) => {

@@ -9,7 +9,9 @@ function centre(element) {
 
 function lastStone(seat) {
   const stones = [...document.querySelectorAll(`[data-seat="${seat}"] .pebble`)];
-  return stones.findLast((stone) => stone.matches(".stones > *") && stone.offsetWidth) ?? stones.at(-1);
+  return (
+    stones.findLast((stone) => stone.matches(".stones > *") && stone.offsetWidth) ?? stones.at(-1)
+  );
 }
 
 /** Call it before the board changes, and what it gives afterwards. */

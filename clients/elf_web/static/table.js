@@ -15,7 +15,8 @@ let offlineTimer = null;
 let toastTimer = null;
 
 const link = new Link({
-  address: () => `/link?${new URLSearchParams({ table: $("main").dataset.table, sheet })}${isScreen ? "&screen" : ""}`,
+  address: () =>
+    `/link?${new URLSearchParams({ table: $("main").dataset.table, sheet })}${isScreen ? "&screen" : ""}`,
   message(message, isFirst) {
     if (message.again) link.open();
     else if (message.go) location.replace(message.go);
@@ -33,7 +34,12 @@ function show({ parts = {}, title, log, said, stones = [], ring, answers = [], i
   clearTimeout(offlineTimer);
   offlineTimer = null;
   $("#offline").hidden = true;
-  const before = { main: $("[data-default]"), ask: $(".ask"), sheet: $("#sheet .body"), scene: $("#stage > *") };
+  const before = {
+    main: $("[data-default]"),
+    ask: $(".ask"),
+    sheet: $("#sheet .body"),
+    scene: $("#stage > *"),
+  };
   const landings = stones.map(takeOff);
   for (const [id, html] of Object.entries(parts)) {
     morph(document.getElementById(id), html, impose && id === "dock");
@@ -49,7 +55,12 @@ function show({ parts = {}, title, log, said, stones = [], ring, answers = [], i
     $("#sheet-title").focus();
   }
   const main = $("[data-default]");
-  if (main && main !== before.main && !dialog.open && !document.activeElement.closest(".talk, .proposal")) {
+  if (
+    main &&
+    main !== before.main &&
+    !dialog.open &&
+    !document.activeElement.closest(".talk, .proposal")
+  ) {
     main.focus({ preventScroll: true });
   }
   if (log) {
@@ -85,7 +96,9 @@ function toast(text) {
 // What goes up
 
 function encode(form, more) {
-  return String(new URLSearchParams([...(form ? new FormData(form) : []), ...Object.entries(more)]));
+  return String(
+    new URLSearchParams([...(form ? new FormData(form) : []), ...Object.entries(more)]),
+  );
 }
 
 function select(form) {

@@ -17,7 +17,13 @@ export function addLines(lines, saidInAll, isFirst) {
   const texts = lines.map(([number, html, isTalk]) => {
     const line = document.createElement("li");
     document.getElementById(`line-${number}`)?.remove();
-    log.append(Object.assign(line, { id: `line-${number}`, className: isTalk ? "said" : "", innerHTML: html }));
+    log.append(
+      Object.assign(line, {
+        id: `line-${number}`,
+        className: isTalk ? "said" : "",
+        innerHTML: html,
+      }),
+    );
     return line.textContent;
   });
   while (log.children.length > LONGEST) log.firstChild.remove();

@@ -1,0 +1,139 @@
+"""A guest without a browser: it sends what the page's script would, and keeps what comes down."""
+
+import asyncio
+import html
+import json
+import re
+import ssl
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import httpx
+from websockets import ConnectionClosed
+from websockets.asyncio.client import connect
+
+NO_TRUST = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading the system's takes long.
+
+
+def text_of(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+class Guest:
+    def __init__(self, url, headers=()):
+        self.url, self.tabs = url, []
+        self.http = httpx.AsyncClient(
+            base_url=url,
+            headers={"origin": url, **dict(headers)},
+            follow_redirects=True,
+            trust_env=False,
+            verify=NO_TRUST,
+            timeout=30,
+        )
+        self.get = self.http.get
+
+    async def post(self, path, **fields):
+        return await self.http.post(path, data=fields)
+
+    async def open(self, table, origin=None, **query):
+        headers = {"cookie": "; ".join(f"{k}={v}" for k, v in self.http.cookies.items())}
+        headers["accept-language"] = self.http.headers.get("accept-language", "en")
+        address = f"ws{self.url[4:]}/link?{urlencode({'table': table, **query})}"
+        socket = await connect(
+            address, origin=origin or self.url, additional_headers=headers, proxy=None
+        )
+        self.tabs.append(tab := Tab(self, socket))
+        await tab.until(lambda: tab.parts or tab.is_closed)
+        return tab
+
+    async def close(self):
+        for tab in self.tabs:
+            await tab.socket.close()
+        await self.http.aclose()
+
+
+class Tab:
+    def __init__(self, guest, socket):
+        self.guest, self.socket = guest, socket
+        self.parts, self.log, self.messages, self.answers = {}, {}, [], []
+        self.title, self.is_closed = "", False
+        self._changed = asyncio.Event()
+        self._reading = asyncio.create_task(self._read())
+
+    async def _read(self):
+        with suppress(ConnectionClosed):
+            async for text in self.socket:
+                self.take(json.loads(text))
+                if '"heartbeat":true' in text:
+                    await self.socket.send("")
+        self.is_closed = True
+        self._changed.set()
+
+    def take(self, message):
+        self.messages.append(message)
+        self.parts |= message.get("parts", {})
+        self.log |= {number: line for number, line, _is_talk in message.get("log", [])}
+        self.answers += message.get("answers", [])
+        self.title = message.get("title", self.title)
+        self._changed.set()
+
+    @property
+    def markup(self):
+        return " ".join([*self.parts.values(), *self.log.values()])
+
+    @property
+    def text(self):
+        return text_of(self.markup)
+
+    @property
+    def prompt(self):
+        found = re.search(r'name="prompt" value="(.*?)"', self.parts.get("dock", ""))
+        return found and found[1]
+
+    def fields(self, part="dock"):
+        """What the part's form would send untouched."""
+        fields = {}
+        for tag in re.findall(r"<input[^>]*>", self.parts[part]):
+            if 'type="radio"' not in tag or " checked" in tag:
+                name, value = re.search(r'name="(.*?)" value="(.*?)"', tag).groups()
+                fields.setdefault(name, []).append(value)
+        return fields
+
+    async def until(self, holds):
+        try:
+            async with asyncio.timeout(30):
+                while not holds():
+                    self._changed.clear()
+                    await self._changed.wait()
+        except TimeoutError:
+            raise AssertionError(f"waited in vain at: {self.text}") from None
+
+    async def see(self, pattern):
+        await self.until(lambda: re.search(pattern, self.text))
+
+    async def send(self, action, **fields):
+        await self.socket.send(urlencode({"do": action, **fields}, doseq=True))
+
+    async def do(self, action, **fields):
+        """Gives the sentence that the guest is told, if any."""
+        count = len(self.answers)
+        await self.send(action, form="test", **fields)
+        await self.until(lambda: self.answers[count:] or self.is_closed)
+        return "".join(answer["problem"] for answer in self.answers[count:])
+
+    async def turn(self):
+        """Skips ahead to the guest's turn. False if the game is over instead."""
+        dock = lambda: self.parts["dock"]  # noqa: E731
+        while True:
+            await self.until(lambda: re.search('name="prompt"|data-behind|id="rematch"', dock()))
+            if "data-behind" not in dock():
+                return bool(self.prompt)
+            await self.do("skip")
+
+    async def move(self, **fields):
+        await self.turn()
+        return await self.do("move", **self.fields() | fields)
+
+    async def play_on(self):
+        while await self.turn():
+            assert await self.move() == ""
