@@ -33,11 +33,11 @@ class Start:
     async def run(self) -> None:
         """Goes where the command line says. Raises `Failure` if that cannot be."""
         options = self._options
-        if options.solo:
-            await self._solo()
-        elif options.tutorial:
+        if options.solo or options.tutorial:
             with suppress(Back):
-                return await self._learn()
+                return await (self._solo() if options.solo else self._learn())
+            if options.solo and not self._terminal.interactive:
+                return
             await self._again(self._start_page)
         elif options.host:
             await self._join(self._access)

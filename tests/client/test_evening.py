@@ -6,7 +6,7 @@ from elf import v1 as pb
 from elf_process.server import ChildServer
 from elf_sdk import Connection
 from tests.client.games import friends
-from tests.client.screens import CTRL_C, DOWN, ENTER, RIGHT, UP, client
+from tests.client.screens import CTRL_C, DOWN, ENTER, ESC, RIGHT, UP, client
 from tests.client.test_full_screen import RESULT, joining, start_and_predict
 
 
@@ -80,3 +80,10 @@ async def test_the_start_page_resumes_a_game_and_the_players_bots_come_back(serv
             await ann.answer(rf"\[Resume your game at kitchen\] +as ann, at {server.address}")
             await ann.see(RESULT, pressing=ENTER)
     assert {event.made_by for event in bob.events} == {0, pb.MADE_BY_PLAYER}
+
+
+@pytest.mark.slow
+async def test_leaving_a_solo_table_leads_to_the_start_page():
+    async with client("--solo") as ann:
+        await ann.answer("Press Enter when", ESC)
+        await ann.see("Play against bots")

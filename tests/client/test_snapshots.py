@@ -11,6 +11,7 @@ from elf_client.network.server import Found, Server
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
 from elf_client.pages.house_rules import HouseRules
+from elf_client.pages.menu import Item, Menu
 from elf_client.pages.replay import Replay
 from elf_client.pages.review import ReviewPage
 from elf_client.pages.tables import table_items, table_list
@@ -240,6 +241,13 @@ def test_a_bar_of_one_line_has_the_keys_that_change_a_choice_and_that_close_a_me
     pages["form"] = opened(HouseRules("kitchen", pb.Settings(), _("change the rules"), None))
     for name, key in {"predict": "←→", "duel": "←→", "form": "←→", "offering": "Esc"}.items():
         assert key in picture(pages[name], 60, 15).split("\n")[-1], name
+
+
+def test_the_note_of_the_selected_item_is_never_cut():
+    items = [Item("2026-12-26 09:15", "place 5 of 5, error 13, against normal bots", 0)] * 20
+    screen = picture(opened(Menu("Past games", items=items), "down"), 60, 15)
+    assert screen.count("bots") == 1
+    assert "↓" in screen.split("\n")[-2]
 
 
 async def test_every_screen_fits_any_size_and_a_terminal_without_unicode():

@@ -50,6 +50,8 @@ class TableFinder:
             if not (self._terminal.interactive and refused.reason in (*SEAT_GONE, *_NO_SEAT)):
                 raise
             notice = explain(refused)
+        if self._series.solo and self._terminal.interactive and not notice:
+            raise Back  # Nobody else has a table there.
         while True:
             tables = table_list(self._connection, [*self._remarks], notice, wish.watch)
             tables.link = self._series.link

@@ -7,7 +7,17 @@ from typing import Generic, NamedTuple
 from elf_client.errors import Back, Mistake
 from elf_client.ui.page import Field, Handlers, KeyHint, Page, Value
 from elf_client.ui.qr_code import beside_code
-from elf_client.ui.text import aimed, beyond, columns, option, paragraphs, rule, window
+from elf_client.ui.text import (
+    aimed,
+    beyond,
+    columns,
+    option,
+    paragraphs,
+    rule,
+    width_of,
+    window,
+    wrap,
+)
 from elf_words.language import _, is_no, is_yes
 from elf_words.text import Line, Span, Text, line
 
@@ -68,14 +78,17 @@ class Menu(Page[Value]):
     def _draw(self, width: int, height: int) -> list[Line]:
         lines = [line(Span(self.heading, "strong")), rule(width)]
         lines += paragraphs(["", *self.text, ""] if self.text else [""], min(width, 100))
-        shown = window(len(self.items), max(height - len(lines) - 1, 1), self._cursor)
+        shown = window(len(self.items), max(height - len(lines) - 2, 1), self._cursor)
         rows: list[list[Text]] = []
         for index in shown:
             label, note, _value = self.items[index]
             number = f"{index + 1} " if index < 9 and not self.field else "  "
             target = f"item:{index}"
             rows.append([line(number, option(label, index == self._cursor, target)), note])
-        lines += [aimed(row, f"item:{i}") for i, row in zip(shown, columns(rows), strict=True)]
+        indent = min(max((width_of(label) for label, _note in rows), default=0) + 2, width // 2)
+        for index, row in zip(shown, columns(rows), strict=True):
+            parts = wrap(row, width, indent) if index == self._cursor else [row]  # Never cut.
+            lines += [aimed(part, f"item:{index}") for part in parts]
         if rows:
             lines.append(line("   ", beyond(shown, len(self.items))))
         return lines

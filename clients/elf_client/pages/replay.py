@@ -72,9 +72,8 @@ class Replay(Page[None]):
         place = _("round {round}, move {move} of {last}").format(
             round=view.round, move=position, last=timeline.last
         )
-        lines = [
-            spread(join(" · ", [Span(_("Replay"), "strong"), place]), piles(view, width), width)
-        ]
+        title = [Span(_("Replay"), "strong")] * (width > 70)
+        lines = [spread(join(" · ", [*title, place]), piles(view, width), width)]
         comment = [[Span(span.text, "stone") for span in text] for text in self.comment(position)]
         comment = paragraphs(comment, width)
         room, players = max(height - 6 - len(comment) // 2, 4), len(view.players)
