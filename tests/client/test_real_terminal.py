@@ -118,7 +118,7 @@ async def test_in_plain_mode_a_line_is_edited_as_in_a_shell_and_a_paste_makes_no
             await ann.answer("\n/say one three\n")
             await ann.answer(": one three", "/say a\n\nyes\n\n")
             await ann.answer("came before the question", "/players" + ENTER)
-            await ann.see(r"ann \(you\): not ready(.|\n)*ann \(you\): not ready")
+            await ann.see(r"/players\n(.|\n)*ann \(you\): not ready")
             ann.press("\x04")
             assert await ann.exit_status() == 0
     assert " is ready" not in ann.written

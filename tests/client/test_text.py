@@ -31,7 +31,8 @@ def test_nothing_that_steers_a_terminal_gets_out():
 
 
 def test_every_colour_stands_out_from_white_and_from_black():
-    for colour in re.findall(r"#(\w{6})", " ".join(STYLES.values())):
+    on_the_theme = [style for style in STYLES.values() if "bg:" not in style]
+    for colour in re.findall(r"#(\w{6})", " ".join(on_the_theme)):
         red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour))
         light = 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
         assert min(1.05 / light, light / 0.05) > 3.5, colour

@@ -85,7 +85,7 @@ class Menu(Page[Value]):
             number = f"{index + 1} " if index < 9 and not self.field else "  "
             target = f"item:{index}"
             rows.append([line(number, option(label, index == self._cursor, target)), note])
-        indent = min(max((width_of(label) for label, _note in rows), default=0) + 2, width // 2)
+        indent = min(max((width_of(label) for label, _note in rows), default=0) + 2, width - 20)
         for index, row in zip(shown, columns(rows), strict=True):
             parts = wrap(row, width, indent) if index == self._cursor else [row]  # Never cut.
             lines += [aimed(part, f"item:{index}") for part in parts]
