@@ -44,7 +44,7 @@ class Pages:
         self._templates = templates = new_templates("elf_bots.arena")
         templates.finalize = lambda value: _as_shown(value) if type(value) is str else value
         templates.globals |= {"report": report, "standings": standings, "labels": labels}
-        templates.globals["ranks"] = report.ranks(standings)
+        templates.globals["ranges"] = report.rank_ranges(standings)
         templates.globals["order"] = [labels.index(each["name"]) for each in standings["players"]]
         templates.globals["meetings"] = head_to_head(outcomes)
         self._written: set[Path] = set()

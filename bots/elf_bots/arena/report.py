@@ -11,12 +11,12 @@ from elf_bots.arena.standings import Document
 from elf_bots.command_line import printable
 
 LARGE_FIELD = 8  # Above this, all that is shown must be brief.
-RANK_NOTE = "The rank says which places chance leaves open. More games narrow it."
+RANK_NOTE = "The range has the ranks that chance leaves open. More games narrow it."
 STAND_IN_NOTE = "After a fault the stand-in played on, and that seat could not win."
 _HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
 KINDS_OF_FAULT_SHOWN = 3
 _TRACEBACKS_SHOWN = 3
-_NAME_COLUMNS = 24  # In a large field.
+_NAME_COLUMNS = 22  # In a large field.
 
 
 def as_text(standings: Document, commands: Mapping[str, str] | None = None) -> str:
@@ -61,8 +61,8 @@ def introduction(standings: Document) -> list[str]:
     return lines
 
 
-def ranks(standings: Document) -> list[str]:
-    """The places that each player could have, given whom it cannot be told from."""
+def rank_ranges(standings: Document) -> list[str]:
+    """The ranks that each player could have, given whom it cannot be told from."""
     names = [player["name"] for player in standings["players"]]
     alike = set(map(tuple, standings["cannot_tell_apart"]))
     spans = []
@@ -112,8 +112,8 @@ def _table(standings: Document, is_large: bool) -> list[str]:
     if not standings["faults"]:
         rows = [each[:-1] for each in rows]
     if is_large:
-        spans = "rank", *ranks(standings)
-        rows = [(_short(one[0]), span, *one[1:]) for one, span in zip(rows, spans, strict=True)]
+        spans = enumerate(zip(rows, ["range", *rank_ranges(standings)], strict=True))
+        rows = [(_short(one[0]), str(n or "rank"), span, *one[1:]) for n, (one, span) in spans]
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join([name + " " * (widths[0] - wcswidth(name)), *map(str.rjust, rest, widths[1:])])
