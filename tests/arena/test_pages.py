@@ -90,3 +90,26 @@ def test_earlier_pages_go_and_the_users_own_files_stay(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "is not the arena's" in run("elf-arena", "random", "--html", tmp_path, status=1)
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.slow
+async def test_a_game_is_stepped_through_in_a_browser_with_no_server(site):
+    from tests.web.browser import launch  # The quick tests do without Playwright.
+
+    folder, _ = site
+    moves = len(parse_record((folder / "games/game-000001.json").read_bytes()).moves)
+    async with launch() as browser:
+        page = await browser.open((folder / "index.html").as_uri(), offline=True)
+        await page.get_by_role("link", name="Game 1").click()
+        made, position = browser.expect(page.locator("#made")), page.locator("#position")
+        await made.to_have_text("0")
+        for key, move in ("ArrowRight", 1), ("ArrowDown", 3), ("End", moves), ("ArrowUp", 3):
+            await page.keyboard.press(key)
+            await made.to_have_text(str(move))
+        await browser.expect(position).not_to_contain_text("Round 1:")
+        await page.get_by_label("Next move").click()
+        await browser.expect(position).to_contain_text("Round 1:")
+        await browser.expect(position).to_contain_text(NAME)
+        await page.reload()
+        await made.to_have_text("4")
+        assert not browser.faults
