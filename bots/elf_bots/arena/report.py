@@ -16,7 +16,7 @@ STAND_IN_NOTE = "After a fault the stand-in played on, and that seat could not w
 _HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
 KINDS_OF_FAULT_SHOWN = 3
 _TRACEBACKS_SHOWN = 3
-_NAME_COLUMNS = 22  # In a large field.
+_NAME_COLUMNS = 24  # In a large field.
 
 
 def as_text(standings: Document, commands: Mapping[str, str] | None = None) -> str:
@@ -112,6 +112,8 @@ def _table(standings: Document, is_large: bool) -> list[str]:
     if not standings["faults"]:
         rows = [each[:-1] for each in rows]
     if is_large:
+        time = _HEADS.index("ms/move")  # It makes room for the ranks.
+        rows = [each[:time] + each[time + 1 :] for each in rows]
         spans = enumerate(zip(rows, ["range", *rank_ranges(standings)], strict=True))
         rows = [(_short(one[0]), str(n or "rank"), span, *one[1:]) for n, (one, span) in spans]
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
