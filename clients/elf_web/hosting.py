@@ -21,6 +21,7 @@ class HostedServer:
         self._host = type(bind)("::1" if bind.version == 6 else "127.0.0.1")
         self._host = self._host if bind.is_unspecified else bind
         self._password = password
+        self._note = log.with_suffix(".port")  # Where it listens, if that was left to chance.
 
     @property
     def address(self) -> str:
@@ -28,11 +29,18 @@ class HostedServer:
 
     async def start(self) -> str:
         """Uses a server that was left running, if there is one. Gives what to tell the host."""
-        if await self._listens():
-            if await self._others() is not None:
+        wanted, noted = self._server.port, 0
+        with suppress(OSError, ValueError):
+            noted = int(self._note.read_text("ascii")) % 65536
+        is_taken = bool(wanted) and await self._listens()
+        for port in filter(None, [wanted, noted] if is_taken or not wanted else []):
+            self._server.port = port
+            if await self._listens() and await self._others() is not None:
                 return f"A server was already running at {self.address}. The guests play there."
-            self._server.port = 0
+        self._server.port = 0 if is_taken else wanted
         await self._start()
+        with suppress(OSError):
+            self._note.write_text(str(self._server.port), "ascii")
         return f"In a terminal, friends type: {self._server.invitation}"
 
     async def keep_running(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import socket
 import ssl
@@ -60,6 +61,7 @@ async def serve(options: Namespace) -> None:
         site = Site(connect, guests, options.password, links[0])
         stack.push_async_callback(site.bots.close)
         server = _WebServer(_config(site, options))
+        gc.freeze()  # To go through all that was imported would hold up every table.
         serving = asyncio.create_task(server.serve([listener]))
         _say(f"listening on {host_and_port(options.bind, port)}", *_invitation(links), *remarks)
         try:

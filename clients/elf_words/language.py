@@ -31,6 +31,10 @@ def use_language(language: str) -> None:
     _catalogue.set(gettext.translation(DOMAIN, CATALOGUES, [language], fallback=True))
 
 
+def language_in_use() -> str:
+    return _catalogue.get().info().get("language", "en")
+
+
 def _(text: str) -> str:
     return _catalogue.get().gettext(text)
 

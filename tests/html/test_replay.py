@@ -1,5 +1,6 @@
 import html
 import re
+from contextvars import copy_context
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from elf import v1 as pb
 from elf_html.drawing import STYLESHEET, new_templates
 from elf_rules import parse_record
+from elf_words.language import use_language
 from elf_words.names import seat_style
 from elf_words.timeline import Timeline
 
@@ -46,6 +48,15 @@ def test_a_large_hand_lies_in_piles():
     two = pb.Card(rank=pb.RANK_TWO, suit=pb.SUIT_HEARTS, value=2)
     page = new_templates().get_template("elf/pieces.html").module.hand([two, *tens])
     assert re.findall(r'aria-label="(.*?)"', page) == ["2♥", "10×39"]
+
+
+def test_what_is_remembered_is_drawn_again_in_another_language(timeline, replay):
+    def drawn(language):
+        use_language(language)
+        return replay.position(timeline, 0)
+
+    english, german = (copy_context().run(drawn, language) for language in ("en", "de"))
+    assert "middle <b>" in english and "Mitte <b>" in german
 
 
 def test_each_of_thirty_seats_has_a_colour_of_its_own():

@@ -67,6 +67,7 @@ class Rig(AsyncExitStack):
     async def seat(self, name, **headers):
         """A guest's open tab at the table."""
         guest = self.guest(**headers)
+        await guest.get(self.path)
         await guest.post(self.path, name=name)
         return await guest.open(self.table)
 

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from elf import v1 as pb
 from elf_web.errors import Failure
 from elf_web.guests import Guests
 from tests.web.friends import default
@@ -46,7 +47,7 @@ async def test_a_crash_of_either_process_costs_no_seat_move_or_bot(rig):
 
 
 @pytest.mark.own_site("--away-seconds=1")
-async def test_a_phone_that_slept_at_a_waiting_table_is_seated_again(rig):
+async def test_a_phone_that_slept_at_a_waiting_table_is_seated_again_or_finds_its_game(rig):
     ann = await rig.seat("Ann")
     bob = await rig.friend("Bob")
     await ann.socket.close()
@@ -55,6 +56,13 @@ async def test_a_phone_that_slept_at_a_waiting_table_is_seated_again(rig):
     assert woken.messages[-1] == {"again": True}
     assert 'id="ready"' in (await ann.guest.open(rig.table)).markup
     await bob.until(lambda view: [player.name for player in view.players] == ["Bob", "Ann"])
+
+    await woken.guest.tabs[-1].do("ready")
+    await woken.guest.tabs[-1].socket.close()
+    await rig.friend("Cy")
+    await bob.until(lambda view: view.phase == pb.PHASE_PREDICT and view.players[1].stand_in)
+    await (await ann.guest.open(rig.table)).see("You predict 3 3 3.*You are back")
+    await bob.until(lambda view: not view.players[1].stand_in)
 
 
 # Format 1. Never change this sample: it stands for what hosts have stored.

@@ -56,6 +56,22 @@ async def test_alone_it_hosts_a_game_restarts_its_server_and_takes_it_along():
 
 
 @pytest.mark.slow
+async def test_after_a_crash_it_finds_the_server_that_it_started(tmp_path):
+    with WebProcess(tmp_path / "log", LOOPBACK, "--port=0") as web:
+        [server] = psutil.Process(web.process.pid).children()
+        guest = Guest(web.invitation.rstrip("/"))
+        try:
+            await guest.post("/join", name="Ann")
+            await (await guest.open("elf")).do("say", text="before")
+            web.kill()
+            web.start()
+            assert "You: before" in (await guest.open("elf")).text
+        finally:
+            await guest.close()
+            server.terminate()
+
+
+@pytest.mark.slow
 def test_it_serves_https_with_a_cookie_that_needs_it(shared_site, tmp_path):
     authority, both = trustme.CA(), tmp_path / "both.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(both)

@@ -75,6 +75,14 @@ async def test_a_bad_request_gets_a_page_with_the_cause(rig, path, body, status,
     assert page.status_code == status and sentence in text_of(page.text)
 
 
+async def test_behind_a_proxy_the_link_is_the_public_one(rig):
+    public = {"host": "elf.example", "origin": "https://elf.example", "x-forwarded-proto": "https"}
+    page = await rig.guest(**public).get("/")
+    assert "https://elf.example/" in text_of(page.text) and "Secure" in page.headers["set-cookie"]
+    sat = await rig.guest(**public).http.post(rig.path, data={"name": "A"}, follow_redirects=False)
+    assert sat.status_code == 303
+
+
 async def test_a_taken_name_stays_in_its_field(rig):
     await rig.seat("Ann")
     page = await rig.guest().post(rig.path, name="ann")

@@ -65,6 +65,7 @@ function show({ parts = {}, title, log, said, stones = [], ring, answers = [], i
   }
   if (log) {
     const texts = addLines(log, said, isFirst);
+    if (before.scene !== $("#stage > *")) texts.push($(".outcome")?.textContent);
     if (!isFirst) $("#spoken").textContent = texts.slice(-5).join(" ");
   }
   const isNewTurn = $(".ask") && $(".ask") !== before.ask;

@@ -4,7 +4,10 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 
+from markupsafe import Markup
+
 from elf import v1 as pb
+from elf_html.drawing import words
 from elf_sdk import Seat
 from elf_words import status
 from elf_words.history import History
@@ -20,7 +23,7 @@ class Log:
     """The latest sentences. Each has a number, so that a page gets only those that it lacks."""
 
     def __init__(self) -> None:
-        self.lines: list[tuple[int, Line, bool]] = []  # With whether someone said it.
+        self.lines: list[tuple[int, Markup, bool]] = []  # With whether someone said it.
         self.unsent = 0  # The first number that the page does not have as it is now.
         self.said = 0  # How often others have spoken.
         self._next = 0
@@ -29,11 +32,11 @@ class Log:
         if replaces and self.lines:
             self._next = self.lines.pop()[0]
             self.unsent = min(self.unsent, self._next)
-        self.lines.append((self._next, text, is_talk))
+        self.lines.append((self._next, words(text), is_talk))
         self._next += 1
         del self.lines[:-LONGEST_LOG]
 
-    def take_unsent(self) -> list[tuple[int, Line, bool]]:
+    def take_unsent(self) -> list[tuple[int, Markup, bool]]:
         count, self.unsent = self._next - self.unsent, self._next
         return self.lines[-count:] if count else []
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from markupsafe import Markup
+
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.offers import check_offer
@@ -15,7 +17,7 @@ from elf_words import decisions, offers
 from elf_words.history import History
 from elf_words.language import _
 from elf_words.refusals import explain
-from elf_words.text import Line, Text
+from elf_words.text import Text
 
 PARTS = ("bar", "stage", "dock", "receivers", "sheet")
 templates.globals["forms"] = forms
@@ -36,7 +38,7 @@ class Scene:
     age: float = 0  # The seconds since the view's clocks were read.
     passed: set[int] = field(default_factory=set)
     history: History = field(default_factory=History)
-    recent: list[Line] = field(default_factory=list)  # The end of the log.
+    recent: list[Markup] = field(default_factory=list)  # The end of the log.
     is_behind: bool = False
     banner: str = ""
     remark: str = ""  # On the shuffle.

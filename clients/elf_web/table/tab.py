@@ -120,6 +120,7 @@ class Tab(Viewer):
                     return self._give_up(token)
                 if refused.reason in SEAT_GONE:
                     return await self._sit_again(token)
+                self._tell(explain(refused))
                 await asyncio.sleep(1)
                 return ""
 
@@ -137,9 +138,11 @@ class Tab(Viewer):
             try:
                 await self.seat_bots(view)
             except (Mistake, Refused) as error:
-                problem = explain(error) if isinstance(error, Refused) else str(error)
-                self.answers.append({"form": "", "problem": problem})
-                self.changed.set()
+                self._tell(explain(error) if isinstance(error, Refused) else str(error))
+
+    def _tell(self, problem: str) -> None:
+        self.answers.append({"form": "", "problem": problem})
+        self.changed.set()
 
     async def _at_result(self, feed: Feed) -> str:
         view, place = feed.pace.latest, self.place

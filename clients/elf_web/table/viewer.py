@@ -8,7 +8,6 @@ from typing import Any
 from starlette.datastructures import QueryParams
 
 from elf import v1 as pb
-from elf_html.drawing import words
 from elf_sdk import Connection, Seat
 from elf_web.drawing import table_path
 from elf_web.site import Site
@@ -73,7 +72,7 @@ class Viewer:
                 update |= {"parts": fresh, "title": scene.title}
             self._sent = parts
         if lines := self.log.take_unsent():
-            update["log"] = [(number, words(text), is_talk) for number, text, is_talk in lines]
+            update["log"] = lines
             update["said"] = self.log.said
         for feed in filter(None, (self.feed, self.following)):
             if feed.awards:

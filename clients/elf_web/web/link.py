@@ -59,7 +59,7 @@ async def _serve(socket: WebSocket, visit: Visit) -> str | None:
 async def _run(socket: WebSocket, viewer: Viewer) -> str:
     asked: asyncio.Queue[QueryParams] = asyncio.Queue(maxsize=50)
     work = viewer.run(), _listen(socket, asked), _act(viewer, asked), _paint(socket, viewer)
-    tasks = list(map(asyncio.create_task, work))
+    tasks = list(map(asyncio.create_task, (*work, _beat(socket))))
     try:
         done, _rest = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         return done.pop().result()
@@ -91,15 +91,16 @@ async def _act(viewer: Viewer, asked: asyncio.Queue[QueryParams]) -> str:
 
 
 async def _paint(socket: WebSocket, viewer: Viewer) -> str:
-    clock = asyncio.get_running_loop().time
-    heartbeat = 0.0
     while True:
         viewer.changed.clear()
-        update = viewer.update()
-        if clock() >= heartbeat:
-            update["heartbeat"], heartbeat = True, clock() + HEARTBEAT_SECONDS
-        if update:
+        if update := viewer.update():
             await socket.send_json(update)
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(viewer.seconds_to_next_update(), heartbeat - clock())):
+            async with asyncio.timeout(min(viewer.seconds_to_next_update(), 3600)):
                 await viewer.changed.wait()
+
+
+async def _beat(socket: WebSocket) -> str:
+    while True:
+        await socket.send_json({"heartbeat": True})
+        await asyncio.sleep(HEARTBEAT_SECONDS)
