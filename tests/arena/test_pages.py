@@ -9,7 +9,7 @@ import pytest
 from elf_rules import parse_record, verify_record
 from tests.arena.results import arena
 from tests.arena.students import student
-from tests.bots.commands import run
+from tests.bots.commands import run, started
 
 NAME = "<blink '\">&amp;"
 PRINTED = "</pre></script><blink>\x1b[2J"
@@ -90,6 +90,14 @@ def test_earlier_pages_go_and_the_users_own_files_stay(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "is not the arena's" in run("elf-arena", "random", "--html", tmp_path, status=1)
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_the_pages_are_written_though_nobody_reads_the_report(tmp_path):
+    with started("elf-arena", "random", *SHORT, "--games", 1, "--html", tmp_path) as process:
+        process.stdout.close()
+        assert "Nobody reads the output" in process.stderr.read()
+    assert (tmp_path / "index.html").exists()
 
 
 @pytest.mark.slow

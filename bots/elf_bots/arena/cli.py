@@ -20,6 +20,7 @@ from elf_bots.arena.outcome import Played
 from elf_bots.arena.plan import Wish, WrongUsage, make_plan
 from elf_bots.arena.report import as_text, count_of
 from elf_bots.arena.run import Run
+from elf_bots.arena.standings import Document
 from elf_bots.arena.supervisor import play_here
 from elf_bots.arena.tournament import ArenaError, Tournament
 from elf_bots.catalog import BUILT_IN
@@ -222,9 +223,19 @@ def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> No
     standings, commands = run.standings(), run.retry_commands(bool(options.out))
     if folder:
         folder.finish(standings)
-    print(json.dumps(standings) if options.json else as_text(standings, commands))
+    try:
+        print(json.dumps(standings) if options.json else as_text(standings, commands))
+    except OSError:  # As after `| head`. The files are wanted all the same.
+        _draw(options, run, standings, folder)
+        raise
     for name, command in commands.items() if options.json else ():
         print(printable(f"To see the first fault of {name} again: {command}"), file=sys.stderr)
+    _draw(options, run, standings, folder)
+
+
+def _draw(
+    options: argparse.Namespace, run: Run, standings: Document, folder: Folder | None
+) -> None:
     if options.plot:
         from elf_bots.arena.plot import plot
 
