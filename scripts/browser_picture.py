@@ -17,7 +17,7 @@ from tests.web.friends import default
 from tests.web.rig import Rig, running_site
 
 PICTURE = Path(__file__).parent.parent / "docs" / "browser.png"
-ROUND = 4
+ROUND = 6
 FRAME = """<!doctype html><style>
 body {{ display: flex; align-items: center; gap: 28px; width: max-content }}
 img {{ border: 10px solid #1b1d1c; border-radius: 22px }}
@@ -39,14 +39,17 @@ async def photograph(rig: Any, chromium: Any) -> None:
     await rig.make_table()
     ann = await chromium.sit(rig.url + rig.path, "Ann", device_scale_factor=2)
     friends = [await rig.friend(name, take_sides) for name in ("Ben", "Clara", "Dana")]
+    screen = await chromium.open(f"{rig.url}/screen", "television", color_scheme="dark")
+    await screen.wait_for_selector(".guest")
     await ann.keyboard.press("Enter")
     while await chromium.turn(ann) and friends[0].view.round < ROUND:
-        await chromium.move(ann)
+        view = friends[0].view
+        if view.phase == pb.PHASE_DUEL and all(play.seat for play in view.duel.plays):
+            await ann.locator(".hand input").last.tap()
+        await chromium.move(ann, by_key=False)
     await ann.locator(".hand input").nth(-2).tap()
     await ann.locator(".taken.is-for").tap()
-    screen = await chromium.open(f"{rig.url}/screen", "television", color_scheme="dark")
-    await screen.wait_for_selector(".duel")
-    await friends[2].seat.say("Back me, Ann, and the stone is yours")
+    await friends[0].seat.say("Back me, Ann, and the stone is yours")
     await asyncio.sleep(1)  # The cards land.
     shots = [b64encode(await page.screenshot()).decode() for page in (ann, screen)]
     frame = await chromium.open("about:blank", "television")

@@ -38,7 +38,7 @@ async def test_a_crash_of_either_process_costs_no_seat_move_or_bot(rig):
     assert back.prompt == ann.prompt and "You predict 1 2 3." in back.text
 
     rig.site.server.kill()
-    await back.see("Reconnecting to")
+    await back.see("Reconnecting")
     await back.move(n=[11, 0, 0])
     rig.site.server.start()
     await back.see("You keep all 11 cards")

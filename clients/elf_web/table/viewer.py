@@ -56,7 +56,7 @@ class Viewer:
             scene.following = pace.latest
             scene.rematch = rematch_status(pace.latest, time.monotonic() - pace.view_time)
         if not self.is_reached or any(not f.linked for f in (feed, self.following) if f):
-            scene.banner = _(status.RECONNECTING).format(address=self.connection.address)
+            scene.banner = _("Reconnecting ...")
         elif view.paused:
             scene.banner = _(status.PAUSED)
         return scene

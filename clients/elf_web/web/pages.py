@@ -46,8 +46,6 @@ async def join_friends(visit: Visit, fields: QueryParams) -> Response:
 
 
 async def play_bots(visit: Visit, fields: QueryParams) -> Response:
-    if not fields.get("name", "").strip():
-        fields = QueryParams({"name": _("player")})
     return await _sit(visit, fields, seating.SOLO + secrets.token_hex(2), bots=MIN_PLAYERS - 1)
 
 
@@ -114,13 +112,14 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
             return visit.redirect(table_path(table))
         if not site.joins.allows(*visit.asker):
             return too_fast(visit)
-        place = Place(table, fields.get("name", "").strip(), watch="watch" in fields)
+        name = fields.get("name", "").strip()
+        place = Place(table, name or (_("player") if bots else ""), watch="watch" in fields)
         try:
             async with site.connect() as connection:
                 await seating.sit(site, connection, guest, place)
         except Refused as refused:
             return await _invitation(visit, table, place.name, explain(refused), 409)
-        guest.name = place.name
+        guest.name = name or guest.name
         for _bot in range(bots):
             site.bots.add(guest, place, pb.View())
         site.guests.save(guest)
