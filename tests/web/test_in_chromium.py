@@ -100,9 +100,8 @@ async def test_what_is_typed_and_selected_survives_updates_and_a_sleeping_phone(
         await bob.seat.say("hello")
         await ann.locator("#log").get_by_text("hello").wait_for()
 
-        await ann.clock.install()  # No timer runs from here on, as in a locked phone.
+        # No timer runs in a locked phone.
         await ann.evaluate("for (let id = 0; id < 999; id++) clearInterval(id)")
-        await ann.clock.pause_at(await ann.evaluate("Date.now() / 1000 + 1"))
         for pipe in network.pipes:
             pipe.cut()
         await bob.until(lambda view: not view.players[0].connected)

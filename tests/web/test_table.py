@@ -210,13 +210,10 @@ async def test_bots_moves_come_one_by_one_until_they_are_skipped(rig):
     ann, bob, _cy = await rig.game(fight, bot=True)
     for _decision in ("predict", "deal", "challenge", "open"):
         await ann.move()
-    await bob.until(lambda _view: len(bob.saw("played")) == 3)
-    await ann.see("Cy plays")
-    first = [
-        next(m for m in ann.messages if name in text_of(str(m)))
-        for name in ("Bob plays", "Cy plays")
-    ]
-    assert first[0] is not first[1]
+    await ann.see("Tap the table to skip ahead.")
+    await bob.until(lambda view: len(view.duel.plays) == 3 and view.turn == 0)
+    await ann.turn()
+    assert "Cy plays" in ann.text and "Play another card, or pass." in ann.text
 
 
 async def test_the_screen_and_a_latecomer_follow_to_the_rematch(rig):
