@@ -63,12 +63,8 @@ class HostedServer:
         return ""
 
     async def _start(self) -> None:
-        starting = asyncio.create_task(asyncio.to_thread(self._server.start))
         try:
-            try:
-                await asyncio.shield(starting)
-            finally:
-                await starting  # A thread cannot be cancelled, and its server must be stopped.
+            await self._server.start_in_thread()
         except (OSError, RuntimeError) as error:
             raise Failure(f"The server did not start: {error}") from None
 

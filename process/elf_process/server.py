@@ -1,5 +1,6 @@
 """Starts `elf-server` as a process: for solo and hosted games, checks, tournaments and tests."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -63,6 +64,13 @@ class ServerProcess:
             raise RuntimeError(self._log.read_text("utf-8", "replace").splitlines()[-1])
         self.port = int(line.rpartition(b":")[2])
         self.invitation = output.readline().decode("utf-8", "replace").partition(": ")[2].strip()
+
+    async def start_in_thread(self) -> None:
+        starting = asyncio.create_task(asyncio.to_thread(self.start))
+        try:
+            await asyncio.shield(starting)
+        finally:
+            await starting  # A thread cannot be cancelled, and its server must be stopped.
 
     def stop(self) -> None:
         if self.process is not None:

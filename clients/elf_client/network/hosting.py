@@ -140,12 +140,8 @@ def hosted_port(address: str) -> int | None:
 
 
 async def start_server(server: ServerProcess) -> None:
-    starting = asyncio.create_task(asyncio.to_thread(server.start))
     try:
-        try:
-            await asyncio.shield(starting)
-        finally:
-            await starting  # A thread cannot be cancelled, and its server must be stopped.
+        await server.start_in_thread()
     except (OSError, RuntimeError) as error:
         raise start_failure(why(error) if isinstance(error, OSError) else str(error)) from None
 
