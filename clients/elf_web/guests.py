@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from elf_web.errors import Failure
-from elf_words.past_games import Outcome
+from elf_words.past_games import Placing
 
 FORMAT_VERSION = 1
 KEPT_SECONDS = 365 * 24 * 3600
@@ -42,7 +42,7 @@ class Place:
 class PastGame(NamedTuple):
     game_id: str
     finished: int  # Seconds since 1970.
-    outcome: Outcome
+    placing: Placing
 
 
 @dataclass
@@ -123,7 +123,7 @@ class Guests:
 
 def _read(fields: dict[str, Any]) -> Guest:
     fields["places"] = [Place(**place) for place in fields["places"]]
-    fields["games"] = [PastGame(id, at, Outcome(*how)) for id, at, how in fields["games"]]
+    fields["games"] = [PastGame(id, at, Placing(*how)) for id, at, how in fields["games"]]
     return Guest(**fields)
 
 

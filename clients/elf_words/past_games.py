@@ -1,5 +1,5 @@
 """How a player fared in past games. A record knows neither its reader nor the level of a bot, so
-a client keeps an `Outcome` beside it."""
+a client keeps a `Placing` beside it."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -17,7 +17,7 @@ OPPONENTS = {
 }
 
 
-class Outcome(NamedTuple):
+class Placing(NamedTuple):
     seat: int
     place: int  # From 1. Equal errors share a place.
     players: int
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     opponents: str  # A key of OPPONENTS.
 
 
-def outcome_of(game: pb.GameRecord, seat: int, levels: Mapping[str, str]) -> Outcome:
+def placing_of(game: pb.GameRecord, seat: int, levels: Mapping[str, str]) -> Placing:
     """`levels` has those of the player's own bots, by name."""
     kinds = {
         levels.get(player.name, "bots") if player.bot else "people"
@@ -34,19 +34,19 @@ def outcome_of(game: pb.GameRecord, seat: int, levels: Mapping[str, str]) -> Out
     }
     opponents = "people" if "people" in kinds else kinds.pop() if len(kinds) == 1 else "bots"
     errors = game.result.errors
-    return Outcome(seat, place_of(game.result, seat), len(errors), errors[seat], opponents)
+    return Placing(seat, place_of(game.result, seat), len(errors), errors[seat], opponents)
 
 
-def outcome_line(outcome: Outcome) -> str:
+def placing_line(placing: Placing) -> str:
     text = _("place {place} of {players}, error {error}, {opponents}")
-    return text.format(**outcome._asdict() | {"opponents": _(OPPONENTS[outcome.opponents])})
+    return text.format(**placing._asdict() | {"opponents": _(OPPONENTS[placing.opponents])})
 
 
-def wins_by_level(outcomes: Iterable[Outcome]) -> list[str]:
+def wins_by_level(placings: Iterable[Placing]) -> list[str]:
     """A line for each kind of opponent that was met. A shared win counts."""
     places: dict[str, list[int]] = {opponents: [] for opponents in OPPONENTS}
-    for outcome in outcomes:
-        places[outcome.opponents].append(outcome.place)
+    for placing in placings:
+        places[placing.opponents].append(placing.place)
     return [
         _("Won {opponents}: {won} of {games}").format(
             opponents=_(OPPONENTS[opponents]), won=each.count(1), games=len(each)

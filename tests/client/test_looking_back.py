@@ -8,12 +8,12 @@ import elf_bots.review
 from elf import v1 as pb
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.storage.files import data_folder
-from elf_client.storage.outcomes import save_outcome
+from elf_client.storage.placings import save_placing
 from elf_client.storage.records import save_record
 from elf_client.ui.text import unstyled
 from elf_words import pace
 from elf_words.likely_offers import BACK
-from elf_words.past_games import Outcome
+from elf_words.past_games import Placing
 from elf_words.review import Advice, Reason, Verdict, Why, verdict_words
 from tests.client.games import finished_record, friends, invented_review
 from tests.client.screens import DOWN, ENTER, ESC, TAB, client
@@ -92,8 +92,8 @@ async def test_past_games_show_place_error_and_level_and_the_wins_against_each_l
         record.finished_at.FromSeconds(day * 86400)
         save_record(record)
         if place:
-            save_outcome(record, Outcome(0, place, 3, 10 + place, level))
-    (data_folder() / "outcomes" / "damaged.json").write_text('{"format_version": 1, "seat": []}')
+            save_placing(record, Placing(0, place, 3, 10 + place, level))
+    (data_folder() / "placings" / "damaged.json").write_text('{"format_version": 1, "seat": []}')
     async with client() as ann:
         await ann.answer("Past games", "5" + ENTER)
         await ann.see("Won against easy bots: 1 of 2\n Won against hard bots: 0 of 1\n")

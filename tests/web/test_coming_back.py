@@ -92,7 +92,7 @@ def test_stored_guests_open_whole_and_only_for_their_own_server(tmp_path):
     with closing(Guests(file, "kitchen")) as guests, closing(Guests(file, "other")) as others:
         guest = guests.find("key")
         assert (guest.name, guest.place_at("ELF").bots) == ("Jörg", {"Fox": "f"})
-        assert (guest.games[0].outcome.place, guest.games[0].outcome.opponents) == (2, "hard")
+        assert (guest.games[0].placing.place, guest.games[0].placing.opponents) == (2, "hard")
         assert others.find("key").places == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from elf import v1 as pb
-from elf_words.past_games import Outcome, outcome_line, outcome_of, wins_by_level
+from elf_words.past_games import Placing, placing_line, placing_of, wins_by_level
 
 
 def game(errors, people=("ann",)):
@@ -18,7 +18,7 @@ def game(errors, people=("ann",)):
     ],
 )
 def test_a_past_game_shows_place_error_and_level(errors, line):
-    assert outcome_line(outcome_of(game(errors), 1, {"Fox": "hard", "Owl": "hard"})) == line
+    assert placing_line(placing_of(game(errors), 1, {"Fox": "hard", "Owl": "hard"})) == line
 
 
 @pytest.mark.parametrize(
@@ -31,12 +31,12 @@ def test_a_past_game_shows_place_error_and_level(errors, line):
     ],
 )
 def test_a_game_counts_for_a_level_only_if_every_opponent_had_it(people, levels, opponents):
-    assert outcome_of(game([1, 2, 3], people), 1, levels).opponents == opponents
+    assert placing_of(game([1, 2, 3], people), 1, levels).opponents == opponents
 
 
 def test_wins_are_counted_by_level_from_easy_to_hard():
     games = [(2, "hard"), (1, "people"), (1, "hard"), (1, "easy"), (3, "hard")]
-    assert wins_by_level(Outcome(0, place, 3, 0, level) for place, level in games) == [
+    assert wins_by_level(Placing(0, place, 3, 0, level) for place, level in games) == [
         "Won against easy bots: 1 of 1",
         "Won against hard bots: 1 of 3",
         "Won with people: 1 of 1",

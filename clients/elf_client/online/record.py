@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from elf import v1 as pb
 from elf_client.online.stream import SeatStream
-from elf_client.storage.outcomes import save_outcome
+from elf_client.storage.placings import save_placing
 from elf_client.storage.records import save_record
 from elf_sdk import Connection, Refused
 from elf_words.language import _
-from elf_words.past_games import outcome_of
+from elf_words.past_games import placing_of
 from elf_words.result import check_shuffle
 
 RECORD_SECONDS = 5  # The result waits no longer than this for the record,
@@ -27,6 +27,6 @@ async def keep_record(
         return None, [_("The server gave no record, so the shuffle is not checked.")]
     saved = await asyncio.to_thread(save_record, record)
     if view.HasField("seat") and record.result == view.result:
-        save_outcome(record, outcome_of(record, view.seat, levels))
+        save_placing(record, placing_of(record, view.seat, levels))
     seen = view, stream.events, stream.may_have_gaps
     return record, [await asyncio.to_thread(check_shuffle, record, *seen), saved]

@@ -10,7 +10,7 @@ from elf_client.errors import Back, Failure
 from elf_client.pages.name import usual_name
 from elf_client.pages.replay import Replay
 from elf_client.pages.review import ReviewPage
-from elf_client.storage.outcomes import saved_outcomes
+from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import record_name
 from elf_client.ui.page import Display
 from elf_rules import RecordError
@@ -72,9 +72,9 @@ def seat_named(record: pb.GameRecord, name: str) -> int:
 
 def _own_seat(record: pb.GameRecord) -> int:
     """The one that was played here, or else the likeliest."""
-    outcome, players, name = saved_outcomes().get(record_name(record)), record.players, usual_name()
-    if outcome and outcome.seat in range(len(players)):
-        return outcome.seat
+    placing, players, name = saved_placings().get(record_name(record)), record.players, usual_name()
+    if placing and placing.seat in range(len(players)):
+        return placing.seat
     return min(range(len(players)), key=lambda s: (players[s].bot, players[s].name != name))
 
 

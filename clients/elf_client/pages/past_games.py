@@ -11,11 +11,11 @@ from elf_client.errors import Back, Failure
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import usual_name
-from elf_client.storage.outcomes import saved_outcomes
+from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import finish_time, open_record, record_name, saved_records
 from elf_client.ui.terminal import Terminal
 from elf_words.language import _
-from elf_words.past_games import Outcome, outcome_line, outcome_of, wins_by_level
+from elf_words.past_games import Placing, placing_line, placing_of, wins_by_level
 from elf_words.result import game_summary
 
 Choice: TypeAlias = Item[Callable[[], Awaitable[None]]]
@@ -34,7 +34,7 @@ def local_games(terminal: Terminal) -> tuple[list[Choice], list[str]]:
         await show_finished_game(terminal, open_record(path, verify=False))
 
     items: list[Choice] = []
-    outcomes, own_name = saved_outcomes(), usual_name()
+    placings, own_name = saved_placings(), usual_name()
     for game in saved_records():
         item: Choice
         if isinstance(game, Path):
@@ -42,17 +42,17 @@ def local_games(terminal: Terminal) -> tuple[list[Choice], list[str]]:
         else:
             name, show = record_name(game), partial(show_finished_game, terminal, game)
             item = game_item(game, show)
-            if name not in outcomes and (guessed := _outcome_by_name(game, own_name)):
-                outcomes[name] = guessed
-        items.append(item._replace(note=outcome_line(outcomes[name])) if name in outcomes else item)
-    return items, wins_by_level(outcomes.values())
+            if name not in placings and (guessed := _placing_by_name(game, own_name)):
+                placings[name] = guessed
+        items.append(item._replace(note=placing_line(placings[name])) if name in placings else item)
+    return items, wins_by_level(placings.values())
 
 
-def _outcome_by_name(record: pb.GameRecord, name: str) -> Outcome | None:
+def _placing_by_name(record: pb.GameRecord, name: str) -> Placing | None:
     """For a game that was saved without one. The record is not checked yet."""
     names = [player.name for player in record.players]
     if name in names and len(record.result.errors) == len(names):
-        return outcome_of(record, names.index(name), {})
+        return placing_of(record, names.index(name), {})
     return None
 
 

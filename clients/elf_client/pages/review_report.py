@@ -7,7 +7,7 @@ from google.protobuf.json_format import MessageToDict
 
 from elf import v1 as pb
 from elf_words.language import _
-from elf_words.past_games import outcome_of
+from elf_words.past_games import placing_of
 from elf_words.review import Review, Verdict, percent, reason_words, seat_review
 from elf_words.text import Text, line
 
@@ -31,7 +31,7 @@ def spoken_review(record: pb.GameRecord, review: Review, seat: int) -> Iterator[
 
 def review_heading(record: pb.GameRecord, seat: int) -> str:
     text = _("Review for {name}: place {place} of {players}, error {error}")
-    return text.format(name=record.players[seat].name, **outcome_of(record, seat, {})._asdict())
+    return text.format(name=record.players[seat].name, **placing_of(record, seat, {})._asdict())
 
 
 def review_json(record: pb.GameRecord, seat: int | None) -> str:

@@ -21,7 +21,7 @@ from elf_web.table.forms import PASS
 from elf_web.table.scene import Scene
 from elf_web.table.viewer import Viewer
 from elf_words.language import _
-from elf_words.past_games import outcome_of
+from elf_words.past_games import placing_of
 from elf_words.refusals import explain
 from elf_words.result import check_shuffle
 from elf_words.tables import SEAT_GONE
@@ -149,8 +149,8 @@ class Tab(Viewer):
         try:
             record = await self.connection.get_game(view.game_id)
             if view.HasField("seat"):
-                outcome = outcome_of(record, view.seat, dict.fromkeys(place.bots, place.level))
-                past = PastGame(view.game_id, record.finished_at.seconds, outcome)
+                placing = placing_of(record, view.seat, dict.fromkeys(place.bots, place.level))
+                past = PastGame(view.game_id, record.finished_at.seconds, placing)
                 self.site.guests.note_game(self.guest, past)
             if time.time() - record.finished_at.seconds > STALE_SECONDS and not self._saw_play:
                 return await self._sit_again(feed.seat.token)

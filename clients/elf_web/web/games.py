@@ -55,7 +55,7 @@ class Games:
         timeline = await self._timelines.get((game, visit.language), lambda: _read(visit, game))
         if timeline is None:
             return visit.page("reading.html", 202)
-        own = (past.outcome.seat for past in visit.guest.games if past.game_id == game)
+        own = (past.placing.seat for past in visit.guest.games if past.game_id == game)
         seat, record = number(fields.get("seat")), timeline.record
         if seat is None or seat >= len(record.players):
             seat = next(own, record.result.winners[0])

@@ -5,22 +5,22 @@ from contextlib import suppress
 from elf import v1 as pb
 from elf_client.storage.files import data_folder, read_fields, write_fields
 from elf_client.storage.records import record_name
-from elf_words.past_games import OPPONENTS, Outcome
+from elf_words.past_games import OPPONENTS, Placing
 
 
-def save_outcome(record: pb.GameRecord, outcome: Outcome) -> None:
+def save_placing(record: pb.GameRecord, placing: Placing) -> None:
     with suppress(OSError):  # Saving the record has failed too, and has said why.
-        write_fields(data_folder() / "outcomes" / record_name(record), outcome._asdict())
+        write_fields(data_folder() / "placings" / record_name(record), placing._asdict())
 
 
-def saved_outcomes() -> dict[str, Outcome]:
+def saved_placings() -> dict[str, Placing]:
     """By the name of the record. A damaged one counts as missing."""
-    outcomes = {}
+    placings = {}
     with suppress(OSError):
-        for path in (data_folder() / "outcomes").glob("*.json"):
+        for path in (data_folder() / "placings").glob("*.json"):
             fields = read_fields(path) or {}
             with suppress(KeyError, TypeError, ValueError, OverflowError):
                 numbers = (int(fields[name]) for name in ("seat", "place", "players", "error"))
                 if fields["opponents"] in OPPONENTS:
-                    outcomes[path.name] = Outcome._make([*numbers, fields["opponents"]])
-    return outcomes
+                    placings[path.name] = Placing._make([*numbers, fields["opponents"]])
+    return placings
