@@ -91,11 +91,11 @@ def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
 @pytest.mark.parametrize("settings", [pb.Settings(seats=4), *ODD_TABLES], ids=range(7))
 def test_its_opponents_play_legally_at_any_table(settings):
     from elf_bots.rl.training.plans import EXPERT
-    from elf_bots.rl.training.practice import Practice
+    from elf_bots.rl.training.practice import Players, Practice
 
     weights = files.trained("expert")
     practice = Practice(64, settings, EXPERT, np.random.default_rng(0))
-    practice.play(300 if settings.seats < 30 else 1100, weights, weights, weights, 0)
+    practice.play(300 if settings.seats < 30 else 1100, Players(*[weights] * 4), 0)
     assert practice.results
 
 

@@ -53,6 +53,7 @@ def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     ratio, advantages = jnp.exp(taken - batch.log_chances), batch.advantages
     gain = jnp.minimum(ratio * advantages, jnp.clip(ratio, 1 - _CLIP, 1 + _CLIP) * advantages)
     predicting = batch.observations[:, PREDICTING, None]
+    gain *= 1 + pace.boldness * predicting[:, 0] * batch.simple
     pull = jnp.where(predicting, pace.prediction_entropy, pace.entropy) * (logs - batch.habits)
     # Without inertia, all predict long games until short ones pay, and then all predict those.
     pull += predicting * pace.inertia * (logs - batch.habits - batch.usual_likings)

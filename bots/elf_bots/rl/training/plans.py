@@ -15,6 +15,7 @@ class Pace(NamedTuple):
     prediction_entropy: float = 0.0
     margin_worth: float = 0.0  # Of each point by which its error beats the best other one.
     inertia: float = 0.0  # What it costs a prediction to stray from those of the recent past.
+    boldness: float = 0.0  # How much more a prediction counts among simple opponents.
 
 
 class Plan(NamedTuple):
@@ -30,7 +31,7 @@ class Plan(NamedTuple):
 
 _TABLES = [
     [(1024, pb.Settings(seats=4))],
-    [(384, pb.Settings(seats=3))],
+    [(512, pb.Settings(seats=3))],
     [
         (256, pb.Settings(seats=5)),
         (256, pb.Settings(seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER)),
@@ -45,17 +46,23 @@ _TABLES = [
 
 EXPERT = Plan(
     _TABLES,
-    Shares(itself=11, explorers=6, rivals=8, one_rival=3, simple=33, simple_alike=34, anyone=5),
-    first=Pace(
-        learning_rate=7e-4,
-        entropy=0.003,
-        prediction_entropy=0.012,
-        margin_worth=0.006,
-        inertia=0.05,
+    Shares(
+        itself=4,
+        explorers=5,
+        rivals=2,
+        one_rival=7,
+        exploiter=32,
+        simple=26,
+        simple_alike=27,
+        anyone=3,
     ),
-    last=Pace(learning_rate=1e-4, entropy=0.001, prediction_entropy=0.012, inertia=0.08),
+    first=Pace(7e-4, 0.003, prediction_entropy=0.02, margin_worth=0.006, inertia=0.06, boldness=4),
+    last=Pace(1e-4, 0.001, prediction_entropy=0.02, inertia=0.1, boldness=4),
     meets_earlier_versions=True,
 )
+
+# Of the exploiter at the expert's tables. It has no inertia, and keeps several predictions.
+EXPLOITER_PACE = Pace(learning_rate=6e-4, entropy=0.002, prediction_entropy=0.02)
 
 # It soon bets on one prediction, and fights for it whoever sits there: a rival to learn from.
 SPECIALIST = Plan(
@@ -67,7 +74,7 @@ SPECIALIST = Plan(
 
 JUDGE = Plan(
     _TABLES,
-    Shares(itself=50, explorers=10, simple=15, anyone=25),
+    Shares(itself=65, explorers=8, simple=7, anyone=20),
     first=Pace(learning_rate=1e-3),
     last=Pace(learning_rate=3e-5),
     only_judges=True,

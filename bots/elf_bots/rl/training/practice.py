@@ -9,7 +9,7 @@ from elf_bots.network.layers import FORBIDDEN, Array, Weights, habits, input_wid
 from elf_bots.rl.batch import BatchEnvironment
 from elf_bots.rl.compiled import kernel
 from elf_bots.rl.training import critic
-from elf_bots.rl.training.league import EXPLORER, RIVAL, SIMPLE, draw_fields
+from elf_bots.rl.training.league import EXPLOITER, EXPLORER, RIVAL, SIMPLE, Fields, draw_fields
 from elf_bots.rl.training.plans import Plan
 from elf_bots.rl.training.simple import act_simply
 from elf_bots.simulator.observation import TableSeen
@@ -23,6 +23,16 @@ BATCH = 1024  # Decisions for one step of learning.
 _POLICY_TRACE, _CRITIC_TRACE = 0.6, 0.88
 _SLIPS = 0.04  # A judge must know bad moves too. So many are made by habit alone.
 _REVENGE = 0.75  # The chance of meeting simple opponents again after losing to them.
+# What the learner loses when the one outsider at its table wins. Without it, each of its seats
+# leaves it to the others to stop an exploiter, and one that has lost does not care who wins.
+_SPITE = 0.8
+
+
+class Players(NamedTuple):
+    learner: Weights
+    average: Weights  # Of the learner's recent weights.
+    rival: Weights
+    exploiter: Weights
 
 
 class Lessons(NamedTuple):
@@ -52,32 +62,37 @@ class Practice:
         self._random, self._for_judge = random, plan.only_judges
         self.seats = self._env.seats
         self._fields = draw_fields(plan.shares, self.seats, random)
-        self._kinds, self._roles, self._traits = (each[:games].copy() for each in self._fields)
+        self._now = Fields(*(each[:games].copy() for each in self._fields))
         self._plans = np.zeros((games, self.seats), np.int64)
         self._luck = random.integers(2**63, size=games, dtype=np.uint64)
         self.results: list[tuple[int, float, float]] = []
         """Of each game that has ended: its kind of table, the learner's win share, its rounds."""
 
-    def play(
-        self, steps: int, learner: Weights, average: Weights, rival: Weights, margin_worth: float
-    ) -> list[Lessons]:
-        """A game is worth its share of the win, and `margin_worth` for each point of its margin."""
-        games, parts = self._env.games, []
+    def play(self, steps: int, players: Players, margin_worth: float) -> list[list[Lessons]]:
+        """Gives the learner's batches, and the exploiter's.
+
+        A game is worth its share of the win, and `margin_worth` for each point of its margin.
+        """
+        games, parts, exploits = self._env.games, [], []
         lesson_at = np.full((steps, games), -1)
         seats, done = np.zeros((steps, games), np.int32), np.zeros((steps, games), np.bool_)
         payoffs, count = np.zeros((steps, games, self.seats), np.float32), 0
         for time in range(steps):
             before = self._step
-            roles = self._roles[np.arange(games), before.seat]
+            roles = self._now.roles[np.arange(games), before.seat]
             simple = roles == SIMPLE
             simple |= (roles == EXPLORER) & (before.observation[:, PREDICTING] > 0)
             chosen = self._simple_actions(np.flatnonzero(simple))
             if len(rows := np.flatnonzero(roles == RIVAL)):
-                chosen[rows] = self._decide(rival, rows, learns=False).actions
-            if len(rows := np.flatnonzero(~simple & (roles != RIVAL))):
-                parts.append(self._decide(learner, rows, learns=True))
-                chosen[rows] = parts[-1].actions
-                lesson_at[time, rows] = np.arange(count, count := count + len(rows))
+                chosen[rows] = self._decide(players.rival, rows, None).actions
+            secrets, exploiting = self._secrets(), roles == EXPLOITER
+            learning = ~(simple | exploiting) & (roles != RIVAL)
+            for weights, acts in (players.learner, learning), (players.exploiter, exploiting):
+                if len(rows := np.flatnonzero(acts)):
+                    parts.append(self._decide(weights, rows, secrets[rows]))
+                    exploits.append(exploiting[rows])
+                    chosen[rows] = parts[-1].actions
+                    lesson_at[time, rows] = np.arange(count, count := count + len(rows))
             self._step = self._env.step(chosen)
             seats[time], done[time] = before.seat, self._step.done
             for game in np.flatnonzero(self._step.done).tolist():
@@ -92,18 +107,33 @@ class Practice:
             )
         lessons.outcomes[:] += lessons.worths
         if len(rows := np.flatnonzero(lessons.observations[:, PREDICTING])):
-            opinion = think(average, lessons.observations[rows], self.seats)
+            opinion = think(players.average, lessons.observations[rows], self.seats)
             lessons.usual_likings[rows] = opinion.likings
-        rows = self._random.permutation(np.flatnonzero(usable))
+        is_exploit = np.concatenate(exploits)
+        return [self._batches(lessons, usable & whose) for whose in (~is_exploit, is_exploit)]
+
+    def _batches(self, lessons: Lessons, wanted: Array) -> list[Lessons]:
+        rows = self._random.permutation(np.flatnonzero(wanted))
         batches = rows[: len(rows) // BATCH * BATCH].reshape(-1, BATCH)
         return [Lessons(*(array[batch] for array in lessons)) for batch in batches]
 
     def _simple_actions(self, rows: Array) -> Array:
         chosen, masks = np.zeros(self._env.games, np.int64), self._step.action_mask
-        act_simply(self._env.positions, rows, self._traits, masks, self._plans, self._luck, chosen)
+        act_simply(
+            self._env.positions, rows, self._now.traits, masks, self._plans, self._luck, chosen
+        )
         return chosen
 
-    def _decide(self, weights: Weights, rows: Array, learns: bool) -> Lessons:
+    def _secrets(self) -> Array:
+        """As the critic takes them."""
+        games, seats = self._env.games, self.seats
+        known = self._env.secrets()[:, : seats * critic.SECRETS].reshape(games, seats, -1)
+        clockwise = (self._step.seat[:, None] + np.arange(seats)) % seats
+        outsiders = np.take_along_axis(self._now.outsiders, clockwise, 1)
+        return np.concatenate([known, outsiders[:, :, None]], 2)
+
+    def _decide(self, weights: Weights, rows: Array, secrets: Array | None) -> Lessons:
+        """Without the secrets, it gives only the actions."""
         seen = self._step.observation[rows, : input_width(self.seats)]
         usual = habits(seen, self._step.action_mask[rows], self.seats)
         opinion = think(weights, seen, self.seats)
@@ -113,11 +143,9 @@ class Practice:
             likings[slips] = usual[slips]
         actions, logs = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
         _draw(likings, self._random.random(len(rows)), actions, logs)
-        if not learns:
+        if secrets is None:
             return Lessons(seen, None, None, usual, actions, logs, *[None] * 5)
-        secrets = self._env.secrets()[rows, : self.seats * critic.SECRETS]
-        secrets = secrets.reshape(len(rows), self.seats, -1)
-        simple = (self._roles[rows] == SIMPLE).sum(1, dtype=np.float32) / (self.seats - 1)
+        simple = (self._now.roles[rows] == SIMPLE).sum(1, dtype=np.float32) / (self.seats - 1)
         worths = critic.worth(weights, opinion, secrets, simple)
         after = self._env.preview(rows, actions)[:, : seen.shape[1]] if self._for_judge else rows
         blanks = 0 * worths, 0 * worths, 0 * usual
@@ -127,23 +155,24 @@ class Practice:
         errors, shares = self._step.errors[game].tolist(), self._step.rewards[game].tolist()
         best, second = sorted(errors)[:2]
         margins = [(second if error == best else best) - error for error in errors]
+        outsiders = self._now.outsiders[game].tolist()
+        spite = _SPITE * (shares[outsiders.index(1)] - 1 / self.seats) if any(outsiders) else 0
         return [
-            share + margin_worth * max(-6, min(margin, 2))
-            for share, margin in zip(shares, margins, strict=True)
+            share + margin_worth * max(-6, min(margin, 2)) - spite * (not is_outsider)
+            for share, margin, is_outsider in zip(shares, margins, outsiders, strict=True)
         ]
 
     def _finish(self, game: int, rounds: float) -> None:
         """The hardest of the simple opponents get the most practice."""
-        roles = self._roles[game].tolist()
+        roles = self._now.roles[game].tolist()
         own = [
             share for share, role in zip(self._step.rewards[game], roles, strict=True) if not role
         ]
-        self.results.append((self._kinds[game], sum(own) / len(own), rounds))
+        self.results.append((self._now.kinds[game], sum(own) / len(own), rounds))
         if roles.count(SIMPLE) < self.seats - 1 or self._random.random() > _REVENGE * (1 - own[0]):
             field = self._random.integers(len(self._fields.kinds))
-            self._kinds[game], self._roles[game], self._traits[game] = (
-                each[field] for each in self._fields
-            )
+            for now, drawn in zip(self._now, self._fields, strict=True):
+                now[game] = drawn[field]
 
 
 @kernel

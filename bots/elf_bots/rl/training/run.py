@@ -8,12 +8,12 @@ import numpy as np
 from elf_bots.network.layers import Weights
 from elf_bots.rl.training.league import Shares
 from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, policy_loss
-from elf_bots.rl.training.plans import Pace, Plan
-from elf_bots.rl.training.practice import BATCH, Lessons, Practice
+from elf_bots.rl.training.plans import EXPLOITER_PACE, Pace, Plan
+from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
 
 _STEPS = 128  # Of each game, between two turns of learning.
 _REPORT_SECONDS = 30
-_EARLIER_VERSIONS = 8  # One is kept at each report.
+_EARLIER_VERSIONS = 60  # Of the learner and of its exploiter. They are kept at each report.
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
 
@@ -31,7 +31,8 @@ def train(
     random = np.random.default_rng([seed, done])
     fresh = new_weights(random)
     start = start or fresh
-    learner = Learner({name: (saved or start).get(name, fresh[name]) for name in fresh})
+    learner = Learner(_filled_up(saved or start, fresh))
+    exploiter = Learner(_filled_up(rivals[0] if rivals else learner.weights(), fresh))
     groups = [[Practice(*table, plan, random) for table in each] for each in plan.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
     average, averaged = learner.weights(), float(done)
@@ -41,13 +42,17 @@ def train(
         progress, turn = done / decisions, turn + 1
         pace = Pace(*(a + (b - a) * progress for a, b in zip(plan.first, plan.last, strict=True)))
         player = start if plan.only_judges else learner.weights()
-        visit = turn // _RIVAL_TURNS
-        pool = rivals if rivals and (visit % 3 or not earlier) else earlier or [player]
-        rival = pool[visit % len(pool)]
+        if turn % _RIVAL_TURNS == 1:
+            pool = rivals + earlier or [player]
+            rival = pool[random.integers(len(pool))]
+        players = Players(player, average, rival, exploiter.weights())
         batches: list[Lessons] = []
+        exploits: list[Lessons] = []
         for group in groups:
-            practice = group[turn % len(group)]
-            batches += practice.play(_STEPS, player, average, rival, pace.margin_worth)
+            own, other = group[turn % len(group)].play(_STEPS, players, pace.margin_worth)
+            batches, exploits = batches + own, exploits + other
+        for number in random.permutation(2 * len(exploits)):  # It has few, so it takes each twice.
+            exploiter.learn(policy_loss, exploits[number // 2], EXPLOITER_PACE)
         for number in random.permutation(len(batches)):
             learner.learn(judge_loss if plan.only_judges else policy_loss, batches[number], pace)
         done += (learned := BATCH * len(batches))
@@ -57,9 +62,17 @@ def train(
         if done >= decisions or time.process_time() > reported + _REPORT_SECONDS:
             reported = time.process_time()
             if earlier:
-                earlier = [*earlier, average][-_EARLIER_VERSIONS:]
+                earlier = [*earlier, average, players.exploiter][-_EARLIER_VERSIONS:]
             news = " ".join([f"{done:,} decisions.", *(_news(group[0]) for group in groups)])
             yield average | {"decisions": done}, news
+
+
+def _filled_up(weights: Weights, fresh: Weights) -> Weights:
+    """A file need not hold a critic, or may hold one of another shape."""
+    return {
+        name: weights[name] if np.shape(weights.get(name, ())) == new.shape else new
+        for name, new in fresh.items()
+    }
 
 
 def _news(practice: Practice) -> str:

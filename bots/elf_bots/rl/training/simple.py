@@ -195,6 +195,8 @@ def _wants_to_fight(position: Position, traits: Any, dice: Any) -> bool:
     table, fights, leader = position.table, traits.fights, rules.leader(position.table)
     if fights == Fights.AT_THE_END:
         return rules.spare_cards(table) < 0 or table.middle == 0
+    if fights == Fights.ITS_ATTACKERS:
+        return position.pairs[leader][table.turn].backed < 0
     if fights == Fights.AT_TIMES:
         return below(dice, 0, 5) < 2
     if (

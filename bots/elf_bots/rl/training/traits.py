@@ -43,6 +43,7 @@ class Fights(IntEnum):
     AT_THE_END = auto()
     AT_TIMES = auto()
     FOR_THE_CHALLENGER = auto()
+    ITS_ATTACKERS = auto()
 
 
 class Cares(IntEnum):
@@ -86,7 +87,7 @@ _TRAITS: dict[str, dict[int, int]] = {
     "deals": _weighted(Deals, 65, 10, 25),
     "robs": _weighted(Robs, 30, 36, 8, 8, 7, 9, 2),
     "opens": _weighted(Card, 50, 35, 15, 0),
-    "fights": _weighted(Fights, 20, 33, 14, 18, 6, 7, 2),
+    "fights": _weighted(Fights, 20, 33, 14, 18, 6, 7, 2, 3),
     "cares": _weighted(Cares, 48, 32, 20),
     "prolongs": {False: 88, True: 12},
     "stops_when_ahead": {True: 94, False: 6},
@@ -136,7 +137,16 @@ _ACCOUNTANT = _HOARDER | {
     "errs": 0,
 }
 _PESSIMIST = _ACCOUNTANT | {"expects": 3, "predicts": Predicts.NONE_FOR_ITSELF, "robs": Robs.ITSELF}
-_KINDS = [_STAND_IN, _STEADY, _FIGHTER, _HOARDER, _ACCOUNTANT, _PESSIMIST, {}]
+_AVENGER = _ACCOUNTANT | {
+    "expects": 6,
+    "wavers": False,
+    "predicts": Predicts.MORE_FOR_THE_NEXT,
+    "opens": Card.ANY,
+    "fights": Fights.ITS_ATTACKERS,
+    "spends": 3,
+    "prefers": Prefers.ANY,
+}
+_KINDS = [_STAND_IN, _STEADY, _FIGHTER, _HOARDER, _ACCOUNTANT, _PESSIMIST, _AVENGER, {}]
 # How the first expert predicted, which is a good bet against simple opponents.
 BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
 
@@ -147,7 +157,7 @@ def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
-    kinds = random.choice(len(_KINDS), shape, p=[0.03, 0.05, 0.08, 0.06, 0.1, 0.04, 0.64])
+    kinds = random.choice(len(_KINDS), shape, p=[0.03, 0.05, 0.12, 0.06, 0.08, 0.02, 0.1, 0.54])
     for number, kind in enumerate(_KINDS):
         for name, value in kind.items():
             traits[name][kinds == number] = value
