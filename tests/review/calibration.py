@@ -1,5 +1,7 @@
 """Compares the review's chances with what became of them. Run it for 1,000 games of experts."""
 
+from statistics import median
+
 import numpy as np
 
 from elf_bots.review import review_game
@@ -20,5 +22,7 @@ def calibration(records):
 
 
 if __name__ == "__main__":
-    for count, said, real in calibration(play([Expert] * 4, n).record() for n in range(1000)):
+    games = [play([Expert] * 4, number) for number in range(1000)]
+    print(f"A median of {median(game.view().round for game in games)} rounds.")
+    for count, said, real in calibration(game.record() for game in games):
         print(f"{count:7} moves: said {said:.1%}, won {real:.1%}")
