@@ -62,7 +62,7 @@ class Practice:
         self._random, self._for_judge = random, plan.only_judges
         self.seats = self._env.seats
         self._fields = draw_fields(plan.shares, self.seats, random)
-        self._now = Fields(*(each[:games].copy() for each in self._fields))
+        self._now = Fields._make(each[:games].copy() for each in self._fields)
         self._plans = np.zeros((games, self.seats), np.int64)
         self._luck = random.integers(2**63, size=games, dtype=np.uint64)
         self.results: list[tuple[int, float, float]] = []
