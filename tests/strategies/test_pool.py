@@ -2,7 +2,7 @@ import pytest
 
 from elf import v1 as pb
 from elf_bots.catalog import load_strategy
-from elf_bots.strategies.pool.exploiter import Alternating, Even, Exploiter, Modest, Swindler
+from elf_bots.strategies.pool import exploiter
 from elf_bots.strategies.pool.held_out import HELD_OUT
 from elf_bots.strategies.pool.tuning import TUNING
 from tests.strategies.tables import ODD_TABLES, play
@@ -20,7 +20,10 @@ def test_the_halves_share_no_opponent():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", [Exploiter, Even, Alternating, Modest, Swindler])
-def test_the_exploiters_play_legally(kind):
+@pytest.mark.parametrize(
+    "name", ["Exploiter", "Even", "Alternating", "Modest", "Swindler", "Trained"]
+)
+def test_the_exploiters_play_legally(name):
+    kind = getattr(exploiter, name)
     for settings in pb.Settings(seats=4), *ODD_TABLES[:3]:
         assert play([kind] * settings.seats, 0, settings).view().phase == pb.PHASE_FINISHED
