@@ -1,11 +1,13 @@
 """A real Dask scheduler and two workers, each a process, on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 from contextlib import ExitStack
 
 import distributed
+import psutil
 import pytest
 
 from tests.arena.results import arena, records
@@ -73,6 +75,7 @@ def test_the_games_played_before_a_cluster_goes_down_are_kept(cluster, tmp_path)
     flags = "--scheduler", cluster.scheduler.address, "--games", 10**5, "--out", tmp_path / "out"
     with started("elf-arena", "random", *flags) as process:
         wait_until(lambda: any(tmp_path.glob("out/records/game-*")))
-        cluster.shutdown()
+        # Not `shutdown`, which can raise if Dask's own connections time out meanwhile.
+        psutil.Process(cluster.run_on_scheduler(os.getpid)).kill()
         assert "The cluster failed" in finish(process, 1)
     assert records(tmp_path / "out")

@@ -23,6 +23,12 @@ async def main(password="", tls_ca=None):
 
 asyncio.run(main(*sys.argv[1:]))
 """
+STATUS = """
+import httpx, ssl, sys
+
+trust = ssl.create_default_context(cafile="fullchain.pem")
+print(httpx.get(sys.argv[1], verify=trust, trust_env=False).status_code)
+"""
 
 
 def recipes():
@@ -75,7 +81,7 @@ def test_no_recipe_is_left_out():
     assert {heading: len(blocks) for heading, blocks in recipes().items()} == {
         **{"Hosting": 1, "Firewall": 1, "Backup": 1, "Restore": 1, "Password": 2, "TLS": 2},
         **{"As a service": 3, "The service's password and TLS": 2, "The service's backup": 2},
-        "Upgrade": 1,
+        **{"Upgrade": 1, "Distant friends": 2},
     }
 
 
@@ -95,6 +101,17 @@ def test_the_recipes_for_a_terminal(host):
             server.readline()
             assert joins(host, join)
             assert host.attempt(BOTS).returncode == 1
+
+
+def test_the_recipes_for_distant_friends(host):
+    page = recipes()
+    https, tunnel = page["Distant friends"]
+    host.run(page["TLS"][0].rpartition("elf-server")[0])
+    host.run("mv cert.pem fullchain.pem; mv key.pem privkey.pem")
+    for recipe, url in (https, "https://192.168.1.20"), (tunnel, "http://127.0.0.1"):
+        with host.running(recipe.partition("cloudflared")[0]) as web:
+            web.readline()
+            assert host.run(f"{sys.executable} - {url}:8011", input=STATUS) == "401\n"
 
 
 def test_the_recipes_for_a_service_work_together(host):
