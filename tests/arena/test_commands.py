@@ -16,6 +16,7 @@ def elf_bot(strategy):
     return f"cmd:elf-bot --strategy {strategy}"
 
 
+@pytest.mark.slow
 def test_a_strategy_plays_the_same_game_in_process_and_through_the_server(tmp_path):
     flags = "--seed", 5, "--games", 2, "--workers", 1, "--settings", '{"round_limit": 4}'
     arena("random", "steady", "steady", *flags, "--out", tmp_path / "in")
@@ -28,6 +29,7 @@ def test_a_strategy_plays_the_same_game_in_process_and_through_the_server(tmp_pa
     assert any(record.offers for record in inside)
 
 
+@pytest.mark.slow
 def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
     crashes, leaves = elf_bot(specimen("Dies")), elf_bot(specimen("Raises"))
     players = crashes, leaves, "cmd:echo no luck&& exit 3", elf_bot("steady")
@@ -50,6 +52,7 @@ def test_a_command_that_fails_is_played_out_and_reported(tmp_path):
         pytest.param("--name bot-1", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_bot_that_ignores_its_name_and_table_gets_its_own_seat(tmp_path, own_way):
     """The first command is gone by then, and its seat must not pass to the next."""
     flags = "--seed", 3, "--games", 1, "--settings", '{"round_limit": 2}'
@@ -62,6 +65,7 @@ def test_a_bot_that_ignores_its_name_and_table_gets_its_own_seat(tmp_path, own_w
     assert inside.moves == outside.moves
 
 
+@pytest.mark.slow
 def test_strategies_see_and_fail_the_same_beside_a_command(tmp_path):
     flags = "--seed", 1, "--games", 1, "--settings", '{"round_limit": 2}'
     players = [specimen(name) for name in ("CountsEvents", "Cheats", "Dies")]
@@ -105,6 +109,7 @@ def test_the_next_game_has_its_table_after_every_command_has_left():
     assert len(standings["faults"]) == 6
 
 
+@pytest.mark.slow
 def test_a_strategy_hears_a_commands_chat_and_answers_the_offer_that_it_waits_on(tmp_path):
     talker = f'cmd:"{sys.executable}" "{Path(__file__).with_name("talker.py")}"'
     flags = "--seats", 3, "--games", 1, "--settings", '{"round_limit": 3}', "--out", tmp_path

@@ -29,6 +29,7 @@ def saved_games(path, tournament=TOURNAMENT):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.slow
 def test_it_goes_on_after_an_interruption_as_if_there_had_been_none(tmp_path):
     players, lines = ("random", specimen("Passive")), tmp_path / "games.jsonl"
     flags = "--games", 10**5, "--workers", 1, "--out", tmp_path
@@ -45,6 +46,7 @@ def test_it_goes_on_after_an_interruption_as_if_there_had_been_none(tmp_path):
     assert resumed == untimed(json.loads((tmp_path / "standings.json").read_text()))
 
 
+@pytest.mark.slow
 def test_fewer_games_drop_no_result_and_the_timeout_stays(tmp_path):
     players = "steady", "random", "random"
     first = arena(*players, "--games", 6, "--timeout", 20, "--out", tmp_path)

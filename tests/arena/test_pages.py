@@ -48,6 +48,7 @@ def site(tmp_path_factory):
     return folder / "pages", arena(f"{NAME}=a", "b", "steady", *flags, cwd=folder)
 
 
+@pytest.mark.slow
 def test_names_and_output_stay_text(site):
     folder, _ = site
     game = folder / "games/game-000001.html"

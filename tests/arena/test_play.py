@@ -12,6 +12,7 @@ from tests.arena.results import arena, records
 from tests.bots.commands import finish, run, specimen, started, wait_until
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_result_at_any_worker_count():
     flags = "random", "steady", specimen("Forgetful"), specimen("Chatty"), "--games", 12
     alone = arena(*flags, "--seed", 1, "--workers", 1)
@@ -20,6 +21,7 @@ def test_one_seed_gives_one_result_at_any_worker_count():
     assert (alone["games"], alone["deals"], alone["faults"]) == (12, 3, [])
 
 
+@pytest.mark.slow
 def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
     problems = {
         "Raises": "raised KeyError",
@@ -58,6 +60,7 @@ def test_house_rules_apply_and_people_get_a_table_and_a_picture(tmp_path):
 
 @pytest.mark.parametrize("end", ["terminate", "kill"])
 @pytest.mark.skipif(sys.platform != "linux", reason="needs signals and setsid")
+@pytest.mark.slow
 def test_nothing_outlives_the_arena(end, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     command = "cmd:sleep 600 & setsid sleep 600 & sleep 600"
@@ -73,6 +76,7 @@ def test_nothing_outlives_the_arena(end, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("end", "status"), [("SIGHUP", 130), ("SIGKILL", -9)])
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.slow
 def test_a_worker_in_one_long_call_ends_with_the_arena(end, status, tmp_path, monkeypatch):
     monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
     with started("elf-arena", specimen("StuckInC"), "--workers", 1, "--timeout", 600) as process:

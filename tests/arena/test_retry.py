@@ -15,6 +15,7 @@ from tests.bots.commands import ROOT, run
 SAMPLE = ROOT / "tests/rules/format-1.json"
 
 
+@pytest.mark.slow
 def test_a_fault_comes_with_its_traceback_its_output_and_a_command_that_repeats_it(tmp_path):
     line = "print('.' * 40000, 'dice'); assert view.round < 2, self.random.random()"
     student(tmp_path, "Jo Müller", line=line)

@@ -53,6 +53,7 @@ def test_five_bots_play_every_game_together_with_fresh_strategies(server, tmp_pa
         }
 
 
+@pytest.mark.slow
 def test_processes_stay_together_and_their_names_step_aside(server):
     flags = "--table", "t", "--seats", 4, "--count", 2, "--games", 3, "--json"
     with ExitStack() as stack:
@@ -86,6 +87,7 @@ def test_it_is_an_outside_bot_and_nobody_waits_for_its_rematch(tmp_path, monkeyp
         assert not asyncio.run(awaited())
 
 
+@pytest.mark.slow
 def test_it_rides_out_a_crash_of_the_server(server, tmp_path, monkeypatch):
     monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
     flags = "--count", 3, "--games", 2, "--json"
@@ -100,6 +102,7 @@ def test_it_rides_out_a_crash_of_the_server(server, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.slow
 def test_it_leaves_when_told_to_stop_even_while_it_thinks(server, tmp_path, monkeypatch):
     monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))
     with started(*bot(server, "--count", 3, strategy="WaitsForFile")) as process:

@@ -152,6 +152,7 @@ def test_wrong_usage_exits_2(arguments):
 @pytest.mark.parametrize(
     "stop", [None, "SIGTERM", "SIGKILL", pytest.param("SIGINT", marks=pytest.mark.slow)], ids=str
 )
+@pytest.mark.slow
 def test_a_bot_that_never_connects_leaves_no_process_behind(tmp_path, stop):
     script, pids = tmp_path / "family.py", tmp_path / "pids"
     script.write_text(FAMILY)

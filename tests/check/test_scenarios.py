@@ -60,6 +60,7 @@ async def verdicts(command, names, timeout=30):
 
 
 @pytest.mark.parametrize("name", [slow(name) if name in ALIKE | LONG else name for name in NAMES])
+@pytest.mark.slow
 async def test_a_scenario_fails_the_bot_with_its_flaw(name):
     timeout = {"cut-connection": 8, "clock": 20}.get(name, 30)
     verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
@@ -85,6 +86,7 @@ async def test_a_correct_bot_passes_every_scenario(command):
     assert [verdict for verdict in found.values() if not verdict.passed] == []
 
 
+@pytest.mark.slow
 async def test_a_correct_bot_passes_the_short_scenarios():
     found = await verdicts([*BOT, "watch-prompts"], set(NAMES) - ALIKE - LONG)
     assert [verdict for verdict in found.values() if not verdict.passed] == []

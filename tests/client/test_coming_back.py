@@ -20,6 +20,7 @@ from tests.client.test_full_screen import RESULT, joining, start_and_predict
 from tests.games.proxy import Proxy
 
 
+@pytest.mark.slow
 async def test_a_move_made_while_the_server_is_down_arrives_when_it_is_back(server):
     async with friends(server, "bob", "cy") as (bob, _cy), joining(server) as ann:
         await start_and_predict(ann)
@@ -45,6 +46,7 @@ async def test_a_stream_that_dies_silently_is_noticed(server):
         assert "Reconnecting" in ann.written
 
 
+@pytest.mark.slow
 async def test_after_a_restore_the_client_starts_afresh_and_accuses_nobody(server, tmp_path):
     def restore():
         server.kill()
@@ -76,6 +78,7 @@ async def test_after_a_restore_the_client_starts_afresh_and_accuses_nobody(serve
         await ann.see("The shuffle checked out", pressing=ENTER)
 
 
+@pytest.mark.slow
 async def test_after_a_quit_the_same_host_and_name_return_to_the_game(server):
     async with friends(server, "bob", "cy", bot=True) as (bob, _cy):
         async with joining(server) as ann:

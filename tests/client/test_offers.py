@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager
 
+import pytest
+
 from elf import v1 as pb
 from elf_words.likely_offers import BACK, STAY_OUT
 from tests.client.games import friends
@@ -138,6 +140,7 @@ async def test_a_whisper_rings_and_a_key_answers_it(server):
         assert bells(ann) == before + 1
 
 
+@pytest.mark.slow
 async def test_in_plain_mode_offers_are_made_and_answered_by_number(server):
     async with (
         friends(server, "bob", "cy", first_challenger=1) as (bob, cy),

@@ -4,6 +4,8 @@ import asyncio
 import re
 from subprocess import PIPE
 
+import pytest
+
 from elf import v1 as pb
 from elf_client.storage.records import saved_records
 from elf_client.table.scene import Scene
@@ -48,6 +50,7 @@ async def test_each_line_answers_the_next_question_and_a_mistake_gets_a_hint(ser
     assert re.fullmatch(r"[ -~\n]*", text)
 
 
+@pytest.mark.slow
 async def test_input_that_ends_early_keeps_the_seat_and_at_the_result_it_quits(server):
     async with friends(server, "bob", "cy", round_limit=1):
         status, text, errors = await piped("\n\n\n", *at(server))

@@ -56,6 +56,7 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
     assert list((data_folder() / "solo").iterdir()) == []
 
 
+@pytest.mark.slow
 async def test_a_solo_game_that_is_killed_leaves_no_process_and_is_resumed_with_its_bots():
     async with in_terminal("elf-client", "--solo") as ann:
         await start_and_predict(ann)
@@ -70,6 +71,7 @@ async def test_a_solo_game_that_is_killed_leaves_no_process_and_is_resumed_with_
     assert {move.made_by for move in record.moves} == {pb.MADE_BY_PLAYER}
 
 
+@pytest.mark.slow
 async def test_after_a_crash_the_game_goes_on_without_colour_or_unicode(server):
     async with friends(server, "Zoë", "cy"):
         async with in_terminal("elf-client", *at(server)) as ann:
@@ -95,6 +97,7 @@ async def test_a_signal_gives_the_terminal_back():
         assert ann.written.rindex(f"\x1b[?{mode}l") > ann.written.rindex(f"\x1b[?{mode}h")
 
 
+@pytest.mark.slow
 async def test_in_plain_mode_a_line_typed_too_early_answers_nothing(server):
     async with friends(server, "bob", "cy") as (bob, _cy):
         bob.playing.clear()

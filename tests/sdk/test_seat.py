@@ -95,6 +95,7 @@ async def test_an_illegal_move_is_raised_and_following_again_brings_the_prompt_b
 
 
 @pytest.mark.parametrize("others_move_on", [False, True], ids=["behind", "past our last event"])
+@pytest.mark.slow
 async def test_a_server_that_went_back_in_time_is_followed_afresh(
     connection, server, others_move_on
 ):
@@ -122,6 +123,7 @@ async def test_a_server_that_went_back_in_time_is_followed_afresh(
         assert (await anext(responses)).view.prediction == [1, 2, 3]
 
 
+@pytest.mark.slow
 async def test_an_answer_to_a_prompt_of_the_lost_time_is_dropped(connection, server):
     seats = ann, *_ = await sit_down(connection)
     server.stop()

@@ -34,6 +34,7 @@ def complaint(machine):
     return done.stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_at_every_start_and_costs_nothing(machine):
     machine.fill_disk()
     assert all("the disk is full" in complaint(machine) for _ in range(2))

@@ -81,6 +81,7 @@ async def test_play_goes_on_after_the_disk_was_full(server, client):
 
 
 @pytest.mark.parametrize("number", ["SIGTERM", "SIGINT", "SIGHUP"])
+@pytest.mark.slow
 async def test_a_signal_ends_the_streams_as_a_restart_and_exits_0(tmp_path, client, number):
     with running(tmp_path) as process:
         await client.connect(process.port)
@@ -123,6 +124,7 @@ async def test_it_offers_health_reflection_and_metrics_and_says_how_to_join(tmp_
         assert "warning: whoever knows the --seed" in process.stderr.read()
 
 
+@pytest.mark.slow
 async def test_a_log_that_nobody_reads_stops_no_game(tmp_path, client):
     with running(tmp_path) as process:
         await client.connect(process.port)
@@ -202,6 +204,7 @@ def test_a_warning_comes_neither_before_the_invitation_nor_into_it(tmp_path):
     assert re.fullmatch(invitation, first_write)
 
 
+@pytest.mark.slow
 def test_what_stops_it_from_starting_gets_one_sentence_and_exit_1(server, tmp_path):
     (tmp_path / "file").write_text("not a certificate")
     for data, flags, words in [

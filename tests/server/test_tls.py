@@ -36,6 +36,7 @@ def start(tmp_path):
         (f"-passout pass:secret {CURVE}prime256v1", {1}, "has a passphrase"),
     ],
 )
+@pytest.mark.slow
 def test_a_key_that_does_not_work_is_named(tmp_path, start, key, statuses, words):
     make = "openssl req -x509 -subj /CN=e -addext subjectAltName=IP:127.0.0.1 -out cert -keyout key"
     subprocess.run(f"{make} {key}".split(), cwd=tmp_path, check=True, capture_output=True)

@@ -65,7 +65,8 @@ class Tab:
             async for text in self.socket:
                 self.take(json.loads(text))
                 if '"heartbeat":true' in text:
-                    await self.socket.send("")
+                    with suppress(ConnectionClosed):  # The last messages are still to be read.
+                        await self.socket.send("")
         self.is_closed = True
         self._changed.set()
 
