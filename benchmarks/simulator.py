@@ -56,7 +56,7 @@ def _batch() -> Callable[[], float]:
     games, lots = elf_steine_v1.batch_env(_GAMES, seats=4), np.random.default_rng(1)
     step = games.reset(seed=1)
     # A random rank for each action. Drawing them anew at each step would cost more than the step.
-    ranks = lots.integers(1, 128, (2 * _GAMES, step.action_mask.shape[1]), np.int8)
+    ranks = lots.integers(1, 128, (2 * _GAMES, step.action_mask.shape[1]), np.int16)
 
     def lap() -> float:
         nonlocal step

@@ -136,11 +136,11 @@ def test_a_batch_plays_as_the_rules_do(seats):
 
 def take_real_shuffle(positions, game, referee, settings):
     """Whether that changed the cards to deal."""
-    table, real = positions.tables[game], referee.deck()
+    table, real = positions["table"][game], referee.deck()
     places = (table["top"] + np.arange(table["deck_size"])) % RING
-    own, old = positions.decks[game, places].tolist(), max(referee.checked_to - table["top"], 0)
+    own, old = positions["deck"][game, places].tolist(), max(referee.checked_to - table["top"], 0)
     assert (own[:old], sorted(own)) == (real[:old], sorted(real))
-    positions.decks[game, places], referee.checked_to = real, table["top"] + len(real)
+    positions["deck"][game, places], referee.checked_to = real, table["top"] + len(real)
     if not settings.HasField("first_challenger"):
         table["first_challenger"] = referee.first_challenger()
     if table["phase"] != DEAL:

@@ -11,7 +11,7 @@ from elf_bots.local_game import play_local_game
 from elf_bots.rl import elf_steine_v1
 from elf_bots.simulator import actions
 from elf_bots.simulator.observation import PairSeen, SeatSeen, TableSeen
-from elf_bots.simulator.records import observation_type, secrets_type, width
+from elf_bots.simulator.records import observation_layout, secrets_layout, width
 from elf_bots.strategy import new_strategy
 
 # PettingZoo frowns on an observation with a mask in it, except in its own games.
@@ -43,8 +43,15 @@ def play(env, seed):
         env.step(action)
 
 
+def as_floats(record):
+    if record.subdtype:
+        return np.dtype((as_floats(record.base), record.shape))
+    parts = [(name, as_floats(record[name])) for name in record.names or ()]
+    return np.dtype(parts or np.float32)
+
+
 def by_name(observation):
-    return observation["observation"].view(observation_type(4))[0]
+    return observation["observation"].view(as_floats(observation_layout(4).record))[0]
 
 
 def predicted(seed, others):
@@ -74,7 +81,7 @@ def test_what_an_agent_cannot_know_is_in_the_state_and_not_in_its_observation():
     state, size = other.state(), len(seen[0])
     assert other.state_space.contains(state)
     assert state[:size].tolist() == other.observe("player_1")["observation"].tolist()
-    secrets = state[size:].view(secrets_type(4))[0]
+    secrets = state[size:].view(as_floats(secrets_layout(4).record))[0]
     assert (secrets["predictions"] * 11).round().tolist() == [[5] * 4] * 3 + [[2] * 4]
     assert secrets["seats"]["is_ahead"].tolist() == [0, 0, 0, 1]
     assert [hand > 0 for hand in secrets["seats"]["hand_sum"]] == [True, False, False, False]
@@ -174,10 +181,10 @@ class TestBatch:
     def test_its_lot_and_its_shuffles_are_even(self):
         games = elf_steine_v1.batch_env(13_000)
         games.reset(seed=1)
-        lots = np.bincount(games.positions.tables["first_challenger"])
+        lots = np.bincount(games.positions["table"]["first_challenger"])
         assert lots.tolist() == pytest.approx([3250] * 4, rel=0.06)
         for place in 0, 51:
-            cards = np.bincount(games.positions.decks[:, place])[2:]
+            cards = np.bincount(games.positions["deck"][:, place])[2:]
             assert cards.tolist() == pytest.approx([1000] * 8 + [5000], rel=0.12)
 
     def test_its_state_is_that_of_the_single_game(self):

@@ -48,28 +48,28 @@ def allow(position: Position, mask: MutableSequence[int]) -> None:
     table, seats, _ = position
     own = seats[table.turn]
     if table.phase == DUEL:
-        mask[PASS] = table.plays > 0
+        mask[PASS], may_oppose = table.plays > 0, table.turn != table.challenger
         for value in range(VALUES):
             mask[FOR + value] = own.hand[value] > 0
-            mask[AGAINST + value] = own.hand[value] > 0 and table.turn != table.challenger
+            mask[AGAINST + value] = (own.hand[value] > 0) & may_oppose
     elif table.phase == PREDICT:
         for stones in range(table.n + 1):
-            mask[predicting(table.seats, stones)] = 1
+            mask[predicting(len(seats), stones)] = 1
     elif table.phase == DEAL:
         left = table.n - table.parts
-        for steps in range(table.seats):
+        for steps in range(len(seats)):
             # No two actions do the same, and the challenger needs a card to open with.
             mask[at_seat(steps, DEAL_ONE)] = left > 1
             mask[at_seat(steps, DEAL_HALF)] = left > 2
             mask[at_seat(steps, DEAL_REST)] = steps == 0 or own.cards + own.dealt > 0
     elif table.phase == CHALLENGE:
         mask[MIDDLE] = 1
-        for steps in range(table.seats):
+        for steps in range(len(seats)):
             mask[at_seat(steps, ROB)] = (
-                seats[rules.clockwise(table.seats, table.turn, steps)].stones > 0
+                seats[rules.clockwise(len(seats), table.turn, steps)].stones > 0
             )
     elif table.phase == AWARD:
-        for steps in range(table.seats):
+        for steps in range(len(seats)):
             mask[at_seat(steps, GIVE)] = 1
 
 
@@ -78,17 +78,15 @@ def take(position: Position, action: int) -> None:
     table = position.table
     if action == PASS:
         rules.pass_turn(position)
-    elif action < AGAINST:
-        rules.play(position, action - FOR + LOWEST, True)
     elif action < MIDDLE:
-        rules.play(position, action - AGAINST + LOWEST, False)
+        rules.play(position, (action - FOR) % VALUES + LOWEST, action < AGAINST)
     elif action == MIDDLE:
         rules.challenge(position, NOBODY)
     elif table.phase == PREDICT:
-        rules.predict(position, action - predicting(table.seats, 0))
+        rules.predict(position, action - predicting(len(position.seats), 0))
     else:
         steps, kind = divmod(action - BY_SEAT, PER_SEAT)
-        seat = rules.clockwise(table.seats, table.turn, steps)
+        seat = rules.clockwise(len(position.seats), table.turn, steps)
         if kind == ROB:
             rules.challenge(position, seat)
         elif kind == GIVE:

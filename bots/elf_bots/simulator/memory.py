@@ -12,12 +12,12 @@ def forget_all(position: Position) -> None:
     table.counted_from = table.cards
     for value in range(VALUES):
         table.under[value] = 0
-    usual = 0.55 * min(table.n, 14) / table.seats
-    for one in range(table.seats):
+    usual = 0.55 * min(table.n, 14) / len(seats)
+    for one in range(len(seats)):
         seat = seats[one]
         seat.kept = seat.robs = seat.contests = seat.meddles = seat.takes = 0.0
         seat.spends, seat.awards = 1.0, 0
-        for other in range(table.seats):
+        for other in range(len(seats)):
             pair = pairs[one][other]
             pair.gave = pair.robbed = pair.backed = 0
             for number in range(GUESSES):
@@ -43,7 +43,7 @@ def note_challenge(position: Position, holder: int) -> None:
     challenger = seats[table.turn]
     if table.round > 1:
         challenger.robs += 0.5 * (2 * (holder != NOBODY) - 1 - challenger.robs)
-    for other in range(table.seats):
+    for other in range(len(seats)):
         pair, held = pairs[table.turn][other], seats[other].stones
         if other == holder:
             pair.robbed += 1
@@ -55,10 +55,8 @@ def note_challenge(position: Position, holder: int) -> None:
 def note_answer(position: Position, plays: bool, could_win: bool) -> None:
     """A card or a pass in a duel that is under way. With `could_win` the stone could be its own."""
     seat = position.seats[position.table.turn]
-    if could_win:
-        seat.contests += 0.3 * (2 * plays - 1 - seat.contests)
-    else:
-        seat.meddles += 0.25 * (2 * plays - 1 - seat.meddles)
+    seat.contests += 0.3 * could_win * (2 * plays - 1 - seat.contests)
+    seat.meddles += 0.25 * (not could_win) * (2 * plays - 1 - seat.meddles)
 
 
 def note_card(position: Position, value: int, is_for: bool) -> None:
@@ -66,10 +64,9 @@ def note_card(position: Position, value: int, is_for: bool) -> None:
     bottom = table.top + table.deck_size
     table.played[(bottom + table.plays) % RING] = value
     table.pile[(bottom + table.plays) % RING] = bottom
-    if table.turn != table.challenger:
-        pairs[table.turn][table.challenger].backed += 1 if is_for else -1
-        if table.defender != NOBODY and table.defender != table.turn:
-            pairs[table.turn][table.defender].backed += -1 if is_for else 1
+    own, side = pairs[table.turn], (2 * is_for - 1) * (table.turn != table.challenger)
+    own[table.challenger].backed += side
+    own[table.defender].backed -= side * (table.defender != NOBODY) * (table.defender != table.turn)
 
 
 def note_award(position: Position, receiver: int) -> None:
@@ -78,7 +75,7 @@ def note_award(position: Position, receiver: int) -> None:
     giver.awards += 1
     giver.takes += (2 * (receiver == table.turn) - 1 - giver.takes) / (giver.awards + 0.7)
     pairs[table.turn][receiver].gave += 1
-    for other in range(table.seats):
+    for other in range(len(seats)):
         seats[other].spends += 0.5 * (seats[other].plays - seats[other].spends)
         pair, held = pairs[table.turn][other], seats[other].stones
         if other == receiver:
@@ -91,7 +88,7 @@ def note_award(position: Position, receiver: int) -> None:
 
 def note_stones(position: Position, holder: int) -> None:
     """After that seat has won or lost a stone."""
-    for one in range(position.table.seats):
+    for one in range(len(position.seats)):
         _compare(position.pairs[one][holder], position.seats[holder].stones)
 
 

@@ -27,92 +27,92 @@ from elf_bots.simulator.position import (
 
 def up_to(most: int | list[int]) -> Any:
     if isinstance(most, list):
-        return field(default_factory=lambda: [0.0] * len(most), metadata={"most": most})
-    return field(default=0.0, metadata={"most": most})
+        return field(default_factory=lambda: [0] * len(most), metadata={"most": most})
+    return field(default=0, metadata={"most": most})
 
 
 @dataclass(slots=True)
 class TableSeen:
     # The phase
-    predicting: float = 0
-    dealing: float = 0
-    challenging: float = 0
-    duelling: float = 0
-    awarding: float = 0
-    over: float = 0
+    predicting: bool = False
+    dealing: bool = False
+    challenging: bool = False
+    duelling: bool = False
+    awarding: bool = False
+    over: bool = False
     # The settings
-    three_seats: float = 0
-    seats: float = up_to(6)  # Beyond four.
-    stones: float = up_to(20)  # Beyond eleven.
-    squared: float = 0
-    exact: float = 0
-    challenger_wins_ties: float = 0
+    three_seats: bool = False
+    seats: int = up_to(6)  # Beyond four.
+    stones: int = up_to(20)  # Beyond eleven.
+    squared: bool = False
+    exact: bool = False
+    challenger_wins_ties: bool = False
     # How near the end is. Spare cards are those that the deck has beyond the next round's deal.
-    round: float = up_to(20)
-    late: float = 0  # After round N + 8.
-    middle: float = up_to(11)
-    middle_empty: float = 0
-    middle_nearly_empty: float = 0
+    round: int = up_to(20)
+    late: bool = False  # After round N + 8.
+    middle: int = up_to(11)
+    middle_empty: bool = False
+    middle_nearly_empty: bool = False
     spare_cards: float = 0
-    last_round: float = 0  # Unless more cards are played.
+    last_round: bool = False  # Unless more cards are played.
     cards_short: float = 0
-    few_cards_short: float = up_to(4)
+    few_cards_short: int = up_to(4)
     spare_for_a_round: float = 0
-    last_but_one: float = 0
-    few_cards_short_next_round: float = up_to(4)
-    last_but_two: float = 0
+    last_but_one: bool = False
+    few_cards_short_next_round: int = up_to(4)
+    last_but_two: bool = False
     # The duel
-    opening: float = 0
-    challenger_leads: float = 0
-    needed: float = up_to(20)  # By the side that is behind.
-    one_card_would_do: float = 0
-    two_cards_would_do: float = 0
-    the_hand_would_do: float = 0
-    plays: float = up_to(12)
-    undefended: float = 0
-    from_the_middle: float = 0
-    could_take_lead: float = 0
-    pass_ends_duel: float = 0
+    opening: bool = False
+    challenger_leads: bool = False
+    needed: int = up_to(20)  # By the side that is behind.
+    one_card_would_do: bool = False
+    two_cards_would_do: bool = False
+    the_hand_would_do: bool = False
+    plays: int = up_to(12)
+    undefended: bool = False
+    from_the_middle: bool = False
+    could_take_lead: bool = False
+    pass_ends_duel: bool = False
     # The viewer's prediction, as the stones lie
-    error: float = up_to(10)
-    missing: float = up_to(10)
-    surplus: float = up_to(5)
-    none_missing: float = 0
-    predicted: float = up_to(12)
+    error: int = up_to(10)
+    missing: int = up_to(10)
+    surplus: int = up_to(5)
+    none_missing: bool = False
+    predicted: int = up_to(12)
     margin: float = up_to(4)  # Over the best of the others, by the guesses at their predictions.
     # Cards
     left_to_deal: float = 0
-    next_card: float = up_to(10)  # In a sighted deal,
+    next_card: int = up_to(10)  # In a sighted deal,
     sum_to_deal: float = 0  # and this too.
-    hand_sum: float = up_to(100)
-    hand: list[float] = up_to([2] * 8 + [8])  # By value. Four ranks count ten.
-    under_the_deck: list[float] = up_to([4] * 8 + [16])  # Seen, and not yet dealt again.
+    hand_sum: int = up_to(100)
+    hand: list[int] = up_to([2] * 8 + [8])  # By value. Four ranks count ten.
+    under_the_deck: list[int] = up_to([4] * 8 + [16])  # Seen, and not yet dealt again.
 
 
 @dataclass(slots=True)
 class SeatSeen:
-    is_viewer: float = 0
-    has_turn: float = 0  # While predicting: its stones are to be predicted now.
-    is_challenger: float = 0
-    is_defender: float = 0
-    is_holder: float = 0
-    is_leader: float = 0
-    deals_in: float = up_to(5)  # Rounds.
-    deals_again: float = 0  # Even if no more cards are played.
-    stones: float = up_to(5)
-    cards: float = up_to(20)
-    few_cards: float = up_to(3)
+    is_viewer: bool = False
+    has_turn: bool = False  # While predicting: its stones are to be predicted now.
+    is_challenger: bool = False
+    is_defender: bool = False
+    is_holder: bool = False
+    is_leader: bool = False
+    deals_in: int = up_to(5)  # Rounds.
+    deals_again: bool = False  # Even if no more cards are played.
+    stones: int = up_to(5)
+    cards: int = up_to(20)
+    few_cards: int = up_to(3)
     # By the viewer's prediction
-    is_predicted: float = 0
-    predicted: float = up_to(5)
-    short: float = up_to(3)
-    has_too_few: float = 0
-    has_too_many: float = 0
+    is_predicted: bool = False
+    predicted: int = up_to(5)
+    short: int = up_to(3)
+    has_too_few: bool = False
+    has_too_many: bool = False
     # This round
     dealt: float = 0
-    sum_for: float = up_to(25)
-    sum_against: float = up_to(25)
-    has_passed: float = 0
+    sum_for: int = up_to(25)
+    sum_against: int = up_to(25)
+    has_passed: bool = False
     # Its habits, as in `position.Seat`
     kept: float = 0
     robs: float = 0
@@ -120,8 +120,8 @@ class SeatSeen:
     meddles: float = 0
     takes: float = 0
     spends: float = up_to(3)
-    awards: float = up_to(4)
-    backed_viewer: float = up_to(6)
+    awards: int = up_to(4)
+    backed_viewer: int = up_to(6)
     # By the guesses at its prediction
     error_gap: float = up_to(4)  # Its error less the viewer's.
     missing: float = up_to(8)
@@ -139,9 +139,9 @@ class SeatSeen:
 
 @dataclass(slots=True)
 class PairSeen:
-    gave: float = up_to(4)
-    robbed: float = up_to(4)
-    backed: float = up_to(8)
+    gave: int = up_to(4)
+    robbed: int = up_to(4)
+    backed: int = up_to(8)
 
 
 # Much of what follows is written without branches, with `&` for `and`. In a batch, every game would
@@ -188,13 +188,14 @@ def _see_progress(position: Position, seen: TableSeen) -> None:
 
 def _see_cards(position: Position, viewer: int, seen: TableSeen) -> None:
     table, hand = position.table, position.seats[viewer].hand
-    best = second = hand_sum = 0
-    for index in range(VALUES):
-        count, value = hand[index], index + LOWEST
-        hand_sum += count * value
-        second = max(second, max(best * (count > 0), value * (count > 1)))
-        best = max(best, value * (count > 0))
-        seen.hand[index], seen.under_the_deck[index] = count, table.under[index]
+    held = best = second = hand_sum = 0
+    for value in range(LOWEST + VALUES - 1, 0, -1):
+        if value >= LOWEST:
+            seen.hand[value - LOWEST] = hand[value - LOWEST]
+            seen.under_the_deck[value - LOWEST] = table.under[value - LOWEST]
+            held += hand[value - LOWEST]
+        # Each card that is worth this much or more adds one.
+        best, second, hand_sum = best + (held > 0), second + (held > 1), hand_sum + held
     seen.hand_sum = hand_sum
 
     phase, opened = table.phase, table.plays > 0
@@ -212,9 +213,10 @@ def _see_cards(position: Position, viewer: int, seen: TableSeen) -> None:
     seen.pass_ends_duel = under_way & (rules.next_in_duel(position, table.turn) == NOBODY)
 
     dealing = (phase == DEAL) & (table.turn == viewer)
-    seen.left_to_deal = dealing * (table.n - table.parts) / table.n
-    seen.next_card = seen.sum_to_deal = 0
-    if table.sighted and dealing:
+    seen.left_to_deal = seen.sum_to_deal = seen.next_card = 0
+    if dealing:
+        seen.left_to_deal = (table.n - table.parts) / table.n
+    if dealing and table.sighted:
         seen.next_card = table.drawn[table.parts]
         for card in range(table.parts, table.n):
             seen.sum_to_deal += table.drawn[card] / (11 * table.n)
@@ -267,43 +269,43 @@ def _see_seats(position: Position, viewer: int, all_seen: list[SeatSeen]) -> Non
 def _see_guesses(
     position: Position, viewer: int, own_error: int, table_seen: TableSeen, seen: list[SeatSeen]
 ) -> None:
+    """It builds on what `_see_seats` has filled in."""
     table, seats, pairs = position
-    count, least, own = len(seats), 1000.0, pairs[viewer]
+    count, least = len(seats), 1000.0
     for steps in range(count):
         one = rules.clockwise(count, viewer, steps)
         missing = surplus = wishes = shared_wishes = 0.0
         row = pairs[one]
-        for other in range(count):
+        for other in range(count):  # No calls here: uncompiled, they slow a large table down.
             pair = row[other]
             missing += pair.missing
             surplus += pair.surplus
             wish = pair.wants_more * pair.wants_more + 0.01
             wishes += wish
-            shared_wishes += wish * (own[other].predicted > seats[other].stones)
+            shared_wishes += wish * seen[(other - viewer) % count].has_too_few
         about, gap = seen[steps], missing + surplus - own_error
         about.error_gap, about.missing, about.surplus = gap, missing, surplus
-        about.wants_a_stone = pairs[one][one].wants_more
-        about.wants_viewer_to_have_one = pairs[one][viewer].wants_more
+        about.wants_a_stone = row[one].wants_more
+        about.wants_viewer_to_have_one = row[viewer].wants_more
         about.would_award_well = shared_wishes / wishes
         if steps:
-            least = min(least, gap)
+            least = gap if gap < least else least
     table_seen.margin = least
 
-    leader, opened, per_rival = rules.leader(table), table.plays > 0, 1 / (count - 1)
+    leader, opened, per_rival = pairs[rules.leader(table)], min(table.plays, 1), 1 / (count - 1)
     for steps in range(count):
         other = rules.clockwise(count, viewer, steps)
         more = fewer = 0.0
         if_given = if_robbed = 1000.0
-        for rival in range(1, count):  # No calls here: uncompiled, they slow a large table down.
-            one = viewer + rival
-            pair, gap = pairs[one if one < count else one - count][other], seen[rival].error_gap
+        for rival in range(1, count):
+            pair, gap = pairs[(viewer + rival) % count][other], seen[rival].error_gap
             more += pair.wants_more
             fewer += pair.wants_fewer
             given, robbed = gap - 2.0 * pair.wants_more, gap - 2.0 * pair.wants_fewer
             if_given = given if given < if_given else if_given
             if_robbed = robbed if robbed < if_robbed else if_robbed
-        short, about = own[other].predicted - seats[other].stones, seen[steps]
+        about = seen[steps]
         about.others_want_more, about.others_want_fewer = more * per_rival, fewer * per_rival
-        about.leader_wants_more = opened * pairs[leader][other].wants_more
-        about.margin_if_given = if_given + 2 * (short > 0)
-        about.margin_if_robbed = (seats[other].stones > 0) * (if_robbed + 2 * (short < 0))
+        about.leader_wants_more = opened * leader[other].wants_more
+        about.margin_if_given = if_given + 2 * about.has_too_few
+        about.margin_if_robbed = min(about.stones, 1) * (if_robbed + 2 * about.has_too_many)

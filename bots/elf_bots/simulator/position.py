@@ -84,9 +84,9 @@ class Seat:
 class Pair:
     """What one seat has to do with another, or with itself."""
 
-    gave: float = 0  # Stones.
-    robbed: float = 0  # Challenges.
-    backed: float = 0  # Cards for the other's side, less those against it.
+    gave: int = 0  # Stones.
+    robbed: int = 0  # Challenges.
+    backed: int = 0  # Cards for the other's side, less those against it.
     # A guess at what the one predicted for the other, and how that stands to the stones held.
     chances: list[float] = numbers(GUESSES, 0.0)
     wants_more: float = 0.0

@@ -5,7 +5,7 @@ from dataclasses import fields
 from functools import cache
 from itertools import chain
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +18,13 @@ Floats: TypeAlias = NDArray[np.float32]
 
 
 @cache
-def record_type(kind: Any) -> np.dtype[np.void]:
+def record_type(kind: Any, real: type = np.float32) -> np.dtype[np.void]:
     blank = kind()
     return np.dtype(
         [
             (
                 each.name,
-                np.int32 if each.type in (int, list[int]) else np.float32,
+                real if each.type in (float, list[float]) else np.int32,
                 np.shape(getattr(blank, each.name)),
             )
             for each in fields(kind)
@@ -43,33 +43,37 @@ def index(kind: type, name: str) -> int:
     return int(record_type(kind).fields[name][1]) // 4  # type: ignore[index]
 
 
-@cache
-def observation_type(seats: int) -> np.dtype[np.void]:
-    return np.dtype(
-        [
-            ("table", record_type(TableSeen)),
-            ("seats", record_type(SeatSeen), seats),
-            ("pairs", record_type(PairSeen), (seats, seats)),
-        ]
-    )
+class Layout(NamedTuple):
+    """Of a row of numbers."""
+
+    record: np.dtype[np.void]
+    scales: Floats
+    whole: NDArray[np.int32]  # -1 where the record holds a whole number, else 0.
 
 
 @cache
-def secrets_type(seats: int) -> np.dtype[np.void]:
-    return np.dtype(
-        [("seats", record_type(SeatSecrets), seats), ("predictions", np.float32, (seats, seats))]
-    )
-
-
-@cache
-def observation_scales(seats: int) -> Floats:
+def observation_layout(seats: int) -> Layout:
+    parts = [
+        ("table", record_type(TableSeen)),
+        ("seats", record_type(SeatSeen), seats),
+        ("pairs", record_type(PairSeen), (seats, seats)),
+    ]
     mosts = _mosts(TableSeen) + _mosts(SeatSeen) * seats + _mosts(PairSeen) * seats**2
-    return np.reciprocal(np.array(mosts, np.float32))
+    return _layout(np.dtype(parts), mosts)
 
 
 @cache
-def secrets_scales(seats: int) -> Floats:
-    return np.reciprocal(np.array(_mosts(SeatSecrets) * seats + [1] * seats**2, np.float32))
+def secrets_layout(seats: int) -> Layout:
+    parts = [
+        ("seats", record_type(SeatSecrets), seats),
+        ("predictions", np.float32, (seats, seats)),
+    ]
+    return _layout(np.dtype(parts), _mosts(SeatSecrets) * seats + [1] * seats**2)
+
+
+def _layout(record: np.dtype[np.void], mosts: list[int]) -> Layout:
+    whole = -(np.ones(1, record).view(np.int32) == 1).astype(np.int32)
+    return Layout(record, np.reciprocal(np.array(mosts, np.float32)), whole)
 
 
 def _mosts(kind: Any) -> list[int]:
@@ -86,7 +90,9 @@ def observation_of(position: Position, viewer: int, with_pairs: bool = True) -> 
         pairs = [[PairSeen() for _ in seats] for _ in seats]
         observe_pairs(position, viewer, pairs)
         row += chain.from_iterable(map(_values(PairSeen), chain.from_iterable(pairs)))
-    return (np.array(row, np.float32) * observation_scales(len(seats))[: len(row)]).clip(-1, 1)
+    return (np.array(row, np.float32) * observation_layout(len(seats)).scales[: len(row)]).clip(
+        -1, 1
+    )
 
 
 def secrets_of(position: Position, viewer: int) -> Floats:
@@ -94,7 +100,7 @@ def secrets_of(position: Position, viewer: int) -> Floats:
     predictions = [[0.0] * len(seats) for _ in seats]
     reveal(position, viewer, seats, predictions)
     row = np.array([*chain(*map(_values(SeatSecrets), seats), *predictions)], np.float32)
-    return (row * secrets_scales(len(seats))).clip(-1, 1)
+    return (row * secrets_layout(len(seats)).scales).clip(-1, 1)
 
 
 def copy_of(position: Position) -> Position:

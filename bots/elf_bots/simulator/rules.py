@@ -26,12 +26,12 @@ def start(position: Position) -> None:
     table.phase, table.turn, table.challenger = PREDICT, 0, NOBODY
     table.round = table.top = table.parts = 0
     table.middle, table.deck_size = table.n, table.cards
-    for one in range(table.seats):
+    for one in range(len(seats)):
         seat = seats[one]
         seat.stones = seat.cards = seat.has_predicted = 0
         for value in range(VALUES):
             seat.hand[value] = 0
-        for other in range(table.seats):
+        for other in range(len(seats)):
             pairs[one][other].predicted = 0
     _clear_round(position)
     memory.forget_all(position)
@@ -40,13 +40,13 @@ def start(position: Position) -> None:
 def predict(position: Position, stones: int) -> None:
     """For one seat after another, the player's own first. Here the players take turns."""
     table, seats, pairs = position
-    pairs[table.turn][clockwise(table.seats, table.turn, table.parts)].predicted = stones
+    pairs[table.turn][clockwise(len(seats), table.turn, table.parts)].predicted = stones
     table.parts += 1
-    if table.parts == table.seats:
+    if table.parts == len(seats):
         seats[table.turn].has_predicted = 1
         table.parts = 0
         table.turn += 1
-        if table.turn == table.seats:
+        if table.turn == len(seats):
             begin_round(table, table.first_challenger)
 
 
@@ -94,14 +94,13 @@ def play(position: Position, value: int, is_for: bool) -> None:
     seat.hand[value - LOWEST] -= 1
     seat.cards -= 1
     seat.plays += 1
-    if is_for:
-        seat.sum_for += value
-        table.total_for += value
-    else:
-        seat.sum_against += value
-        table.total_against += value
-        if table.defender == NOBODY:
-            table.defender = table.turn
+    in_favour = value * is_for
+    seat.sum_for += in_favour
+    table.total_for += in_favour
+    seat.sum_against += value - in_favour
+    table.total_against += value - in_favour
+    if (table.defender == NOBODY) & (not is_for):
+        table.defender = table.turn
     table.plays += 1
     table.last_player = table.turn
     _move_on(position)
@@ -131,14 +130,14 @@ def award(position: Position, receiver: int) -> None:
     if table.middle == 0 or table.deck_size < table.n or table.round >= table.round_limit:
         table.phase, table.turn = OVER, NOBODY
     else:
-        begin_round(table, clockwise(table.seats, table.challenger, 1))
+        begin_round(table, clockwise(len(seats), table.challenger, 1))
 
 
 def _clear_round(position: Position) -> None:
     table = position.table
     table.holder = table.defender = table.last_player = NOBODY
     table.total_for = table.total_against = table.plays = 0
-    for one in range(table.seats):
+    for one in range(len(position.seats)):
         seat = position.seats[one]
         seat.dealt = seat.sum_for = seat.sum_against = seat.plays = seat.passes = 0
 
@@ -147,17 +146,16 @@ def _clear_round(position: Position) -> None:
 
 
 def clockwise(seats: int, seat: int, steps: int) -> int:
-    """For less than once round the table. A remainder would cost more than the rest of a move."""
-    return seat + steps - seats * (seat + steps >= seats)
+    return (seat + steps) % seats
 
 
 def next_in_duel(position: Position, seat: int) -> int:
     """The next seat with a card, or nobody once it is back with whoever played last."""
-    table = position.table
+    table, seats, _ = position
     found = NOBODY
-    for steps in range(table.seats - 1, 0, -1):
-        other = clockwise(table.seats, seat, steps)
-        found = other if position.seats[other].cards > 0 else found
+    for steps in range(len(seats) - 1, 0, -1):
+        other = clockwise(len(seats), seat, steps)
+        found = other if seats[other].cards > 0 else found
         found = NOBODY if other == table.last_player else found
     return found
 
@@ -199,6 +197,6 @@ def miss(table: Table, gap: int) -> int:
 def error(position: Position, seat: int) -> int:
     table, seats, pairs = position
     total = 0
-    for other in range(table.seats):
+    for other in range(len(seats)):
         total += miss(table, pairs[seat][other].predicted - seats[other].stones)
     return total

@@ -28,11 +28,11 @@ def reveal(
 ) -> None:
     """Both go by seat, clockwise from the viewer's."""
     table, own_error = position.table, rules.error(position, viewer)
-    for steps in range(table.seats):
-        one = rules.clockwise(table.seats, viewer, steps)
+    for steps in range(len(position.seats)):
+        one = rules.clockwise(len(position.seats), viewer, steps)
         missing = surplus = more = fewer = both_miss = 0
-        for more_steps in range(table.seats):
-            other = rules.clockwise(table.seats, viewer, more_steps)
+        for more_steps in range(len(position.seats)):
+            other = rules.clockwise(len(position.seats), viewer, more_steps)
             theirs = position.pairs[one][other].predicted
             own, held = position.pairs[viewer][other].predicted, position.seats[other].stones
             predictions[steps][more_steps] = theirs / table.n

@@ -1,5 +1,6 @@
 """Proximal policy optimisation, with a strong pull toward chance (arXiv 2502.08938)."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,12 @@ from elf_bots.rl.training.practice import BATCH, PREDICTING, Lessons
 
 _CLIP = 0.25
 _POLICY_WEIGHT = 4.0  # Against the critic's squared error, with which it shares its layers.
-_OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.99))
+_BATCHES = 4  # For one step. They may be from tables of different sizes.
+# With Muon, an exploiter needs less than half of the games that it needs with Adam.
+_OPTIMISER = optax.chain(
+    optax.clip_by_global_norm(1.0),
+    optax.contrib.muon(1.0, weight_decay=0.01, adam_b2=0.99, consistent_rms=0.2),
+)
 
 
 def new_weights(random: np.random.Generator) -> Weights:
@@ -35,15 +41,27 @@ class Learner:
     def weights(self) -> Weights:
         return {name: np.array(array) for name, array in self._weights.items()}
 
-    def learn(self, loss: Any, batch: Any, pace: Pace) -> None:
-        """One step down `loss(weights, batch, pace)`."""
-        self._weights, self._moments = _descend(loss, self._weights, self._moments, batch, pace)
+    def learn(self, loss: Any, batches: Sequence[Lessons], pace: Pace) -> None:
+        """Goes down `loss(weights, batch, pace)`, one step for every few batches."""
+        for first in range(0, len(batches), _BATCHES):
+            slopes = [
+                _slope(loss, self._weights, batch, pace)
+                for batch in batches[first : first + _BATCHES]
+            ]
+            self._weights, self._moments = _descend(self._weights, self._moments, slopes, pace)
+        jax.block_until_ready(self._weights)
 
 
-@partial(jax.jit, static_argnums=0, donate_argnums=(1, 2))
-def _descend(loss: Any, weights: Weights, moments: Any, batch: Any, pace: Pace) -> Any:
-    steps, moments = _OPTIMISER.update(jax.grad(loss)(weights, batch, pace), moments)
-    return jax.tree.map(lambda old, step: old - pace.learning_rate * step, weights, steps), moments
+@partial(jax.jit, static_argnums=0)
+def _slope(loss: Any, weights: Weights, batch: Lessons, pace: Pace) -> Any:
+    return jax.grad(loss)(weights, batch, pace)
+
+
+@jax.jit
+def _descend(weights: Weights, moments: Any, slopes: list[Weights], pace: Pace) -> Any:
+    slope = jax.tree.map(lambda *each: sum(each) / _BATCHES, *slopes)
+    steps, moments = _OPTIMISER.update(slope, moments, weights)
+    return jax.tree.map(lambda old, step: old + pace.learning_rate * step, weights, steps), moments
 
 
 def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
@@ -53,7 +71,6 @@ def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     ratio, advantages = jnp.exp(taken - batch.log_chances), batch.advantages
     gain = jnp.minimum(ratio * advantages, jnp.clip(ratio, 1 - _CLIP, 1 + _CLIP) * advantages)
     predicting = batch.observations[:, PREDICTING, None]
-    gain *= 1 + pace.boldness * predicting[:, 0] * batch.simple
     pull = jnp.where(predicting, pace.prediction_entropy, pace.entropy) * (logs - batch.habits)
     # Without inertia, all predict long games until short ones pay, and then all predict those.
     pull += predicting * pace.inertia * (logs - batch.habits - batch.usual_likings)

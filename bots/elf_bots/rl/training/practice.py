@@ -4,20 +4,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from elf import v1 as pb
 from elf_bots.network.layers import FORBIDDEN, Array, Weights, habits, input_width, think
 from elf_bots.rl.batch import BatchEnvironment
 from elf_bots.rl.compiled import kernel
 from elf_bots.rl.training import critic
-from elf_bots.rl.training.league import EXPLOITER, EXPLORER, RIVAL, SIMPLE, Fields, draw_fields
-from elf_bots.rl.training.plans import Plan
+from elf_bots.rl.training.league import (
+    EXPLOITER,
+    EXPLORER,
+    LEARNER,
+    RIVAL,
+    SIMPLE,
+    Fields,
+    draw_fields,
+)
+from elf_bots.rl.training.plans import Tables
 from elf_bots.rl.training.simple import act_simply
 from elf_bots.simulator.observation import TableSeen
+from elf_bots.simulator.position import Position
 from elf_bots.simulator.records import index
 
 PREDICTING = index(TableSeen, "predicting")
 _ROUND = index(TableSeen, "round")
-BATCH = 1024  # Decisions for one step of learning.
+BATCH = 1024  # Decisions. More would not fit the processor's cache.
 # The lambdas of generalised advantage estimation. A short trace has less noise, and trusts the
 # critic more. The critic itself needs a long one, to stay true to the games' results.
 _POLICY_TRACE, _CRITIC_TRACE = 0.6, 0.88
@@ -26,6 +34,7 @@ _REVENGE = 0.75  # The chance of meeting simple opponents again after losing to 
 # What the learner loses when the one outsider at its table wins. Without it, each of its seats
 # leaves it to the others to stop an exploiter, and one that has lost does not care who wins.
 _SPITE = 0.8
+_ROUNDS = 10, 14  # The least and the most of a good game.
 
 
 class Players(NamedTuple):
@@ -54,14 +63,13 @@ class Lessons(NamedTuple):
 class Practice:
     """Games at tables of one size and one set of house rules. They go on from call to call."""
 
-    def __init__(
-        self, games: int, settings: pb.Settings, plan: Plan, random: np.random.Generator
-    ) -> None:
-        self._env = BatchEnvironment(games, settings=settings)
+    def __init__(self, tables: Tables, for_judge: bool, random: np.random.Generator) -> None:
+        games, self._tables = tables.games, tables
+        self._env = BatchEnvironment(games, settings=tables.settings)
         self._step = self._env.reset(int(random.integers(2**63)))
-        self._random, self._for_judge = random, plan.only_judges
+        self._random, self._for_judge = random, for_judge
         self.seats = self._env.seats
-        self._fields = draw_fields(plan.shares, self.seats, random)
+        self._fields = draw_fields(tables.shares, self.seats, random)
         self._now = Fields._make(each[:games].copy() for each in self._fields)
         self._plans = np.zeros((games, self.seats), np.int64)
         self._luck = random.integers(2**63, size=games, dtype=np.uint64)
@@ -95,9 +103,10 @@ class Practice:
                     lesson_at[time, rows] = np.arange(count, count := count + len(rows))
             self._step = self._env.step(chosen)
             seats[time], done[time] = before.seat, self._step.done
-            for game in np.flatnonzero(self._step.done).tolist():
-                payoffs[time, game] = self._payoffs(game, margin_worth)
-                self._finish(game, before.observation[game, _ROUND] * 20)
+            if len(ended := np.flatnonzero(self._step.done)):
+                rounds = before.observation[ended, _ROUND] * 20
+                payoffs[time, ended] = self._payoffs(ended, rounds, margin_worth)
+                self._finish(ended, rounds)
         lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
         usable = np.zeros(count, np.bool_)
         for trace, gains in (_POLICY_TRACE, lessons.advantages), (_CRITIC_TRACE, lessons.outcomes):
@@ -109,6 +118,7 @@ class Practice:
         if len(rows := np.flatnonzero(lessons.observations[:, PREDICTING])):
             opinion = think(players.average, lessons.observations[rows], self.seats)
             lessons.usual_likings[rows] = opinion.likings
+            lessons.advantages[rows] *= 1 + self._tables.boldness * lessons.simple[rows]
         is_exploit = np.concatenate(exploits)
         return [self._batches(lessons, usable & whose) for whose in (~is_exploit, is_exploit)]
 
@@ -119,9 +129,8 @@ class Practice:
 
     def _simple_actions(self, rows: Array) -> Array:
         chosen, masks = np.zeros(self._env.games, np.int64), self._step.action_mask
-        act_simply(
-            self._env.positions, rows, self._now.traits, masks, self._plans, self._luck, chosen
-        )
+        games = tuple(self._env.positions[part] for part in Position._fields)
+        act_simply(games, rows, self._now.traits, masks, self._plans, self._luck, chosen)
         return chosen
 
     def _secrets(self) -> Array:
@@ -151,28 +160,27 @@ class Practice:
         blanks = 0 * worths, 0 * worths, 0 * usual
         return Lessons(seen, secrets, simple, usual, actions, logs, worths, *blanks, after)
 
-    def _payoffs(self, game: int, margin_worth: float) -> list[float]:
-        errors, shares = self._step.errors[game].tolist(), self._step.rewards[game].tolist()
-        best, second = sorted(errors)[:2]
-        margins = [(second if error == best else best) - error for error in errors]
-        outsiders = self._now.outsiders[game].tolist()
-        spite = _SPITE * (shares[outsiders.index(1)] - 1 / self.seats) if any(outsiders) else 0
-        return [
-            share + margin_worth * max(-6, min(margin, 2)) - spite * (not is_outsider)
-            for share, margin, is_outsider in zip(shares, margins, outsiders, strict=True)
-        ]
+    def _payoffs(self, games: Array, rounds: Array, margin_worth: float) -> Array:
+        """By game and seat."""
+        errors, shares = self._step.errors[games], self._step.rewards[games]
+        best, second = np.sort(errors)[:, :2].T[:, :, None]
+        margins = (np.where(errors == best, second, best) - errors).clip(-6, 2)
+        outsiders = self._now.outsiders[games]
+        spite = _SPITE * (outsiders * (shares - 1 / self.seats)).sum(1)
+        amiss = abs(rounds - rounds.clip(*_ROUNDS)) * (self._now.roles[games] != SIMPLE).all(1)
+        costs = spite + self._tables.timing * amiss
+        return shares + margin_worth * margins - costs[:, None] * ~outsiders
 
-    def _finish(self, game: int, rounds: float) -> None:
+    def _finish(self, games: Array, rounds: Array) -> None:
         """The hardest of the simple opponents get the most practice."""
-        roles = self._now.roles[game].tolist()
-        own = [
-            share for share, role in zip(self._step.rewards[game], roles, strict=True) if not role
-        ]
-        self.results.append((self._now.kinds[game], sum(own) / len(own), rounds))
-        if roles.count(SIMPLE) < self.seats - 1 or self._random.random() > _REVENGE * (1 - own[0]):
-            field = self._random.integers(len(self._fields.kinds))
-            for now, drawn in zip(self._now, self._fields, strict=True):
-                now[game] = drawn[field]
+        roles = self._now.roles[games]
+        wins = self._step.rewards[games].mean(1, where=roles == LEARNER)
+        self.results += zip(self._now.kinds[games], wins, rounds, strict=True)
+        again = (roles == SIMPLE).sum(1) == self.seats - 1
+        again &= self._random.random(len(games)) < _REVENGE * (1 - wins)
+        fields = self._random.integers(len(self._fields.kinds), size=len(games))
+        for now, drawn in zip(self._now, self._fields, strict=True):
+            now[games[~again]] = drawn[fields[~again]]
 
 
 @kernel

@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from elf_bots.network.layers import Weights
 from elf_bots.rl.training.league import Shares
@@ -11,9 +14,9 @@ from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, polic
 from elf_bots.rl.training.plans import EXPLOITER_PACE, Pace, Plan
 from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
 
-_STEPS = 128  # Of each game, between two turns of learning.
+_STEPS = 96  # Of each game, between two turns of learning.
 _REPORT_SECONDS = 30
-_EARLIER_VERSIONS = 60  # Of the learner and of its exploiter. They are kept at each report.
+_EARLIER_VERSIONS = 200  # Of the learner and of its exploiter. They are kept at each report.
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
 
@@ -33,38 +36,55 @@ def train(
     start = start or fresh
     learner = Learner(_filled_up(saved or start, fresh))
     exploiter = Learner(_filled_up(rivals[0] if rivals else learner.weights(), fresh))
-    groups = [[Practice(*table, plan, random) for table in each] for each in plan.tables]
+    groups = [[Practice(one, plan.only_judges, random) for one in each] for each in plan.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
-    average, averaged = learner.weights(), float(done)
+    latest = average = learner.weights()
+    foe, averaged = exploiter.weights(), float(done)
     earlier = [average] if plan.meets_earlier_versions else []
-    reported, turn = time.process_time(), 0
-    while done < decisions:
-        progress, turn = done / decisions, turn + 1
-        pace = Pace(*(a + (b - a) * progress for a, b in zip(plan.first, plan.last, strict=True)))
-        player = start if plan.only_judges else learner.weights()
-        if turn % _RIVAL_TURNS == 1:
-            pool = rivals + earlier or [player]
-            rival = pool[random.integers(len(pool))]
-        players = Players(player, average, rival, exploiter.weights())
-        batches: list[Lessons] = []
-        exploits: list[Lessons] = []
-        for group in groups:
-            own, other = group[turn % len(group)].play(_STEPS, players, pace.margin_worth)
-            batches, exploits = batches + own, exploits + other
-        for number in random.permutation(2 * len(exploits)):  # It has few, so it takes each twice.
-            exploiter.learn(policy_loss, exploits[number // 2], EXPLOITER_PACE)
-        for number in random.permutation(len(batches)):
-            learner.learn(judge_loss if plan.only_judges else policy_loss, batches[number], pace)
-        done += (learned := BATCH * len(batches))
-        averaged = min(averaged + learned, _AVERAGED * decisions)
-        share, latest = min(learned / max(averaged, 1), 1), learner.weights()
-        average = {name: old + share * (latest[name] - old) for name, old in average.items()}
-        if done >= decisions or time.process_time() > reported + _REPORT_SECONDS:
-            reported = time.process_time()
-            if earlier:
-                earlier = [*earlier, average, players.exploiter][-_EARLIER_VERSIONS:]
-            news = " ".join([f"{done:,} decisions.", *(_news(group[0]) for group in groups)])
-            yield average | {"decisions": done}, news
+    batches: list[Lessons] = []
+    exploits: list[Lessons] = []
+
+    def learn(batches: list[Lessons], exploits: list[Lessons], pace: Pace) -> list[Weights]:
+        exploiter.learn(policy_loss, 2 * exploits, EXPLOITER_PACE)  # It has few.
+        learner.learn(judge_loss if plan.only_judges else policy_loss, batches, pace)
+        return [learner.weights(), exploiter.weights()]
+
+    reported, turn = time.monotonic(), 0
+    # One thread learns from the last turn's games, while this one plays the next.
+    with ThreadPoolExecutor(1) as thread, threadpool_limits(1):
+        while done < decisions:
+            pace = _pace(plan, done / decisions)
+            learning = thread.submit(learn, batches, exploits, pace)
+            done += (learned := BATCH * len(batches))
+            if turn % _RIVAL_TURNS == 0:
+                pool = rivals if rivals and (not earlier or random.random() < 0.5) else earlier
+                rival = pool[random.integers(len(pool))] if pool else latest
+            players = Players(start if plan.only_judges else latest, average, rival, foe)
+            practices, turn = [group[turn % len(group)] for group in groups], turn + 1
+            batches, exploits = _play(practices, players, pace, random)
+            latest, foe = learning.result()
+            averaged = min(averaged + learned, _AVERAGED * decisions)
+            share = min(learned / max(averaged, 1), 1)
+            average = {name: old + share * (latest[name] - old) for name, old in average.items()}
+            if done >= decisions or time.monotonic() > reported + _REPORT_SECONDS:
+                reported = time.monotonic()
+                if earlier:
+                    earlier = [*earlier, average, foe][-_EARLIER_VERSIONS:]
+                news = " ".join([f"{done:,} decisions.", *(_news(group[0]) for group in groups)])
+                yield average | {"decisions": done}, news
+
+
+def _pace(plan: Plan, progress: float) -> Pace:
+    return Pace(*(a + (b - a) * progress for a, b in zip(plan.first, plan.last, strict=True)))
+
+
+def _play(
+    practices: list[Practice], players: Players, pace: Pace, random: np.random.Generator
+) -> list[list[Lessons]]:
+    """The learner's batches from all these tables, shuffled, and the exploiter's."""
+    played = [practice.play(_STEPS, players, pace.margin_worth) for practice in practices]
+    joined = [[*chain(*each)] for each in zip(*played, strict=True)]
+    return [[each[place] for place in random.permutation(len(each))] for each in joined]
 
 
 def _filled_up(weights: Weights, fresh: Weights) -> Weights:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from elf_bots.rl.batch import Games, below, position_of
 from elf_bots.rl.compiled import callable_from_kernels, kernel
+from elf_bots.rl.kernels import below
 from elf_bots.rl.training.traits import Awards, Card, Cares, Deals, Fights, Predicts, Prefers, Robs
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import (
@@ -27,17 +27,21 @@ _PATIENCE = 12  # Rounds, for which it tries to keep a game going.
 
 @kernel
 def act_simply(
-    games: Games, rows: Any, traits: Any, masks: Any, plans: Any, luck: Any, chosen: Any
+    games: Any, rows: Any, traits: Any, masks: Any, plans: Any, luck: Any, chosen: Any
 ) -> None:
-    """Fills in `chosen` for the games in `rows`. `plans` keeps a prediction in the making."""
+    """Fills in `chosen` for the games in `rows`. `plans` keeps a prediction in the making.
+
+    `games` holds the tables, the seats and the pairs apart. So it is compiled once for all sizes.
+    """
+    tables, seats, pairs = games
     for game in rows:
-        position = position_of(games, game)
+        position = Position(tables[game], seats[game], pairs[game])
         table, own, dice = position.table, traits[game, position.table.turn], luck[game : game + 1]
         if table.phase == PREDICT:
             if table.parts == 0:
                 _plan(position, own, plans[game], dice)
             chosen[game] = predicting(table.seats, min(plans[game, table.parts], table.n))
-        elif below(dice, 0, 100) < own.errs:
+        elif below(dice, 100) < own.errs:
             chosen[game] = _by_lot(masks[game], dice)
         elif table.phase == DEAL:
             chosen[game] = _deal(position, own)
@@ -53,9 +57,9 @@ def act_simply(
 
 @callable_from_kernels
 def _by_lot(mask: Any, dice: Any) -> int:
-    action = below(dice, 0, len(mask))
+    action = below(dice, len(mask))
     while not mask[action]:
-        action = below(dice, 0, len(mask))
+        action = below(dice, len(mask))
     return action
 
 
@@ -64,7 +68,7 @@ def _plan(position: Position, traits: Any, plan: Any, dice: Any) -> None:
     """A prediction, clockwise from its own seat."""
     table, style = position.table, traits.predicts
     seats, total = table.seats, (table.n * traits.expects + 5) // 11
-    total = max(0, total + below(dice, 0, 3) - 1) if traits.wavers else total
+    total = max(0, total + below(dice, 3) - 1) if traits.wavers else total
     favours = style == Predicts.MUCH_FOR_ITSELF or style == Predicts.MUCH_FOR_ANY
     if style == Predicts.THE_DEFAULT:
         total = table.n // seats * seats
@@ -74,7 +78,7 @@ def _plan(position: Position, traits: Any, plan: Any, dice: Any) -> None:
         total = max(0, total - traits.favours_by)
     each, rest = (0, total) if style == Predicts.ANYHOW else divmod(total, seats)
     for steps in range(seats):
-        plan[steps] = below(dice, 0, table.n + 1) if traits.errs == 100 else each
+        plan[steps] = below(dice, table.n + 1) if traits.errs == 100 else each
     for stone in range(rest):
         if style == Predicts.MORE_FOR_THE_NEXT:
             steps = stone
@@ -83,12 +87,12 @@ def _plan(position: Position, traits: Any, plan: Any, dice: Any) -> None:
         elif style == Predicts.MORE_FOR_THE_LAST:
             steps = seats - 1 - stone
         else:
-            steps = below(dice, 0, seats)
+            steps = below(dice, seats)
             while plan[steps] > each and style != Predicts.ANYHOW and traits.errs < 100:
-                steps = below(dice, 0, seats)
+                steps = below(dice, seats)
         plan[steps] += 1
     if favours:
-        plan[below(dice, 0, seats) if style == Predicts.MUCH_FOR_ANY else 0] += traits.favours_by
+        plan[below(dice, seats) if style == Predicts.MUCH_FOR_ANY else 0] += traits.favours_by
     elif style == Predicts.NONE_FOR_ITSELF:
         plan[0] = 0
 
@@ -137,7 +141,7 @@ def _challenge(position: Position, traits: Any, dice: Any) -> int:
         aim == Robs.NOBODY
         or table.round > 2 * _PATIENCE
         or (aim == Robs.THE_OVERFULL_AT_LAST and not enough)
-        or (aim == Robs.THE_OVERFULL_AT_TIMES and below(dice, 0, 2) == 0)
+        or (aim == Robs.THE_OVERFULL_AT_TIMES and below(dice, 2) == 0)
     ):
         return MIDDLE
     action, most = MIDDLE, -100 if aim == Robs.ANYONE_AT_LAST and enough else 0
@@ -154,7 +158,7 @@ def _challenge(position: Position, traits: Any, dice: Any) -> int:
 def _card(position: Position, which: int, needed: int, dice: Any) -> int:
     """The lowest card that is high enough, or else the highest. It counts from the lowest value."""
     least = needed if which == Card.ENOUGH else 10 if which == Card.HIGH else 0
-    least = below(dice, 0, 13) if which == Card.ANY else least
+    least = below(dice, 13) if which == Card.ANY else least
     card = 0
     for index in range(VALUES):
         if position.seats[position.table.turn].hand[index]:
@@ -198,7 +202,7 @@ def _wants_to_fight(position: Position, traits: Any, dice: Any) -> bool:
     if fights == Fights.ITS_ATTACKERS:
         return position.pairs[leader][table.turn].backed < 0
     if fights == Fights.AT_TIMES:
-        return below(dice, 0, 5) < 2
+        return below(dice, 5) < 2
     if (
         fights == Fights.NEVER
         or (fights == Fights.THE_CHALLENGER and table.challenger not in (leader, table.turn))
@@ -227,7 +231,7 @@ def _award(position: Position, traits: Any, dice: Any) -> int:
         elif awards == Awards.THE_POOREST:
             need = -position.seats[seat].stones
         place = seat if traits.prefers == Prefers.THE_FIRST else steps
-        place = below(dice, 0, 100) if traits.prefers == Prefers.ANY else place
+        place = below(dice, 100) if traits.prefers == Prefers.ANY else place
         if 100 * need - place > most:
             best, most = steps, 100 * need - place
     return at_seat(best, GIVE)

@@ -1,0 +1,187 @@
+"""The compiled loops over a batch's games, and the chance that the rules leave to their caller.
+
+A game is one record, whose type holds the number of seats. So each loop is compiled for one table
+size, and knows where every number lies.
+"""
+
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elf import v1 as pb
+from elf_bots.rl.compiled import callable_from_kernels, inlined, kernel
+from elf_bots.simulator import rules
+from elf_bots.simulator.actions import allow, take
+from elf_bots.simulator.observation import observe, observe_pairs
+from elf_bots.simulator.position import (
+    AWARD,
+    DEAL,
+    NOBODY,
+    OVER,
+    RING,
+    Pair,
+    Position,
+    Seat,
+    Table,
+    table_for,
+)
+from elf_bots.simulator.records import record_type
+from elf_bots.simulator.secrets import reveal
+from elf_rules.cards import VALUES, new_deck
+
+
+def new_games(count: int, settings: pb.Settings) -> NDArray[np.void]:
+    seats = settings.seats
+    parts = [
+        ("seats", record_type(Seat, float), seats),
+        ("pairs", record_type(Pair, float), (seats, seats)),
+        ("table", record_type(Table)),
+        ("deck", np.int8, RING),  # By place.
+        ("new_deck", np.int8, RING),
+        ("first_challenger", np.int32),  # Nobody, for a lot.
+        ("luck", np.uint64, (1,)),  # The state of the game's own generator.
+    ]
+    games = np.zeros(count, np.dtype(parts, align=True))
+    cards = [VALUES[card] for card in new_deck(settings.deck, settings.stones)]
+    by_lot = not settings.HasField("first_challenger")
+    games["table"] = astuple(table_for(settings))
+    games["new_deck"][:, : len(cards)] = cards
+    games["first_challenger"] = NOBODY if by_lot else settings.first_challenger % seats
+    games["luck"] = new_luck(count, None)
+    return games
+
+
+def new_luck(count: int, seed: int | None) -> NDArray[Any]:
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64)[:, None]
+
+
+@inlined
+def _position(game: Any) -> Position:
+    return Position(game.table, game.seats, game.pairs)
+
+
+@kernel
+def first_forbidden(allowed: Any, actions: Any) -> int:
+    for game in range(len(actions)):
+        if not 0 <= actions[game] < allowed.shape[1] or not allowed[game, actions[game]]:
+            return game
+    return NOBODY
+
+
+@kernel
+def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, whole: Any) -> None:
+    """No action starts a game anew. `seen` is the step's observations, as records."""
+    for row in range(len(actions)):
+        game = games[row]
+        position, table = _position(game), game.table
+        awarding, returning = table.phase == AWARD, table.plays
+        if actions[row] != NOBODY:
+            take(position, actions[row])
+            if awarding:
+                _return_cards(game, returning)
+            if table.phase == DEAL and table.parts == 0:
+                _draw_cards(game)
+            if table.phase == OVER:
+                step.done[row] = True
+                _score(position, step.errors[row], step.rewards[row])
+        if actions[row] == NOBODY or table.phase == OVER:
+            rules.start(position)
+            _shuffle_and_draw_lot(game)
+        step.seat[row] = table.turn
+        allow(position, step.action_mask[row])
+        _observe(position, table.turn, seen[row])
+        _scale(step.observation[row], scales, whole)
+
+
+@kernel
+def take_all(games: Any, actions: Any) -> None:
+    for row in range(len(actions)):
+        take(_position(games[row]), actions[row])
+
+
+@kernel
+def observe_all(games: Any, viewers: Any, rows: Any, seen: Any, scales: Any, whole: Any) -> None:
+    for row in range(len(viewers)):
+        _observe(_position(games[row]), viewers[row], seen[row])
+        _scale(rows[row], scales, whole)
+
+
+@kernel
+def reveal_all(games: Any, rows: Any, known: Any, scales: Any, whole: Any) -> None:
+    for row in range(len(games)):
+        position = _position(games[row])
+        reveal(position, position.table.turn, known[row].seats, known[row].predictions)
+        _scale(rows[row], scales, whole)
+
+
+@callable_from_kernels
+def _observe(position: Position, viewer: int, seen: Any) -> None:
+    observe(position, viewer, seen.table, seen.seats)
+    observe_pairs(position, viewer, seen.pairs)
+
+
+@callable_from_kernels
+def _scale(row: Any, scales: Any, whole: Any) -> None:
+    """Whole numbers become floats only here, where the processor takes many at once."""
+    for place in range(len(row)):
+        number = np.float32(row[place])
+        number = np.float32(number.view(np.int32)) if whole[place] < 0 else number
+        row[place] = max(np.float32(-1), min(number * scales[place], np.float32(1)))
+
+
+@callable_from_kernels
+def _score(position: Position, errors: Any, rewards: Any) -> None:
+    least, winners = 1_000_000, 0
+    for seat in range(len(errors)):
+        errors[seat] = rules.error(position, seat)
+        if errors[seat] < least:
+            least, winners = errors[seat], 0
+        winners += errors[seat] == least
+    for seat in range(len(errors)):
+        rewards[seat] = (errors[seat] == least) / winners
+
+
+@callable_from_kernels
+def _shuffle_and_draw_lot(game: Any) -> None:
+    for place in range(game.table.cards):
+        _put_at_random(game, 0, place, game.new_deck[place])
+    lot = below(game.luck, len(game.seats))
+    game.table.first_challenger = lot if game.first_challenger == NOBODY else game.first_challenger
+
+
+@callable_from_kernels
+def _return_cards(game: Any, count: int) -> None:
+    first = game.table.top + game.table.deck_size - count
+    for place in range(first, first + count):
+        _put_at_random(game, first, place, game.table.played[place % RING])
+
+
+@callable_from_kernels
+def _put_at_random(game: Any, first: int, place: int, card: int) -> None:
+    """One step of Fisher and Yates's shuffle, from the inside out."""
+    other = first + below(game.luck, place - first + 1)
+    game.deck[place % RING] = game.deck[other % RING]
+    game.deck[other % RING] = card
+
+
+@callable_from_kernels
+def _draw_cards(game: Any) -> None:
+    table = game.table
+    for count in range(table.n):
+        card, place = game.deck[(table.top + count) % RING], count
+        while table.sighted and place > 0 and table.drawn[place - 1] < card:
+            table.drawn[place] = table.drawn[place - 1]
+            place -= 1
+        table.drawn[place] = card
+
+
+@callable_from_kernels
+def below(luck: Any, limit: int) -> int:
+    """A random number from SplitMix64, whose whole state is the one number in `luck`."""
+    luck[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = luck[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return (np.int64(bits >> np.uint64(33)) * limit) >> 31  # type: ignore[return-value]
