@@ -49,7 +49,13 @@ class Game:
         """
         people = [
             Person(
-                p.name, p.bot, p.ready, p.connected, p.stand_in, p.hurried, False, p.hears_offers
+                p.name,
+                p.bot,
+                p.ready,
+                p.connected,
+                p.stand_in,
+                p.hurried,
+                hears_offers=p.hears_offers,
             )
             for p in view.players
         ]

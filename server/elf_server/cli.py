@@ -92,12 +92,16 @@ async def _serve(options: argparse.Namespace) -> None:
         )
         addresses = reachable_at(options.bind)
         lines = [f"listening on {host_and_port(options.bind, port)}"]
-        lines += _invitation(addresses, port, options)
+        hosts = [str(a) if port == DEFAULT_PORT else host_and_port(a, port) for a in addresses]
+        flags = _flags_to_join(hosts[0], options)
+        who = "on this machine, join" if addresses[0].is_loopback else "friends join"
+        lines.append(f"{who} with: elf-client {flags}")
+        if hosts[1:]:
+            lines.append(f"other addresses of this machine: {', '.join(hosts[1:])}")
         if options.metrics_port is not None:
             metrics_port = metrics.serve(str(options.bind), options.metrics_port)
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
-        for_phones = lines[1].partition(": ")[2].replace("elf-client", "elf-web", 1)
-        lines.append(f"for phones and browsers, run: {for_phones}")
+        lines.append(f"for phones and browsers, run: elf-web {flags}")
         objection = tls and await objection_of_clients(options.tls_cert, addresses[0], port)
         # One write, because programs read this, often from the same file that the log goes to.
         say("\n".join(lines), sys.stdout)
@@ -117,18 +121,13 @@ async def _serve(options: argparse.Namespace) -> None:
         log.info("stopping; open games go on at the next start")
 
 
-def _invitation(addresses: list[Address], port: int, options: argparse.Namespace) -> list[str]:
-    hosts = [str(each) if port == DEFAULT_PORT else host_and_port(each, port) for each in addresses]
-    command = "elf-client --host " + (f'"{hosts[0]}"' if "[" in hosts[0] else hosts[0])
+def _flags_to_join(host: str, options: argparse.Namespace) -> str:
+    flags = "--host " + (f'"{host}"' if "[" in host else host)
     if options.tls_cert:
-        command += f" --tls-ca {options.tls_cert.name}"
+        flags += f" --tls-ca {options.tls_cert.name}"
     if options.password:
-        command += " --password PASSWORD"
-    who = "on this machine, join" if addresses[0].is_loopback else "friends join"
-    lines = [f"{who} with: {command}"]
-    if hosts[1:]:
-        lines.append(f"other addresses of this machine: {', '.join(hosts[1:])}")
-    return lines
+        flags += " --password PASSWORD"
+    return flags
 
 
 def _parse_arguments() -> argparse.Namespace:

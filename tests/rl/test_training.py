@@ -94,9 +94,10 @@ def test_its_opponents_play_legally_at_any_table(settings):
     from elf_bots.rl.training.practice import Players, Practice
 
     weights = files.trained("expert")
-    tables = EXPERT.tables[0][0]._replace(games=64, settings=settings)
+    steps = 300 if settings.seats < 30 else 1100
+    tables = EXPERT.tables[0][0]._replace(games=64, settings=settings, steps=steps)
     practice = Practice(tables, False, np.random.default_rng(0))
-    practice.play(300 if settings.seats < 30 else 1100, Players(*[weights] * 4), 0)
+    practice.play(Players(*[weights] * 4), 0)
     assert practice.results
 
 

@@ -23,12 +23,14 @@ GUESSED = 3  # Secrets of each seat, which it learns to guess on the side.
 FORBIDDEN = -1e4  # As a liking.
 _TABLE, _SEAT = width(TableSeen), width(SeatSeen)
 _HAND, _NEEDED, _LATE = (index(TableSeen, name) for name in ("hand", "needed", "late"))
+_ROUND, _MIDDLE = index(TableSeen, "round"), index(TableSeen, "middle")
+_LAST_ROUND = 18  # At six seats or more, where most are behind and would fight on.
 _HAS_TURN = index(SeatSeen, "has_turn")
 _CARD = 5  # What it knows of each card that it could play.
 _CARD_VALUES = np.arange(LOWEST, LOWEST + VALUES, dtype=np.float32)
 _BELOW = np.triu(np.ones((VALUES, VALUES), np.float32), 1)  # Sums up the lower values.
 
-_SEAT_UNITS, TABLE_UNITS, _CHOICE_UNITS = 48, 128, 32
+_SEAT_UNITS, TABLE_UNITS, _WIDE_UNITS, _CHOICE_UNITS = 48, 128, 192, 32
 SHAPES = {
     "seat": (_SEAT, _SEAT_UNITS),
     "seat_by_table": (_TABLE, _SEAT_UNITS),
@@ -37,6 +39,9 @@ SHAPES = {
     "table_bias": (TABLE_UNITS,),
     "deeper": (TABLE_UNITS, TABLE_UNITS),
     "deeper_bias": (TABLE_UNITS,),
+    "wide": (TABLE_UNITS, _WIDE_UNITS),
+    "wide_bias": (_WIDE_UNITS,),
+    "wide_out": (_WIDE_UNITS, TABLE_UNITS),
     "choice": (_SEAT_UNITS, _CHOICE_UNITS),
     "choice_by_table": (TABLE_UNITS, _CHOICE_UNITS),
     "seat_out": (_CHOICE_UNITS, actions.PER_SEAT + NUMBERS + GUESSED),
@@ -72,6 +77,7 @@ def think(weights: Weights, observations: Array, seats: int, xp: Any = np) -> Op
     around = [table, each[:, 0], each[:, 1], each[:, -1], each[:, 1:].sum(1) / (seats - 1)]
     summary = xp.maximum(xp.concatenate(around, 1) @ weights["table"] + weights["table_bias"], 0)
     summary += xp.maximum(summary @ weights["deeper"] + weights["deeper_bias"], 0)
+    summary += xp.maximum(summary @ weights["wide"] + weights["wide_bias"], 0) @ weights["wide_out"]
     choice = by_seat(each, "choice") + (summary @ weights["choice_by_table"])[:, None]
     of_seat, of_table = by_seat(xp.maximum(choice, 0), "seat_out"), summary @ weights["table_out"]
 
@@ -98,7 +104,10 @@ def habits(observations: Floats, masks: Array, seats: int) -> Floats:
     likings[:, actions.FOR : actions.MIDDLE] -= np.log(np.maximum(values, 1))
     # Once a game has gone on for long, only taking from the middle is sure to end it.
     robs = slice(actions.at_seat(0, actions.ROB), actions.predicting(seats, 0), actions.PER_SEAT)
-    likings[observations[:, _LATE] > 0, robs] = FORBIDDEN
+    late = observations[:, _LATE] > 0
+    if seats >= 6:
+        late |= observations[:, _ROUND] * 20 + observations[:, _MIDDLE] * 11 > _LAST_ROUND + 0.5
+    likings[late, robs] = FORBIDDEN
     return likings
 
 

@@ -12,11 +12,12 @@ SECRETS = width(SeatSecrets)
 GAP, AHEAD, LEVEL, MISSING = (
     index(SeatSecrets, name) for name in ("error_gap", "is_ahead", "is_level", "missing")
 )
-_SEAT_UNITS, _UNITS = 16, 48
+_SEAT_UNITS, _UNITS = 24, 80
 SHAPES = {
     "critic_seat": (SECRETS + 1, _SEAT_UNITS),
     "critic_by_table": (TABLE_UNITS, _UNITS),
     "critic": (3 * _SEAT_UNITS + 7, _UNITS),
+    "critic_deeper": (_UNITS, _UNITS),
     "critic_out": (_UNITS,),
 }
 
@@ -47,4 +48,5 @@ def worth(weights: Weights, opinion: Opinion, secrets: Array, simple: Array, xp:
     )
     known = xp.concatenate([each[:, 0], each[:, -1], each[:, 1:].sum(1) / (seats - 1), facts], 1)
     hidden = known @ weights["critic"] + opinion.summary @ weights["critic_by_table"]
-    return xp.maximum(hidden, 0) @ weights["critic_out"]
+    hidden = xp.maximum(hidden, 0)
+    return (hidden + xp.maximum(hidden @ weights["critic_deeper"], 0)) @ weights["critic_out"]

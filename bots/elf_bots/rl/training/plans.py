@@ -21,8 +21,9 @@ class Tables(NamedTuple):
     games: int
     settings: pb.Settings
     shares: Shares
+    steps: int = 96  # Of each game, in one turn.
     boldness: float = 0.0  # How much more a prediction counts among simple opponents.
-    timing: float = 0.0  # What each round costs by which a game without them is too short or long.
+    haste: float = 0.0  # What each round costs by which a game without them is too short.
 
 
 class Plan(NamedTuple):
@@ -39,23 +40,37 @@ _THREE = Shares(
     itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=2, explorers=4, rivals=4, one_rival=9, exploiter=32, simple=22, simple_alike=25, anyone=2
+    itself=2,
+    explorers=3,
+    rivals=11,
+    one_rival=10,
+    exploiter=30,
+    simple=20,
+    simple_alike=22,
+    anyone=2,
 )
-_MANY = Shares(itself=22, explorers=3, exploiter=5, simple=42, simple_alike=20, anyone=8)
+_MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
+
+
+def _large(seats: int) -> Tables:
+    """Its games take many steps, and their results must not come too late."""
+    return Tables(448, pb.Settings(seats=seats), _MANY, steps=256, boldness=2, haste=0.12)
+
+
 _TABLES = [
-    [Tables(1280, pb.Settings(seats=4), _FOUR, boldness=2)],
+    [Tables(1280, pb.Settings(seats=4), _FOUR, boldness=1)],
     [Tables(640, pb.Settings(seats=3), _THREE)],
     [
-        Tables(256, pb.Settings(seats=5), _MANY),
-        Tables(256, pb.Settings(seats=8), _MANY, timing=0.03),
+        Tables(256, pb.Settings(seats=5), _MANY, boldness=2),
+        _large(8),
         Tables(256, pb.Settings(seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER), _FOUR),
-        Tables(256, pb.Settings(seats=6), _MANY, timing=0.03),
+        _large(6),
         Tables(256, pb.Settings(seats=4, deck=pb.DECK_SKAT, sighted_deal=True), _FOUR),
-        Tables(256, pb.Settings(seats=10), _MANY, timing=0.03),
+        _large(10),
         Tables(256, pb.Settings(seats=5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT), _MANY),
-        Tables(256, pb.Settings(seats=8), _MANY, timing=0.03),
+        _large(8),
         Tables(128, pb.Settings(seats=3, stones=7, round_limit=6), _FOUR),
-        Tables(128, pb.Settings(seats=13), _MANY, timing=0.03),
+        _large(13),
     ],
 ]
 
@@ -71,7 +86,9 @@ EXPLOITER_PACE = Pace(learning_rate=9e-4, entropy=0.001, prediction_entropy=0.03
 
 
 def _all_with(shares: Shares, groups: Sequence[Sequence[Tables]]) -> list[list[Tables]]:
-    return [[Tables(each.games, each.settings, shares) for each in group] for group in groups]
+    return [
+        [Tables(one.games, one.settings, shares, one.steps) for one in group] for group in groups
+    ]
 
 
 # It soon bets on one prediction, and fights for it whoever sits there: a rival to learn from.

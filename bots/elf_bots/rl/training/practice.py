@@ -24,7 +24,6 @@ from elf_bots.simulator.position import Position
 from elf_bots.simulator.records import index
 
 PREDICTING = index(TableSeen, "predicting")
-_ROUND = index(TableSeen, "round")
 BATCH = 1024  # Decisions. More would not fit the processor's cache.
 # The lambdas of generalised advantage estimation. A short trace has less noise, and trusts the
 # critic more. The critic itself needs a long one, to stay true to the games' results.
@@ -34,7 +33,7 @@ _REVENGE = 0.75  # The chance of meeting simple opponents again after losing to 
 # What the learner loses when the one outsider at its table wins. Without it, each of its seats
 # leaves it to the others to stop an exploiter, and one that has lost does not care who wins.
 _SPITE = 0.8
-_ROUNDS = 10, 14  # The least and the most of a good game.
+_ENOUGH_ROUNDS = 10
 
 
 class Players(NamedTuple):
@@ -76,12 +75,12 @@ class Practice:
         self.results: list[tuple[int, float, float]] = []
         """Of each game that has ended: its kind of table, the learner's win share, its rounds."""
 
-    def play(self, steps: int, players: Players, margin_worth: float) -> list[list[Lessons]]:
+    def play(self, players: Players, margin_worth: float) -> list[list[Lessons]]:
         """Gives the learner's batches, and the exploiter's.
 
         A game is worth its share of the win, and `margin_worth` for each point of its margin.
         """
-        games, parts, exploits = self._env.games, [], []
+        games, steps, parts, exploits = self._env.games, self._tables.steps, [], []
         lesson_at = np.full((steps, games), -1)
         seats, done = np.zeros((steps, games), np.int32), np.zeros((steps, games), np.bool_)
         payoffs, count = np.zeros((steps, games, self.seats), np.float32), 0
@@ -101,12 +100,12 @@ class Practice:
                     exploits.append(exploiting[rows])
                     chosen[rows] = parts[-1].actions
                     lesson_at[time, rows] = np.arange(count, count := count + len(rows))
+            rounds = self._env.positions["table"]["round"].copy()
             self._step = self._env.step(chosen)
             seats[time], done[time] = before.seat, self._step.done
             if len(ended := np.flatnonzero(self._step.done)):
-                rounds = before.observation[ended, _ROUND] * 20
-                payoffs[time, ended] = self._payoffs(ended, rounds, margin_worth)
-                self._finish(ended, rounds)
+                payoffs[time, ended] = self._payoffs(ended, rounds[ended], margin_worth)
+                self._finish(ended, rounds[ended])
         lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
         usable = np.zeros(count, np.bool_)
         for trace, gains in (_POLICY_TRACE, lessons.advantages), (_CRITIC_TRACE, lessons.outcomes):
@@ -115,6 +114,7 @@ class Practice:
                 lesson_at, seats, done, payoffs, ahead, (lessons.worths, gains, usable), trace
             )
         lessons.outcomes[:] += lessons.worths
+        lessons.advantages[:] *= max(self.seats / 4, 1)  # At a large table, any move does little.
         if len(rows := np.flatnonzero(lessons.observations[:, PREDICTING])):
             opinion = think(players.average, lessons.observations[rows], self.seats)
             lessons.usual_likings[rows] = opinion.likings
@@ -167,8 +167,8 @@ class Practice:
         margins = (np.where(errors == best, second, best) - errors).clip(-6, 2)
         outsiders = self._now.outsiders[games]
         spite = _SPITE * (outsiders * (shares - 1 / self.seats)).sum(1)
-        amiss = abs(rounds - rounds.clip(*_ROUNDS)) * (self._now.roles[games] != SIMPLE).all(1)
-        costs = spite + self._tables.timing * amiss
+        too_short = (_ENOUGH_ROUNDS - rounds).clip(0) * (self._now.roles[games] != SIMPLE).all(1)
+        costs = spite + self._tables.haste * too_short
         return shares + margin_worth * margins - costs[:, None] * ~outsiders
 
     def _finish(self, games: Array, rounds: Array) -> None:

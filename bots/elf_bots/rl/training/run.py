@@ -14,7 +14,6 @@ from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, polic
 from elf_bots.rl.training.plans import EXPLOITER_PACE, Pace, Plan
 from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
 
-_STEPS = 96  # Of each game, between two turns of learning.
 _REPORT_SECONDS = 30
 _EARLIER_VERSIONS = 200  # Of the learner and of its exploiter. They are kept at each report.
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
@@ -82,7 +81,7 @@ def _play(
     practices: list[Practice], players: Players, pace: Pace, random: np.random.Generator
 ) -> list[list[Lessons]]:
     """The learner's batches from all these tables, shuffled, and the exploiter's."""
-    played = [practice.play(_STEPS, players, pace.margin_worth) for practice in practices]
+    played = [practice.play(players, pace.margin_worth) for practice in practices]
     joined = [[*chain(*each)] for each in zip(*played, strict=True)]
     return [[each[place] for place in random.permutation(len(each))] for each in joined]
 
