@@ -55,14 +55,18 @@ def _batch() -> Callable[[], float]:
 
     games, lots = elf_steine_v1.batch_env(_GAMES, seats=4), np.random.default_rng(1)
     step = games.reset(seed=1)
-    # A random rank for each action. Drawing them anew at each step would cost more than the step.
-    ranks = lots.integers(1, 128, (2 * _GAMES, step.action_mask.shape[1]), np.int16)
+    # Each game takes its allowed action of the highest rank. The ranks are random, but drawing them
+    # anew at each step would cost more than the step.
+    count = step.action_mask.shape[1]
+    ranks = lots.permuted(np.tile(np.arange(1, count + 1, dtype=np.int8), (2 * _GAMES, 1)), axis=1)
+    by_rank, rows = ranks.argsort().astype(np.int8), np.arange(2 * _GAMES)
 
     def lap() -> float:
         nonlocal step
         began = time.process_time()
         for first in lots.integers(_GAMES, size=_BATCH_STEPS):
-            step = games.step((step.action_mask * ranks[first : first + _GAMES]).argmax(1))
+            some = slice(first, first + _GAMES)
+            step = games.step(by_rank[rows[some], (step.action_mask * ranks[some]).max(1) - 1])
         return _GAMES * _BATCH_STEPS / (time.process_time() - began)
 
     return lap
