@@ -173,7 +173,7 @@ def _see_progress(position: Position, seen: TableSeen) -> None:
     seen.awarding, seen.over = phase == AWARD, phase == OVER
     seen.three_seats, seen.seats, seen.stones = table.seats == 3, table.seats - 4, n - 11
     seen.squared, seen.exact = table.scoring == SQUARED, table.scoring == EXACT
-    seen.challenger_wins_ties = table.wins_ties
+    seen.challenger_wins_ties = table.wins_ties > 0
     seen.round, seen.late = table.round, table.round > n + 8
     seen.middle = table.middle
     seen.middle_empty, seen.middle_nearly_empty = table.middle == 0, table.middle == 1

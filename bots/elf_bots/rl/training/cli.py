@@ -18,7 +18,7 @@ WEIGHTS is a file, or the name of weights in the package: expert, judge or explo
 
 
 def main() -> None:
-    parser = new_parser(_NAME, "Trains the network on one core. Ctrl-C stops it.", _EXAMPLES)
+    parser = new_parser(_NAME, "Trains the network on two cores. Ctrl-C stops it.", _EXAMPLES)
     parser.add_argument(
         "what",
         choices=["expert", "specialist", "exploiter", "judge"],

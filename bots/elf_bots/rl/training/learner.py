@@ -57,7 +57,7 @@ def _slope(loss: Any, weights: Weights, batch: Lessons, pace: Pace) -> Any:
     return jax.grad(loss)(weights, batch, pace)
 
 
-@jax.jit
+@partial(jax.jit, donate_argnums=(0, 1))
 def _descend(weights: Weights, moments: Any, slopes: list[Weights], pace: Pace) -> Any:
     slope = jax.tree.map(lambda *each: sum(each) / _BATCHES, *slopes)
     steps, moments = _OPTIMISER.update(slope, moments, weights)

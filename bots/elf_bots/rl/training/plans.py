@@ -40,14 +40,7 @@ _THREE = Shares(
     itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=2,
-    explorers=3,
-    rivals=11,
-    one_rival=10,
-    exploiter=30,
-    simple=20,
-    simple_alike=22,
-    anyone=2,
+    itself=1, explorers=3, rivals=7, one_rival=8, exploiter=29, simple=25, simple_alike=26, anyone=1
 )
 _MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
 
@@ -58,7 +51,7 @@ def _large(seats: int) -> Tables:
 
 
 _TABLES = [
-    [Tables(1280, pb.Settings(seats=4), _FOUR, boldness=1)],
+    [Tables(1280, pb.Settings(seats=4), _FOUR, boldness=2)],
     [Tables(640, pb.Settings(seats=3), _THREE)],
     [
         Tables(256, pb.Settings(seats=5), _MANY, boldness=2),
@@ -108,6 +101,6 @@ JUDGE = Plan(
 
 def exploiter(sizes: Sequence[int]) -> Plan:
     """One learner among frozen rivals. It need not be hard to read, so it soon gives up chance."""
-    first, last = Pace(3e-3, 0.003, 0.01, 0.01), Pace(3e-4, 0.0005, 0.001)
+    first, last = Pace(1.2e-3, 0.0015, 0.01, 0.005), Pace(1e-4, 0.0003, 0.001)
     tables = [[Tables(256 * seats, pb.Settings(seats=seats), Shares(rivals=1))] for seats in sizes]
     return Plan(tables, first, last)

@@ -146,7 +146,20 @@ _AVENGER = _ACCOUNTANT | {
     "spends": 3,
     "prefers": Prefers.ANY,
 }
-_KINDS = [_STAND_IN, _STEADY, _FIGHTER, _HOARDER, _ACCOUNTANT, _PESSIMIST, _AVENGER, {}]
+_SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
+_KINDS = [
+    (0.03, _STAND_IN),
+    (0.06, _STEADY),
+    (0.09, _FIGHTER),
+    (0.04, _HOARDER),
+    (0.05, _HOARDER | _SHORT_GAME),
+    (0.07, _ACCOUNTANT),
+    (0.14, _ACCOUNTANT | _SHORT_GAME),
+    (0.03, _PESSIMIST),
+    (0.06, _PESSIMIST | _SHORT_GAME),
+    (0.07, _AVENGER),
+    (0.36, {}),
+]
 # How the first expert predicted, which is a good bet against simple opponents.
 BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
 
@@ -157,8 +170,8 @@ def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
-    kinds = random.choice(len(_KINDS), shape, p=[0.03, 0.05, 0.12, 0.06, 0.08, 0.02, 0.1, 0.54])
-    for number, kind in enumerate(_KINDS):
+    kinds = random.choice(len(_KINDS), shape, p=[share for share, _ in _KINDS])
+    for number, (_, kind) in enumerate(_KINDS):
         for name, value in kind.items():
             traits[name][kinds == number] = value
     return traits
