@@ -10,14 +10,21 @@ from tests.lan import two_machines
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
-    """No test reads or writes the user's own files, and each finds this install's commands."""
+    """No test reads or writes the user's own files."""
     home = tmp_path_factory.mktemp("home")
     for kind in ("DATA", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))  # Windows has no XDG.
     assert user_data_path().is_relative_to(home), "this platformdirs is too old for the tests"
     monkeypatch.delenv("ELF_PASSWORD", raising=False)
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def commands_on_the_path():
+    """Tests, and fixtures of every scope, find this install's commands."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture
