@@ -40,7 +40,6 @@ class BatchEnvironment:
         settings = settings_for(seats, settings)
         self.games, self.seats = games, settings.seats
         self.positions = kernels.new_games(games, settings)
-        self._layout = observation_layout(self.seats)
         self._allowed: NDArray[np.int8] | None = None
 
     def reset(self, seed: int | None = None) -> Step:
@@ -88,8 +87,9 @@ class BatchEnvironment:
         return self._observe(copies, viewers)
 
     def _observe(self, games: NDArray[np.void], viewers: NDArray[np.int32]) -> Floats:
-        seen = _blank(len(games), self._layout)
-        kernels.observe_all(games, viewers, *seen, self._layout.scales, self._layout.whole)
+        layout = observation_layout(self.seats)
+        seen = _blank(len(games), layout)
+        kernels.observe_all(games, viewers, *seen, layout.scales, layout.whole)
         return seen[0]
 
     def _last_mask(self) -> NDArray[np.int8]:
@@ -98,8 +98,8 @@ class BatchEnvironment:
         return self._allowed
 
     def _advance(self, actions: NDArray[np.int64]) -> Step:
-        by_seat = self.games, self.seats
-        rows, seen = _blank(self.games, layout := self._layout)
+        by_seat, layout = (self.games, self.seats), observation_layout(self.seats)
+        rows, seen = _blank(self.games, layout)
         step = Step(
             observation=rows,
             action_mask=np.zeros((self.games, action_count(self.seats)), np.int8),

@@ -90,17 +90,19 @@ def observation_of(position: Position, viewer: int, with_pairs: bool = True) -> 
         pairs = [[PairSeen() for _ in seats] for _ in seats]
         observe_pairs(position, viewer, pairs)
         row += chain.from_iterable(map(_values(PairSeen), chain.from_iterable(pairs)))
-    return (np.array(row, np.float32) * observation_layout(len(seats)).scales[: len(row)]).clip(
-        -1, 1
-    )
+    return _scaled(row, observation_layout(len(seats)))
 
 
 def secrets_of(position: Position, viewer: int) -> Floats:
     seats = [SeatSecrets() for _ in position.seats]
     predictions = [[0.0] * len(seats) for _ in seats]
     reveal(position, viewer, seats, predictions)
-    row = np.array([*chain(*map(_values(SeatSecrets), seats), *predictions)], np.float32)
-    return (row * secrets_layout(len(seats)).scales).clip(-1, 1)
+    row = [*chain(*map(_values(SeatSecrets), seats), *predictions)]
+    return _scaled(row, secrets_layout(len(seats)))
+
+
+def _scaled(row: list[float], layout: Layout) -> Floats:
+    return (np.array(row, np.float32) * layout.scales[: len(row)]).clip(-1, 1)
 
 
 def copy_of(position: Position) -> Position:

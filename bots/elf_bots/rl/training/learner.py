@@ -49,7 +49,6 @@ class Learner:
                 for batch in batches[first : first + _BATCHES]
             ]
             self._weights, self._moments = _descend(self._weights, self._moments, slopes, pace)
-        jax.block_until_ready(self._weights)
 
 
 @partial(jax.jit, static_argnums=0)
