@@ -12,8 +12,9 @@ from elf_bots.simulator import actions, memory, observation, position, rules, se
 
 need_extra("rl", "The batch simulator", "numba")
 
-from numba import njit  # noqa: E402
-from numba.extending import register_jitable  # noqa: E402
+from llvmlite import ir  # noqa: E402
+from numba import njit, types  # noqa: E402
+from numba.extending import intrinsic, register_jitable  # noqa: E402
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,6 +46,19 @@ def kernel(function: Function) -> Function:
     """
     function.__qualname__ += f"_{_SIMULATOR}"
     return cast(Function, njit(cache=True, **_OPTIONS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def fetch_soon(_: Any, record: Any, offset: Any) -> Any:
+    """Tells the processor to load that byte of the record into its cache, without waiting."""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte, number = builder.gep(arguments[0], [ir.IntType(32)(0), arguments[1]]), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte.type, number, number, number])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [byte.type], kind)
+        builder.call(prefetch, [byte, number(0), number(3), number(1)])  # To read, near, data.
+
+    return types.void(record, offset), write
 
 
 def _source(module: ModuleType) -> bytes:

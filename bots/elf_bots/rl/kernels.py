@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elf import v1 as pb
-from elf_bots.rl.compiled import callable_from_kernels, inlined, kernel
+from elf_bots.rl.compiled import callable_from_kernels, fetch_soon, inlined, kernel
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import allow, take
 from elf_bots.simulator.observation import observe, observe_pairs
@@ -30,6 +30,10 @@ from elf_bots.simulator.position import (
 from elf_bots.simulator.records import record_type
 from elf_bots.simulator.secrets import reveal
 from elf_rules.cards import VALUES, new_deck
+
+# A batch outgrows the processor's near caches, so each game is fetched ahead of its step. At four
+# seats, a step seldom reads more than the first of a game's bytes.
+_BUSY_BYTES, _CACHE_LINE = 2560, 64
 
 
 def new_games(count: int, settings: pb.Settings) -> NDArray[np.void]:
@@ -89,6 +93,8 @@ def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, who
         if actions[row] == NOBODY or table.phase == OVER:
             rules.start(position)
             _shuffle_and_draw_lot(game)
+        for offset in range(0, _BUSY_BYTES, _CACHE_LINE):
+            fetch_soon(games[min(row + 1, len(actions) - 1)], offset)
         step.seat[row] = table.turn
         allow(position, step.action_mask[row])
         _observe(position, table.turn, seen[row])

@@ -49,12 +49,13 @@ class Table:
     # What everyone can remember
     under: list[int] = numbers(VALUES)  # By value: played cards that are surely still in the deck.
     counted_from: int = 0  # The place of the first of them.
-    played: list[int] = numbers(RING)  # By place, as if played cards were not shuffled.
-    pile: list[int] = numbers(RING)  # By place: where the cards of that duel begin.
     # Secrets
     parts: int = 0  # The numbers predicted, or cards dealt, of the move in the making.
     receivers: list[int] = numbers(MOST_STONES)
     drawn: list[int] = numbers(MOST_STONES)  # The cards to deal. If sighted, the highest first.
+    # What everyone can remember, by place. These come last, since a step seldom needs them.
+    played: list[int] = numbers(RING)  # As if played cards were not shuffled.
+    pile: list[int] = numbers(RING)  # Where the cards of that duel begin.
 
 
 @dataclass(slots=True)
