@@ -13,7 +13,7 @@ import numpy as np
 from elf_bots.simulator import actions
 from elf_bots.simulator.observation import SeatSeen, TableSeen
 from elf_bots.simulator.position import LOWEST, VALUES
-from elf_bots.simulator.records import Floats, index, width
+from elf_bots.simulator.records import Floats, index, unscaled, width
 
 Array: TypeAlias = Any
 Weights: TypeAlias = dict[str, Array]
@@ -22,8 +22,7 @@ NUMBERS = 8  # It predicts fewer stones than this for each seat.
 GUESSED = 3  # Secrets of each seat, which it learns to guess on the side.
 FORBIDDEN = -1e4  # As a liking.
 _TABLE, _SEAT = width(TableSeen), width(SeatSeen)
-_HAND, _NEEDED, _LATE = (index(TableSeen, name) for name in ("hand", "needed", "late"))
-_ROUND, _MIDDLE = index(TableSeen, "round"), index(TableSeen, "middle")
+_HAND, _LATE = index(TableSeen, "hand"), index(TableSeen, "late")
 _LAST_ROUND = 18  # At six seats or more, where most are behind and would fight on.
 _HAS_TURN = index(SeatSeen, "has_turn")
 _CARD = 5  # What it knows of each card that it could play.
@@ -106,7 +105,8 @@ def habits(observations: Floats, masks: Array, seats: int) -> Floats:
     robs = slice(actions.at_seat(0, actions.ROB), actions.predicting(seats, 0), actions.PER_SEAT)
     late = observations[:, _LATE] > 0
     if seats >= 6:
-        late |= observations[:, _ROUND] * 20 + observations[:, _MIDDLE] * 11 > _LAST_ROUND + 0.5
+        soonest_end = unscaled(observations, "round") + unscaled(observations, "middle")
+        late |= soonest_end > _LAST_ROUND + 0.5
     likings[late, robs] = FORBIDDEN
     return likings
 
@@ -119,7 +119,7 @@ def log_chances(likings: Array, xp: Any = np) -> Array:
 def _cards(table: Array) -> list[Array]:
     """By value: one, the value, is the lowest held, turns the duel, is the lowest that does."""
     held = (table[:, _HAND : _HAND + VALUES] > 0).astype(np.float32)
-    turns = held * (table[:, _NEEDED, None] * 20 < _CARD_VALUES + 0.5)
+    turns = held * (unscaled(table, "needed")[:, None] < _CARD_VALUES + 0.5)
     return [held, (_CARD_VALUES - 6) / 4, held @ _BELOW == 0, turns, turns * (turns @ _BELOW == 0)]
 
 

@@ -43,6 +43,12 @@ def index(kind: type, name: str) -> int:
     return int(record_type(kind).fields[name][1]) // 4  # type: ignore[index]
 
 
+def unscaled(rows: Any, name: str) -> Any:
+    """That number of the table in each observation, as it was counted."""
+    place = index(TableSeen, name)
+    return rows[:, place] / observation_layout(1).scales[place]
+
+
 class Layout(NamedTuple):
     """Of a row of numbers."""
 
