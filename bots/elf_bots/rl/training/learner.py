@@ -89,4 +89,5 @@ def judge_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     seen = jnp.concatenate([batch.observations[: BATCH // 2], batch.afterwards])
     outcome = jnp.concatenate([batch.outcomes[: BATCH // 2], batch.outcomes])
     odds = think(weights, seen, batch.secrets.shape[1], jnp).win_odds
-    return optax.sigmoid_binary_cross_entropy(odds, outcome.clip(0, 1)).mean()
+    # An outcome may lie a little below zero. To cut that off would make every chance too high.
+    return optax.sigmoid_binary_cross_entropy(odds, outcome).mean()

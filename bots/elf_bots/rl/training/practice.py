@@ -26,8 +26,9 @@ from elf_bots.simulator.records import index
 PREDICTING = index(TableSeen, "predicting")
 BATCH = 1024  # Decisions. More would not fit the processor's cache.
 # The lambdas of generalised advantage estimation. A short trace has less noise, and trusts the
-# critic more. The critic itself needs a long one, to stay true to the games' results.
-_POLICY_TRACE, _CRITIC_TRACE = 0.6, 0.88
+# critic more. The critic itself needs a long one, to stay true to the games' results. A judge
+# needs the longest, since the critic counts more than the win.
+_POLICY_TRACE, _CRITIC_TRACE, _JUDGE_TRACE = 0.6, 0.88, 0.98
 _SLIPS = 0.04  # A judge must know bad moves too. So many are made by habit alone.
 _REVENGE = 0.75  # The chance of meeting simple opponents again after losing to them.
 # What the learner loses when the one outsider at its table wins. Without it, each of its seats
@@ -108,7 +109,8 @@ class Practice:
                 self._finish(ended, rounds[ended])
         lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
         usable = np.zeros(count, np.bool_)
-        for trace, gains in (_POLICY_TRACE, lessons.advantages), (_CRITIC_TRACE, lessons.outcomes):
+        long_trace = _JUDGE_TRACE if self._for_judge else _CRITIC_TRACE
+        for trace, gains in (_POLICY_TRACE, lessons.advantages), (long_trace, lessons.outcomes):
             ahead = np.zeros((games, self.seats, 3), np.float32)
             _look_back(
                 lesson_at, seats, done, payoffs, ahead, (lessons.worths, gains, usable), trace
