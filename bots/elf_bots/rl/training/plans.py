@@ -40,19 +40,19 @@ _THREE = Shares(
     itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=1, explorers=3, rivals=7, one_rival=8, exploiter=29, simple=25, simple_alike=26, anyone=1
+    itself=1, explorers=1, rivals=6, one_rival=5, exploiter=19, simple=36, simple_alike=31, anyone=1
 )
 _MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
 
 
 def _large(seats: int) -> Tables:
     """Its games take many steps, and their results must not come too late."""
-    return Tables(448, pb.Settings(seats=seats), _MANY, steps=256, boldness=2, haste=0.12)
+    return Tables(384, pb.Settings(seats=seats), _MANY, steps=256, boldness=2, haste=0.12)
 
 
 _TABLES = [
-    [Tables(1280, pb.Settings(seats=4), _FOUR, boldness=2)],
-    [Tables(640, pb.Settings(seats=3), _THREE)],
+    [Tables(3072, pb.Settings(seats=4), _FOUR, boldness=1, haste=0.015)],
+    [Tables(640, pb.Settings(seats=3), _THREE, haste=0.03)],
     [
         Tables(256, pb.Settings(seats=5), _MANY, boldness=2),
         _large(8),
@@ -78,9 +78,13 @@ EXPERT = Plan(
 EXPLOITER_PACE = Pace(learning_rate=9e-4, entropy=0.001, prediction_entropy=0.035)
 
 
-def _all_with(shares: Shares, groups: Sequence[Sequence[Tables]]) -> list[list[Tables]]:
+def _all_with(
+    shares: Shares, groups: Sequence[Sequence[Tables]], longer: int = 1
+) -> list[list[Tables]]:
+    """With `longer`, so many times fewer games take more steps in a turn."""
     return [
-        [Tables(one.games, one.settings, shares, one.steps) for one in group] for group in groups
+        [Tables(one.games // longer, one.settings, shares, one.steps * longer) for one in group]
+        for group in groups
     ]
 
 
@@ -92,9 +96,9 @@ SPECIALIST = Plan(
 )
 
 JUDGE = Plan(
-    _all_with(Shares(itself=65, explorers=8, simple=7, anyone=20), _TABLES),
-    first=Pace(learning_rate=3e-3),
-    last=Pace(learning_rate=1e-4),
+    _all_with(Shares(itself=70, explorers=5, simple=10, anyone=15), _TABLES, longer=4),
+    first=Pace(learning_rate=1.2e-3),
+    last=Pace(learning_rate=3e-5),
     only_judges=True,
 )
 

@@ -212,6 +212,8 @@ def _wants_to_fight(position: Position, traits: Any, dice: Any) -> bool:
     most = _shortfall(position)[1]
     if traits.cares == Cares.WHILE_SHORT:
         return most > 0
+    if traits.cares == Cares.UNLESS_THE_LEADER_IS_SHORT:
+        return _short(position, leader) <= 0 < most
     return bool(traits.cares == Cares.ALWAYS) or _short(position, leader) < most
 
 

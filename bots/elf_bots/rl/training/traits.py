@@ -49,6 +49,7 @@ class Fights(IntEnum):
 class Cares(IntEnum):
     ALWAYS = auto()
     WHILE_SHORT = auto()
+    UNLESS_THE_LEADER_LACKS_MOST = auto()
     UNLESS_THE_LEADER_IS_SHORT = auto()
 
 
@@ -88,7 +89,7 @@ _TRAITS: dict[str, dict[int, int]] = {
     "robs": _weighted(Robs, 30, 36, 8, 8, 7, 9, 2),
     "opens": _weighted(Card, 50, 35, 15, 0),
     "fights": _weighted(Fights, 20, 33, 14, 18, 6, 7, 2, 3),
-    "cares": _weighted(Cares, 48, 32, 20),
+    "cares": _weighted(Cares, 33, 22, 15, 30),
     "prolongs": {False: 88, True: 12},
     "stops_when_ahead": {True: 94, False: 6},
     "spends": {1: 43, 2: 13, 4: 14, 100: 30},  # Cards, to turn a duel.
@@ -118,7 +119,7 @@ _STEADY = _STAND_IN | {
     "deals": Deals.WHILE_SHORT,
     "robs": Robs.THE_OVERFULL_AT_TIMES,
     "fights": Fights.TO_AWARD,
-    "cares": Cares.UNLESS_THE_LEADER_IS_SHORT,
+    "cares": Cares.UNLESS_THE_LEADER_LACKS_MOST,
     "prolongs": True,
     "spends": 1,
     "plays": Card.ENOUGH,
@@ -146,6 +147,14 @@ _AVENGER = _ACCOUNTANT | {
     "spends": 3,
     "prefers": Prefers.ANY,
 }
+_PLANNER = _ACCOUNTANT | {
+    "expects": 5,
+    "predicts": Predicts.MORE_FOR_ANY,
+    "robs": Robs.THE_OVERFULL,
+    "opens": Card.LOW,
+    "cares": Cares.UNLESS_THE_LEADER_IS_SHORT,
+    "prefers": Prefers.ANY,
+}
 _SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
 _KINDS = [
     (0.03, _STAND_IN),
@@ -154,24 +163,30 @@ _KINDS = [
     (0.04, _HOARDER),
     (0.05, _HOARDER | _SHORT_GAME),
     (0.07, _ACCOUNTANT),
+    (0.14, _PLANNER),
     (0.14, _ACCOUNTANT | _SHORT_GAME),
     (0.03, _PESSIMIST),
     (0.06, _PESSIMIST | _SHORT_GAME),
     (0.07, _AVENGER),
-    (0.36, {}),
+    (0.22, {}),
 ]
+_STRAYING = (0, 0.25, 0.4, 0.55)  # The chance that a trait is drawn by lot after all.
 # How the first expert predicted, which is a good bet against simple opponents.
 BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
 
 
 def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.void]:
-    """Some combinations are far more common than chance would make them."""
+    """Some combinations are far more common than chance would make them.
+
+    Most opponents of such a kind stray from it, or the learner would tell all traits from one.
+    """
     traits = np.zeros(shape, np.dtype([(name, np.int32) for name in _TRAITS], align=True))
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
     kinds = random.choice(len(_KINDS), shape, p=[share for share, _ in _KINDS])
+    straying = random.choice(_STRAYING, shape)
     for number, (_, kind) in enumerate(_KINDS):
         for name, value in kind.items():
-            traits[name][kinds == number] = value
+            traits[name][(kinds == number) & (random.random(shape) >= straying)] = value
     return traits
