@@ -40,14 +40,15 @@ _THREE = Shares(
     itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=1, explorers=1, rivals=6, one_rival=5, exploiter=19, simple=36, simple_alike=31, anyone=1
+    itself=1, explorers=1, rivals=5, one_rival=3, exploiter=16, simple=39, simple_alike=34, anyone=1
 )
 _MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
+_CROWD = Shares(itself=40, explorers=2, exploiter=2, simple=38, simple_alike=14, anyone=4)
 
 
 def _large(seats: int) -> Tables:
     """Its games take many steps, and their results must not come too late."""
-    return Tables(384, pb.Settings(seats=seats), _MANY, steps=256, boldness=2, haste=0.12)
+    return Tables(384, pb.Settings(seats=seats), _CROWD, steps=256, boldness=2, haste=0.35)
 
 
 _TABLES = [

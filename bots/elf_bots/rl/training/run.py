@@ -17,6 +17,7 @@ from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
 _REPORT_SECONDS = 30
 _EARLIER_VERSIONS = 200  # Of the learner and of its exploiter. They are kept at each report.
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
+_GIVEN = 0.8  # So often the rival is one of those given, and not an earlier version.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
 
 
@@ -56,7 +57,7 @@ def train(
             learning = thread.submit(learn, batches, exploits, pace)
             done += (learned := BATCH * len(batches))
             if turn % _RIVAL_TURNS == 0:
-                pool = rivals if rivals and (not earlier or random.random() < 0.5) else earlier
+                pool = rivals if rivals and (not earlier or random.random() < _GIVEN) else earlier
                 rival = pool[random.integers(len(pool))] if pool else latest
             players = Players(start if plan.only_judges else latest, average, rival, foe)
             practices, turn = [group[turn % len(group)] for group in groups], turn + 1

@@ -159,16 +159,16 @@ _SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
 _KINDS = [
     (0.03, _STAND_IN),
     (0.06, _STEADY),
-    (0.09, _FIGHTER),
+    (0.12, _FIGHTER),
     (0.04, _HOARDER),
     (0.05, _HOARDER | _SHORT_GAME),
     (0.07, _ACCOUNTANT),
     (0.14, _PLANNER),
     (0.14, _ACCOUNTANT | _SHORT_GAME),
     (0.03, _PESSIMIST),
-    (0.06, _PESSIMIST | _SHORT_GAME),
+    (0.09, _PESSIMIST | _SHORT_GAME),
     (0.07, _AVENGER),
-    (0.22, {}),
+    (0.16, {}),
 ]
 _STRAYING = (0, 0.25, 0.4, 0.55)  # The chance that a trait is drawn by lot after all.
 # How the first expert predicted, which is a good bet against simple opponents.
