@@ -40,7 +40,7 @@ _THREE = Shares(
     itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=1, explorers=1, rivals=5, one_rival=3, exploiter=16, simple=39, simple_alike=34, anyone=1
+    itself=1, explorers=1, rivals=3, one_rival=3, exploiter=15, simple=41, simple_alike=35, anyone=1
 )
 _MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
 _CROWD = Shares(itself=40, explorers=2, exploiter=2, simple=38, simple_alike=14, anyone=4)
@@ -52,7 +52,7 @@ def _large(seats: int) -> Tables:
 
 
 _TABLES = [
-    [Tables(3072, pb.Settings(seats=4), _FOUR, boldness=1, haste=0.015)],
+    [Tables(3072, pb.Settings(seats=4), _FOUR, boldness=1.5, haste=0.015)],
     [Tables(640, pb.Settings(seats=3), _THREE, haste=0.03)],
     [
         Tables(256, pb.Settings(seats=5), _MANY, boldness=2),
