@@ -32,8 +32,8 @@ from elf_bots.simulator.secrets import reveal
 from elf_rules.cards import VALUES, new_deck
 
 # A batch outgrows the processor's near caches, so each game is fetched ahead of its step. At four
-# seats, a step seldom reads more than the first of a game's bytes.
-_BUSY_BYTES, _CACHE_LINE = 2560, 64
+# seats, a step seldom reads more than the first three parts. Fetched all at once, they stall it.
+_PART_BYTES, _CACHE_LINE = 768, 64
 
 
 def new_games(count: int, settings: pb.Settings) -> NDArray[np.void]:
@@ -78,7 +78,8 @@ def first_forbidden(allowed: Any, actions: Any) -> int:
 def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, whole: Any) -> None:
     """No action starts a game anew. `seen` is the step's observations, as records."""
     for row in range(len(actions)):
-        game = games[row]
+        game, following = games[row], games[min(row + 1, len(actions) - 1)]
+        _fetch_part(following, 0)
         position, table = _position(game), game.table
         awarding, returning = table.phase == AWARD, table.plays
         if actions[row] != NOBODY:
@@ -93,11 +94,11 @@ def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, who
         if actions[row] == NOBODY or table.phase == OVER:
             rules.start(position)
             _shuffle_and_draw_lot(game)
-        for offset in range(0, _BUSY_BYTES, _CACHE_LINE):
-            fetch_soon(games[min(row + 1, len(actions) - 1)], offset)
         step.seat[row] = table.turn
         allow(position, step.action_mask[row])
+        _fetch_part(following, 1)
         _observe(position, table.turn, seen[row])
+        _fetch_part(following, 2)
         _scale(step.observation[row], scales, whole)
 
 
@@ -120,6 +121,12 @@ def reveal_all(games: Any, rows: Any, known: Any, scales: Any, whole: Any) -> No
         position = _position(games[row])
         reveal(position, position.table.turn, known[row].seats, known[row].predictions)
         _scale(rows[row], scales, whole)
+
+
+@callable_from_kernels
+def _fetch_part(game: Any, part: int) -> None:
+    for offset in range(0, _PART_BYTES, _CACHE_LINE):
+        fetch_soon(game, part * _PART_BYTES + offset)
 
 
 @callable_from_kernels
