@@ -1,27 +1,33 @@
 """A seed gives the games that it gave in the release, and each seat sees the same of them."""
 
 import json
+import subprocess
+from functools import cache
 
 import pytest
 from google.protobuf import descriptor_pb2, message_factory
 
 from elf import v1 as pb
 from elf_rules import parse_record
-from tests.release.install import CHECKOUT
+from tests.release.install import CHECKOUT, RELEASE
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 
 # What today's arena must be told, so that it plays by the release's rules.
 AS_RELEASED = {"no_offers": True} if "no_offers" in pb.Settings.DESCRIPTOR.fields_by_name else {}
-SCHEMA = descriptor_pb2.FileDescriptorSet.FromString(
-    (CHECKOUT / "proto/released.binpb").read_bytes()
-)
-RELEASED = message_factory.GetMessages(SCHEMA.file)
+
+
+@cache
+def released_messages():
+    image = subprocess.check_output(
+        ["git", "show", f"{RELEASE}:proto/released.binpb"], cwd=CHECKOUT
+    )
+    return message_factory.GetMessages(descriptor_pb2.FileDescriptorSet.FromString(image).file)
 
 
 def as_released(name, data):
     """What a program of the release reads in these bytes."""
-    message = RELEASED[f"elf.v1.{name}"].FromString(data)
+    message = released_messages()[f"elf.v1.{name}"].FromString(data)
     message.DiscardUnknownFields()
     return message
 
