@@ -147,15 +147,15 @@ _AVENGER = _ACCOUNTANT | {
     "spends": 3,
     "prefers": Prefers.ANY,
 }
+_SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
 _PLANNER = _ACCOUNTANT | {
-    "expects": 5,
+    **_SHORT_GAME,
     "predicts": Predicts.MORE_FOR_ANY,
     "robs": Robs.THE_OVERFULL,
     "opens": Card.LOW,
     "cares": Cares.UNLESS_THE_LEADER_IS_SHORT,
     "prefers": Prefers.ANY,
 }
-_SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
 _KINDS = [
     (0.03, _STAND_IN),
     (0.06, _STEADY),
