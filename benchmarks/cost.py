@@ -11,8 +11,8 @@ from typing import TypeAlias
 from benchmarks import processes
 from benchmarks.figures import Length, judge, measure, measure_for, show
 from elf import v1 as pb
-from elf_bots.arena.supervisor import play_here
-from elf_bots.arena.tournament import Tournament
+from elf_arena.supervisor import play_here
+from elf_arena.tournament import Tournament
 from tests.release.install import RELEASE, install_release
 
 StartServer: TypeAlias = Callable[[], AbstractContextManager[processes.Server]]

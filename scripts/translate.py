@@ -4,19 +4,23 @@ Run it, translate the empty entries in the .po file, and run it again. Both file
 that installing needs no tools.
 """
 
+from pathlib import Path
+
 from babel.messages import Catalog, extract, mofile, pofile
 
 from elf_sdk.errors import ADVICE
 from elf_words.language import CATALOGUES, DOMAIN, LANGUAGES
 
+ROOT = Path(__file__).parent.parent
+
 
 def texts_in_source() -> Catalog:
     template = Catalog()
-    clients = CATALOGUES.parent.parent
     readers = [("**.py", "python"), ("**.html", "jinja2")]
-    found = extract.extract_from_dir(clients, readers, {"**.html": {"silent": "false"}})
-    for _file, _line, text, _comments, context in found:
-        template.add(text, context=context)
+    for folder in (ROOT / "clients", ROOT / "lib"):
+        found = extract.extract_from_dir(folder, readers, {"**.html": {"silent": "false"}})
+        for _file, _line, text, _comments, context in found:
+            template.add(text, context=context)
     for advice in ADVICE.values():  # The SDK says these in English, and the clients translate.
         template.add(advice)
     return template

@@ -22,12 +22,12 @@ from google.protobuf.message import Message
 
 from elf import v1 as pb
 from elf_bots import turn
-from elf_bots.arena.tournament import seed_in_record
 from elf_bots.command_line import INTERRUPTED, printable
 from elf_bots.fault import StrategyFault, illegal_move, traceback_of
 from elf_bots.local_game import LocalSeat
 from elf_bots.names import seat_name
 from elf_bots.position import describe_position, plain
+from elf_bots.seeds import seed_in_record
 from elf_bots.strategy import Strategy, hears_offers
 from elf_rules import Refusal, offers, replay
 from elf_rules.replay import Talk, retrace

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from elf_html.drawing import new_templates
 from elf_rules.offers import open_to
 from elf_rules.settings import fewest_players
+from elf_session.review import seat_review, verdict_words
 from elf_words import (
     decisions,
     history,
@@ -45,6 +46,7 @@ templates.filters |= {"table_path": table_path, "qr_code": qr_code, "day": day}
 templates.globals |= {"decisions": decisions, "history": history, "house_rules": house_rules}
 templates.globals |= {"likely_offers": likely_offers, "names": names, "past_games": past_games}
 templates.globals |= {"review": review, "rules": rules, "tables": tables}
+templates.globals |= {"seat_review": seat_review, "verdict_words": verdict_words}
 templates.globals |= {"explain": explain, "open_to": open_to, "fewest_players": fewest_players}
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena.entry import Entry, read_entry
-from elf_bots.arena.plan import Wish, make_plan
-from elf_bots.arena.report import as_text
-from elf_bots.arena.tournament import Tournament
+from elf_arena.entry import Entry, read_entry
+from elf_arena.plan import Wish, make_plan
+from elf_arena.report import as_text
+from elf_arena.tournament import Tournament
 from tests.arena.results import arena, untimed
 from tests.arena.students import program, student
 from tests.bots.commands import run

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena import command
+from elf_arena import command
 from tests.arena.results import arena, records
 from tests.bots.commands import run, specimen
 

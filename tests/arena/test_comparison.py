@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena.comparison import SequentialTest
-from elf_bots.arena.tournament import Tournament
+from elf_arena.comparison import SequentialTest
+from elf_arena.tournament import Tournament
 from tests.arena.results import arena, records
 from tests.bots.commands import run
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from elf_bots.arena.estimate import Share
+from elf_arena.estimate import Share
 
 
 def share(wins, seats=4):

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena.folder import Folder
-from elf_bots.arena.tournament import ArenaError, Tournament
+from elf_arena.folder import Folder
+from elf_arena.tournament import ArenaError, Tournament
 from tests.arena.results import arena, records, untimed
 from tests.bots.commands import finish, run, specimen, started, wait_until
 

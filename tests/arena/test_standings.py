@@ -3,11 +3,11 @@ import json
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena.outcome import Fault, Outcome
-from elf_bots.arena.plot import plot
-from elf_bots.arena.report import as_text
-from elf_bots.arena.standings import add_up
-from elf_bots.arena.tournament import Tournament
+from elf_arena.outcome import Fault, Outcome
+from elf_arena.plot import plot
+from elf_arena.report import as_text
+from elf_arena.standings import add_up
+from elf_arena.tournament import Tournament
 
 
 def standings(errors, games, failing=(), order=list):

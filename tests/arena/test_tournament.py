@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from elf import v1 as pb
-from elf_bots.arena.tournament import Tournament
+from elf_arena.tournament import Tournament
 from elf_bots.names import name_in_record
 
 

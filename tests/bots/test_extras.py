@@ -6,7 +6,7 @@ from tests.bots.commands import run
 
 HEAVY = ("numpy", "matplotlib", "distributed", "dask", "pettingzoo", "gymnasium")
 BASE_INSTALL = f"import sys; sys.modules.update(dict.fromkeys({HEAVY})); "
-ARENA = BASE_INSTALL + "import elf_bots.cli, elf_bots.arena.cli as cli; cli.main()"
+ARENA = BASE_INSTALL + "import elf_bots.cli, elf_arena.cli as cli; cli.main()"
 
 
 def test_the_base_install_plays_a_tournament():

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from elf_bots.arena.cli import main as elf_arena
+from elf_arena.cli import main as elf_arena
 from elf_bots.cli import main as elf_bot
 
 

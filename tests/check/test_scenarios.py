@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from elf_bots.check.scenarios import SCENARIOS
-from elf_bots.check.verdicts import check
+from elf_check.scenarios import SCENARIOS
+from elf_check.verdicts import check
 
 BOT = [sys.executable, str(Path(__file__).with_name("flawed_bot.py"))]
 NAMES = [scenario.name for scenario in SCENARIOS]

@@ -5,11 +5,12 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from hashlib import sha256
 
 from elf import v1 as pb
+from elf_bots.review.findings import Advice, MoveChance, Review, Verdict
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
 from elf_rules import Game, replay
 from elf_sdk import Connection
-from elf_words.review import Advice, MoveChance, Reason, Review, Verdict, Why
+from elf_words.review import Reason, Why
 
 NAMES = ["ann", "Zoë & <b>", "李小龙", *(f"bot-{number}" for number in range(1, 28))]
 

@@ -5,7 +5,7 @@ import re
 from elf import v1 as pb
 from elf_client.storage.records import saved_records
 from elf_sdk import Connection
-from elf_words import pace
+from elf_session import pace
 from tests.client.games import friends
 from tests.client.screens import DOWN, ENTER, ESC, PAGE_UP, RIGHT, TAB, client
 

@@ -23,15 +23,20 @@ def german():
         return pofile.read_po(file)
 
 
+def sources(pattern):
+    root = CATALOGUES.parents[2]
+    return [*(root / "clients").rglob(pattern), *(root / "lib").rglob(pattern)]
+
+
 def texts_in_source():
     """Found apart from the tool that fills the catalogue, which overlooks some places."""
     yield from ((advice, None) for advice in ADVICE.values())
-    for path in CATALOGUES.parent.parent.rglob("*.html"):
+    for path in sources("*.html"):
         for text in re.findall(
             r"""\b(?:_|ngettext)\(\s*("[^"]*"|'[^']*')""", path.read_text("utf-8")
         ):
             yield text[1:-1], None
-    for path in CATALOGUES.parent.parent.rglob("*.py"):
+    for path in sources("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             name = getattr(getattr(call, "func", None), "id", "")
             if name in ("_", "N_", "ngettext", "pgettext") and isinstance(

@@ -4,17 +4,19 @@ import re
 
 import pytest
 
-import elf_bots.review
+import elf_bots.review.reviewer
 from elf import v1 as pb
+from elf_bots.review.findings import Advice, Verdict
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.storage.files import data_folder
 from elf_client.storage.placings import save_placing
 from elf_client.storage.records import save_record
 from elf_client.ui.text import unstyled
-from elf_words import pace
+from elf_session import pace
+from elf_session.review import verdict_words
 from elf_words.likely_offers import BACK
 from elf_words.past_games import Placing
-from elf_words.review import Advice, Reason, Verdict, Why, verdict_words
+from elf_words.review import Reason, Why
 from tests.client.games import finished_record, friends, invented_review
 from tests.client.screens import DOWN, ENTER, ESC, TAB, client
 from tests.client.test_full_screen import RESULT, joining
@@ -31,7 +33,7 @@ def record(monkeypatch):
         review.costliest.update(invented.costliest)
         yield
 
-    monkeypatch.setattr(elf_bots.review, "reviewing", reviewing)
+    monkeypatch.setattr(elf_bots.review.reviewer, "reviewing", reviewing)
     return finished_record(round_limit=4)
 
 

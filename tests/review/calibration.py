@@ -4,7 +4,7 @@ from statistics import median
 
 import numpy as np
 
-from elf_bots.review import review_game
+from elf_bots.review.reviewer import review_game
 from elf_bots.strategies.expert import Expert
 from tests.strategies.tables import play
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from elf import v1 as pb
-from elf_bots.review import advise, review_game
+from elf_bots.review.reviewer import advise, review_game
 from elf_bots.strategies.expert import Expert
 from elf_bots.strategies.pool.tuning import Passive
 from elf_bots.strategies.random_play import RandomPlay
 from elf_rules import RecordError
+from elf_session.review import seat_review
 from elf_words.language import use_language
-from elf_words.review import Reason, Why, reason_words, seat_review
+from elf_words.review import Reason, Why, reason_words
 from tests.review.calibration import calibration
 from tests.rules.positions import award_to, offer
 from tests.strategies.tables import ODD_TABLES, moves, new_game, play

@@ -16,8 +16,8 @@ import elf_bots
 import elf_rules
 import elf_sdk
 from elf_bots.catalog import BUILT_IN
-from elf_bots.check.scenarios import SCENARIOS
 from elf_bots.rl import elf_steine_v1
+from elf_check.scenarios import SCENARIOS
 from elf_process.server import ChildServer
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -107,7 +107,7 @@ sys.modules.update(dict.fromkeys(["numba", "jax", "optax", "gymnasium", "petting
 from elf import v1 as pb
 from elf_bots.catalog import load_strategy
 from elf_bots.local_game import play_local_game
-from elf_bots.review import review_game
+from elf_bots.review.reviewer import review_game
 from elf_bots.strategy import new_strategy
 experts = [new_strategy(load_strategy("expert")) for _ in range(3)]
 review_game(play_local_game(pb.Settings(round_limit=1), experts, bytes(32)).record())

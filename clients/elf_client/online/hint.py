@@ -6,10 +6,11 @@ from copy import deepcopy
 from typing import Any
 
 from elf import v1 as pb
+from elf_bots.review.findings import Advice
 from elf_client.questions.question import Question
 from elf_client.table.page import GamePage
 from elf_client.ui.text import unstyled
-from elf_words.review import Advice, advice_words
+from elf_session.review import advice_words
 
 
 async def give_hint(page: GamePage[Any], question: Question, events: Sequence[pb.Event]) -> None:
@@ -21,6 +22,6 @@ async def give_hint(page: GamePage[Any], question: Question, events: Sequence[pb
 
 
 def _advise(view: pb.View, events: Sequence[pb.Event]) -> Advice:
-    from elf_bots.review import advise  # Loading NumPy takes a moment.
+    from elf_bots.review.reviewer import advise  # Loading NumPy takes a moment.
 
     return advise(view, events)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from elf import v1 as pb
+from elf_bots.review.findings import Review
 from elf_client.errors import Back, Failure
 from elf_client.pages.name import usual_name
 from elf_client.pages.replay import Replay
@@ -16,7 +17,6 @@ from elf_client.ui.page import Display
 from elf_rules import RecordError
 from elf_words.language import _, listing
 from elf_words.refusals import explain_record
-from elf_words.review import Review
 from elf_words.timeline import Timeline
 
 BUSY_SECONDS = 0.05
@@ -42,8 +42,8 @@ async def show_finished_game(
         await terminal.show(review_page)
 
     async def reviewed() -> Review:
-        await asyncio.to_thread(import_module, "elf_bots.review")  # NumPy takes a moment.
-        from elf_bots.review import reviewing
+        await asyncio.to_thread(import_module, "elf_bots.review.reviewer")  # NumPy takes a moment.
+        from elf_bots.review.reviewer import reviewing
 
         await _work_through(reviewing(record, review := Review([], {}, {})))
         return review

@@ -12,10 +12,10 @@ from elf_client.table.scene import Scene
 from elf_client.ui.commands import key_name
 from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import cell, columns, paragraphs, rule, spread, width_of, window
+from elf_session.pace import pause_before
 from elf_words import status
 from elf_words.cards import card_line, hand_line
 from elf_words.language import _, symbols
-from elf_words.pace import pause_before
 from elf_words.result import end_reason, verdict
 from elf_words.text import Line, Span, Text, join, line
 from elf_words.timeline import Still, Timeline

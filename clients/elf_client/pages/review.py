@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable
 
+from elf_bots.review.findings import Review
 from elf_client.errors import Back, Mistake
 from elf_client.pages.chance_chart import draw_chances
 from elf_client.pages.review_report import review_heading, spoken_review
 from elf_client.questions.typed import read_seat
 from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import aimed, beyond, paragraphs, rule, window
+from elf_session.review import seat_review, verdict_words
 from elf_words.language import _
-from elf_words.review import Review, percent, seat_review, verdict_words
+from elf_words.review import percent
 from elf_words.text import Line, Span, Text, line
 from elf_words.timeline import Timeline
 

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from google.protobuf.json_format import MessageToDict
 
 from elf import v1 as pb
+from elf_bots.review.findings import Review, Verdict
+from elf_session.review import seat_review
 from elf_words.language import _
 from elf_words.past_games import placing_of
-from elf_words.review import Review, Verdict, percent, reason_words, seat_review
+from elf_words.review import percent, reason_words
 from elf_words.text import Text, line
 
 
@@ -50,7 +52,7 @@ def review_json(record: pb.GameRecord, seat: int | None) -> str:
 
 
 def _review(record: pb.GameRecord, seat: int | None) -> Review:
-    from elf_bots.review import review_game  # Only a review needs NumPy.
+    from elf_bots.review.reviewer import review_game  # Only a review needs NumPy.
 
     return review_game(record, None if seat is None else [seat])
 

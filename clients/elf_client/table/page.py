@@ -18,12 +18,12 @@ from elf_client.table.scene import Scene
 from elf_client.table.screen import draw_table
 from elf_client.ui.page import Handlers, KeyHint, Page, Value
 from elf_rules.offers import duties, open_to
+from elf_session.pace import Pace
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
 from elf_words.likely_offers import takes_offers
 from elf_words.log import LogWriter
 from elf_words.offers import breach_warning, word_keeping_move
-from elf_words.pace import Pace
 from elf_words.text import Line, Span, Text
 
 LOG_STEP = 3  # Entries for each PgUp.

@@ -8,9 +8,10 @@ from typing import Protocol, TypeAlias
 from starlette.datastructures import QueryParams
 
 from elf import v1 as pb
-from elf_bots.review import advise
+from elf_bots.review.reviewer import advise
 from elf_rules.offers import check_offer
 from elf_sdk import Refused
+from elf_session.review import advice_words
 from elf_web import seating
 from elf_web.errors import Mistake
 from elf_web.guests import Guest, Place
@@ -21,7 +22,6 @@ from elf_web.table.scene import is_against_bots
 from elf_words.decisions import deal_problem
 from elf_words.language import _
 from elf_words.likely_offers import likely_offers, takes_offers
-from elf_words.review import advice_words
 from elf_words.tables import STRATEGIES
 from elf_words.text import Text
 

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from elf import v1 as pb
 from elf_html.drawing import words
 from elf_sdk import Seat
+from elf_session.pace import Pace
 from elf_words import status
 from elf_words.history import History
 from elf_words.language import _
 from elf_words.log import LogWriter
-from elf_words.pace import Pace
 from elf_words.text import Line, Span
 
 LONGEST_LOG = 500

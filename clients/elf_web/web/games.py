@@ -9,13 +9,13 @@ from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
 from elf import v1 as pb
-from elf_bots.review import reviewing
+from elf_bots.review.findings import Review
+from elf_bots.review.reviewer import reviewing
 from elf_rules import RecordError, dump_record
 from elf_web.errors import Mistake
 from elf_web.table.forms import number
 from elf_web.web.visit import Visit
 from elf_words.refusals import explain_record
-from elf_words.review import Review
 from elf_words.timeline import Timeline
 
 KEPT = 8

@@ -1,0 +1,247 @@
+"""`elf-arena`: plays a tournament and prints the standings."""
+
+import argparse
+import json
+import math
+import os
+import signal
+import sys
+from collections.abc import Generator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from elf import v1 as pb
+from elf_arena.entry import Entry, read_entry, with_clear_names
+from elf_arena.folder import Folder
+from elf_arena.outcome import Played
+from elf_arena.plan import Wish, WrongUsage, make_plan
+from elf_arena.report import as_text, count_of
+from elf_arena.run import Run
+from elf_arena.standings import Document
+from elf_arena.supervisor import play_here
+from elf_arena.tournament import ArenaError, Tournament
+from elf_bots.catalog import BUILT_IN
+from elf_bots.command_line import (
+    INTERRUPTED,
+    make_folder,
+    new_parser,
+    printable,
+    typed_path,
+    whole_number,
+    without_traceback,
+)
+from elf_bots.extras import need_extra
+from elf_process.family import Guard
+from elf_process.stopping import on_stop
+from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
+
+PLOT_FORMATS = ".png", ".svg", ".pdf"
+# Quick ones that want different things of a game: long or short, quiet or fought.
+MIXED_FIELD = [
+    Entry("steady", "steady"),
+    Entry("random", "random"),
+    *(
+        Entry(name, f"elf_bots.strategies.pool.tuning:{name}")
+        for name in ("Miser", "Fighter", "Egoist", "Planner")
+    ),
+]
+EXAMPLES = """\
+examples:
+  elf-arena expert steady steady steady              one against three
+  elf-arena mine.py steady random --games 3000       the strategy in ./mine.py
+  elf-arena "cmd:./my-bot" steady --out results      a program in any language
+  elf-arena --compare new/ old/                      is the new version better?
+  elf-arena students/* --out class --html pages      a folder for each, with bot.py or run"""
+
+
+@without_traceback("elf-arena")
+def main() -> None:
+    on_stop(lambda _: signal.default_int_handler(signal.SIGINT, None))  # Each stops as Ctrl-C does.
+    parser = _parser()
+    options = parser.parse_intermixed_args()
+    if not options.players and not options.compare:
+        parser.error("Name at least one PLAYER, or two after --compare.")
+    try:
+        if options.scheduler:
+            need_extra("cluster", "--scheduler")
+        if options.plot:
+            need_extra("plot", "--plot")
+            make_folder(options.plot.parent)
+        with ExitStack() as stack:
+            place = options.out
+            if options.html:
+                from elf_arena.pages import check_place
+
+                check_place(options.html)
+                place = place or stack.enter_context(Guard("elf-arena-")).folder  # For the records.
+            folder = stack.enter_context(Folder(place)) if place else None
+            sys.exit(0 if _run(options, folder) else INTERRUPTED)
+    except WrongUsage as error:
+        parser.error(printable(str(error)))
+    except (ArenaError, ImportError) as error:
+        sys.exit(f"elf-arena: {printable(str(error))}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser(
+        "elf-arena", "Plays bots against each other, and says who is better.", EXAMPLES
+    )
+    add = parser.add_argument
+    add(
+        "players",
+        nargs="*",
+        type=_player,
+        metavar="PLAYER",
+        help=f"{', '.join(BUILT_IN)}, module:Class, FILE.py, FILE.py:Class, a folder or "
+        "cmd:COMMAND; NAME=PLAYER names it",
+    )
+    add(
+        "--compare",
+        nargs=2,
+        type=_player,
+        metavar=("NEW", "OLD"),
+        help="give both the same seats against the PLAYERs or a field of ours, until it is clear",
+    )
+    add(
+        "--games",
+        type=whole_number(1, 10**7),
+        metavar="G",
+        help="best a multiple of the seats; with --compare, the most for each (default: by field)",
+    )
+    add(
+        "--seats",
+        type=whole_number(MIN_PLAYERS, MAX_PLAYERS),
+        help="default: one each for 3 to 6 players, or else 4",
+    )
+    add("--settings", type=_settings, default="{}", metavar="JSON", help='as in {"stones": 13}')
+    add("--seed", type=whole_number(0), metavar="N", help="the same seed gives the same games")
+    add(
+        "--timeout",
+        type=_seconds,
+        metavar="SECONDS",
+        help=f"a decision that takes longer is a fault (default: {Tournament.timeout})",
+    )
+    add("--workers", type=whole_number(1, 1024), metavar="N", help="default: one for each core")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster instead")
+    add(
+        "--out",
+        type=typed_path,
+        metavar="DIR",
+        help="save records, output and results here, or go on from there",
+    )
+    add("--html", type=typed_path, metavar="DIR", help="write standings and replays as web pages")
+    add("--plot", type=_picture, metavar="FILE", help="draw the standings: .png, .svg or .pdf")
+    add("--json", action="store_true", help="print the standings as JSON")
+    return parser
+
+
+def _player(text: str) -> Entry:
+    try:
+        return read_entry(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _settings(text: str) -> pb.Settings:
+    try:
+        if not text.lstrip().startswith("{"):
+            raise json_format.ParseError("It does not start with {.")
+        settings = json_format.Parse(text, pb.Settings())
+    except json_format.ParseError as error:
+        raise argparse.ArgumentTypeError(
+            f"{str(error).splitlines()[0]} Give a JSON object with any of "
+            f"{', '.join(pb.Settings.DESCRIPTOR.fields_by_name)}."
+        ) from None
+    if settings.move_seconds:
+        raise argparse.ArgumentTypeError("The arena has no move clock. Use --timeout.")
+    return settings
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in PLOT_FORMATS:
+        raise argparse.ArgumentTypeError(f"{text!r} must end in {' or '.join(PLOT_FORMATS)}")
+    return typed_path(text)
+
+
+def _wish(options: argparse.Namespace) -> Wish:
+    settings = options.settings
+    settings.seats = options.seats or settings.seats or (0 if options.players else 4)
+    entries = with_clear_names([*(options.compare or ()), *(options.players or MIXED_FIELD)])
+    chosen = options.games, options.seed, options.timeout
+    keeps_output = bool(options.out or options.html)
+    return Wish(entries, settings, bool(options.compare), *chosen, keeps_output=keeps_output)
+
+
+def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
+    """Plays and reports. It is False if the user stopped it early."""
+    run = Run(make_plan(_wish(options), folder.stored_plan() if folder else {}), folder)
+    if run.done:
+        print(f"{options.out} has {count_of(run.done, 'game')} already.", file=sys.stderr)
+    is_whole = True
+    try:
+        run.play(partial(_play, options))
+    except KeyboardInterrupt:
+        is_whole = False
+        advice = (
+            "The same command goes on from here." if options.out else "With --out, it could go on."
+        )
+        print(f"Stopped after {run.done:,} of {run.games:,} games. {advice}", file=sys.stderr)
+    if run.outcomes():
+        _publish(options, run, folder)
+    return is_whole
+
+
+def _play(
+    options: argparse.Namespace, tournament: Tournament, games: list[int], records: bool
+) -> Generator[Played, None, None]:
+    if options.scheduler:
+        from elf_arena.cluster import play_on_cluster
+
+        return play_on_cluster(tournament, games, options.scheduler, records)
+    return play_here(tournament, games, options.workers or _cores(), records)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> None:
+    standings, commands = run.standings(), run.retry_commands(bool(options.out))
+    if folder:
+        folder.finish(standings)
+    try:
+        print(json.dumps(standings) if options.json else as_text(standings, commands))
+    except OSError:  # As after `| head`. The files are wanted all the same.
+        _draw(options, run, standings, folder)
+        raise
+    for name, command in commands.items() if options.json else ():
+        print(printable(f"To see the first fault of {name} again: {command}"), file=sys.stderr)
+    _draw(options, run, standings, folder)
+
+
+def _draw(
+    options: argparse.Namespace, run: Run, standings: Document, folder: Folder | None
+) -> None:
+    if options.plot:
+        from elf_arena.plot import plot
+
+        plot(standings, options.plot)
+    if options.html and folder:
+        from elf_arena.pages import Pages
+
+        Pages(run.tournament, run.outcomes(), standings, folder).write(options.html)
+        print(f"The pages begin at {options.html / 'index.html'}.", file=sys.stderr)

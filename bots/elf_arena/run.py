@@ -1,0 +1,151 @@
+"""Plays what a plan still lacks, and keeps each game as it ends."""
+
+import math
+import tempfile
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from elf_arena.comparison import Comparison
+from elf_arena.folder import Folder
+from elf_arena.outcome import Fault, Outcome, Played
+from elf_arena.plan import Plan
+from elf_arena.progress import Progress
+from elf_arena.report import LARGE_FIELD
+from elf_arena.retry_command import retry_command
+from elf_arena.standings import Document, add_up
+from elf_arena.tournament import ArenaError, Tournament
+from elf_bots.command_line import write_whole
+from elf_rules import RecordError, parse_record
+
+FIRST_DEALS = 2  # In a large field, who runs out of time in all these is no longer waited for.
+
+Source = Callable[[Tournament, list[int], bool], Generator[Played, None, None]]
+
+
+class Run:
+    def __init__(self, plan: Plan, folder: Folder | None) -> None:
+        self.tournament = tournament = plan.tournament
+        self._plan = plan
+        self._folder = folder
+        self._outcomes = folder.begin(tournament, plan.games, plan.fingerprints()) if folder else {}
+        self._first_faults: dict[int, Played] = {}  # By player.
+        games = max(plan.games, len(self._outcomes))
+        self._comparison = Comparison(tournament, games) if tournament.is_comparison else None
+        if self._comparison:
+            self._comparison.catch_up(self._outcomes)
+        missing = [game for game in range(games) if game not in self._outcomes]
+        self._missing = list(filter(self._counts, missing[: games - len(self._outcomes)]))
+        self.done = sum(map(self._counts, self._outcomes))
+        self.games = self.done + len(self._missing)
+        if not self.games:
+            raise ArenaError("Every game has a player who is left out.")
+
+    def play(self, source: Source) -> None:
+        if self._is_decided() or not self._missing:
+            return
+        tournament, first = self.tournament, self._first_games()
+        try:
+            with closing(Progress(tournament, self.done, self.games)) as progress:
+                self._play(source, tournament, [g for g in self._missing if g < first], progress)
+                tournament = replace(tournament, too_slow=self._too_slow(first))
+                self._play(source, tournament, [g for g in self._missing if g >= first], progress)
+        finally:
+            if self._folder:
+                with suppress(OSError):
+                    self._folder.note_what_bots_wrote(self._plan.fingerprints())
+
+    def outcomes(self) -> list[Outcome]:
+        """Those that count, in order. Workers may have been ahead when a comparison was decided."""
+        end = self._comparison.games if self._comparison else math.inf
+        games = sorted(game for game in self._outcomes if game < end and self._counts(game))
+        return [self._outcomes[game] for game in games]
+
+    def standings(self) -> Document:
+        standings = add_up(self.tournament, self.outcomes())
+        if self._comparison:
+            standings["comparison"] = self._comparison.as_document()
+            standings.pop("same_prediction", None)
+        if left_out := self._plan.left_out:
+            standings["left_out"] = [{"name": n, "problem": left_out[n]} for n in left_out]
+        return standings
+
+    def retry_commands(self, is_saved: bool) -> dict[str, str]:
+        """For each player's first fault. Unless the folder `is_saved`, the record needs a place."""
+        labels, commands, place = self.tournament.labels(), {}, None
+        for outcome in self.outcomes():
+            for fault in outcome.faults:
+                player = outcome.players[fault.seat]
+                if labels[player] in commands:
+                    continue
+                if self._folder and is_saved:
+                    path = self._folder.record(outcome.game)
+                else:
+                    place = place or Path(tempfile.mkdtemp(prefix="elf-faults-"))
+                    path = place / f"game-{outcome.game + 1:06}.json"
+                    write_whole(path, self._first_faults[player].record or "")
+                commands[labels[player]] = self._command(outcome, fault, path)
+        return commands
+
+    def _command(self, outcome: Outcome, fault: Fault, path: Path) -> str:
+        with suppress(OSError, RecordError):  # The user may have cleared the records away.
+            record = parse_record(path.read_bytes())
+            return retry_command(self.tournament, outcome, fault, record, path)
+        return ""
+
+    def _play(
+        self, source: Source, tournament: Tournament, games: list[int], progress: Progress
+    ) -> None:
+        if games:
+            with closing(source(tournament, games, bool(self._folder))) as coming:
+                for played in coming:
+                    self._keep(played)
+                    progress.add(played.outcome)
+                    if self._is_decided():
+                        return
+
+    def _keep(self, played: Played) -> None:
+        outcome = played.outcome
+        for fault in outcome.faults:
+            first = self._first_faults.setdefault(outcome.players[fault.seat], played)
+            if outcome.game < first.outcome.game:
+                self._first_faults[outcome.players[fault.seat]] = played
+            if self._folder and played.record:
+                played.output[fault.seat] = self._with_fault(played, fault, self._folder)
+        if self._folder:
+            self._folder.add(played)
+        self._outcomes[outcome.game] = outcome
+        self.done += 1
+        if self._comparison:
+            self._comparison.catch_up(self._outcomes)
+
+    def _with_fault(self, played: Played, fault: Fault, folder: Folder) -> str:
+        outcome, output = played.outcome, played.output.get(fault.seat, "")
+        record, path = parse_record((played.record or "").encode()), folder.record(outcome.game)
+        command = retry_command(self.tournament, outcome, fault, record, path)
+        trace = "" if command.startswith("elf-client") else fault.traceback
+        return f"{output}\n{fault.heading}\n{trace}To see it again: {command}\n".lstrip("\n")
+
+    def _counts(self, game: int) -> bool:
+        absent = self.tournament.absent
+        return not absent or absent.isdisjoint(self.tournament.lineup(game))
+
+    def _is_decided(self) -> bool:
+        return self._comparison is not None and self._comparison.verdict != "unclear"
+
+    def _first_games(self) -> int:
+        """One bot that always hangs would cost a class an hour."""
+        tournament = self.tournament
+        players = tournament.stages[0].players if tournament.stages else len(tournament.players)
+        if players <= LARGE_FIELD or tournament.is_comparison or not any(tournament.folders):
+            return 0
+        return tournament.seats * math.ceil(FIRST_DEALS * players / tournament.seats)
+
+    def _too_slow(self, games: int) -> frozenset[int]:
+        slow: dict[int, bool] = {}
+        for outcome in filter(None, map(self._outcomes.get, range(games))):
+            late = {fault.seat for fault in outcome.faults if fault.is_timeout}
+            for seat, player in enumerate(outcome.players):
+                slow[player] = slow.get(player, True) and seat in late
+        return frozenset(player for player in slow if slow[player])

@@ -1,0 +1,1 @@
+"""One person's evening, with no screen. A client draws it, and hands it what the person does."""
