@@ -1,22 +1,24 @@
 """Plays what a plan still lacks, and keeps each game as it ends."""
 
 import math
+import sys
 import tempfile
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from tqdm import tqdm
+
 from elf_arena.comparison import Comparison
 from elf_arena.folder import Folder
 from elf_arena.outcome import Fault, Outcome, Played
 from elf_arena.plan import Plan
-from elf_arena.progress import Progress
 from elf_arena.report import LARGE_FIELD
 from elf_arena.retry_command import retry_command
 from elf_arena.standings import Document, add_up
 from elf_arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import write_whole
+from elf_bots.command_line import printable, write_whole
 from elf_rules import RecordError, parse_record
 
 FIRST_DEALS = 2  # In a large field, who runs out of time in all these is no longer waited for.
@@ -47,10 +49,10 @@ class Run:
             return
         tournament, first = self.tournament, self._first_games()
         try:
-            with closing(Progress(tournament, self.done, self.games)) as progress:
-                self._play(source, tournament, [g for g in self._missing if g < first], progress)
+            with tqdm(initial=self.done, total=self.games, unit="game", disable=None) as bar:
+                self._play(source, tournament, [g for g in self._missing if g < first], bar.update)
                 tournament = replace(tournament, too_slow=self._too_slow(first))
-                self._play(source, tournament, [g for g in self._missing if g >= first], progress)
+                self._play(source, tournament, [g for g in self._missing if g >= first], bar.update)
         finally:
             if self._folder:
                 with suppress(OSError):
@@ -95,22 +97,25 @@ class Run:
         return ""
 
     def _play(
-        self, source: Source, tournament: Tournament, games: list[int], progress: Progress
+        self, source: Source, tournament: Tournament, games: list[int], count: Callable[[], object]
     ) -> None:
         if games:
             with closing(source(tournament, games, bool(self._folder))) as coming:
                 for played in coming:
                     self._keep(played)
-                    progress.add(played.outcome)
+                    count()
                     if self._is_decided():
                         return
 
     def _keep(self, played: Played) -> None:
-        outcome = played.outcome
+        outcome, labels = played.outcome, self.tournament.labels()
         for fault in outcome.faults:
-            first = self._first_faults.setdefault(outcome.players[fault.seat], played)
-            if outcome.game < first.outcome.game:
-                self._first_faults[outcome.players[fault.seat]] = played
+            first = self._first_faults.setdefault(player := outcome.players[fault.seat], played)
+            if first is played:  # At once, in case it is not worth going on.
+                news = f"Game {outcome.game + 1}: {labels[player]} {fault.problem}"
+                tqdm.write(printable(news), sys.stderr)
+            elif outcome.game < first.outcome.game:
+                self._first_faults[player] = played
             if self._folder and played.record:
                 played.output[fault.seat] = self._with_fault(played, fault, self._folder)
         if self._folder:

@@ -91,7 +91,7 @@ def test_a_worker_in_one_long_call_ends_with_the_arena(end, status, tmp_path, mo
 def test_output_that_cannot_be_written_gets_one_sentence():
     with open("/dev/full", "w") as full:
         errors = run("elf-arena", "steady", "--games", 1, stdout=full, status=1)
-    assert errors.endswith("games\nelf-arena: Cannot use the disk: No space left on device.\n")
+    assert errors == "elf-arena: Cannot use the disk: No space left on device.\n"
 
 
 def alive(process):
