@@ -14,7 +14,8 @@ from elf_arena.outcome import Fault, Outcome, Played
 from elf_arena.report import count_of
 from elf_arena.standings import FORMAT_VERSION, Document, describe
 from elf_arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import make_folder, naming, printable, write_whole
+from elf_bots.command_line import make_folder, printable
+from elf_process.files import naming, write_whole
 
 PLAN_FORMAT = 2  # In format 1 nobody came late, no file was hashed, and no bot made an offer.
 
@@ -86,11 +87,11 @@ class Folder:
         """The line goes last, so a game that is listed has its files."""
         game = played.outcome.game
         if played.record is not None:
-            write_whole(self.record(game), played.record)
+            write_whole(self.record(game), played.record, flush=False)
         for seat, text in played.output.items():
             if text:
                 self.output(game, seat).parent.mkdir(exist_ok=True)
-                write_whole(self.output(game, seat), text)
+                write_whole(self.output(game, seat), text, flush=False)
         line = {"format_version": FORMAT_VERSION} | asdict(played.outcome)
         line["game"] = game + 1
         line["faults"] = [fault.as_document() for fault in played.outcome.faults]

@@ -16,8 +16,9 @@ from elf_arena.retry_command import retry_command
 from elf_arena.showcase import showcase
 from elf_arena.standings import Document, head_to_head
 from elf_arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import make_folder, printable, write_whole
+from elf_bots.command_line import make_folder, printable
 from elf_html.drawing import STYLESHEET, new_templates
+from elf_process.files import write_whole
 from elf_rules import RecordError, dump_record, parse_record
 from elf_words.timeline import Timeline
 
@@ -89,7 +90,7 @@ class Pages:
         output = [self._folder.printed(outcome, seat) for seat in range(len(record.players))]
         values = {"game": game, "timeline": timeline, "steps": steps, "output": output}
         self._write(path / f"{file.stem}.html", "game.html", **values)
-        write_whole(path / file, as_saved)
+        write_whole(path / file, as_saved, flush=False)
         return game
 
     def _names(self, outcome: Outcome) -> list[str]:
@@ -100,7 +101,7 @@ class Pages:
         ]
 
     def _write(self, page: Path, template: str, **values: object) -> None:
-        write_whole(page, self._templates.get_template(template).render(values))
+        write_whole(page, self._templates.get_template(template).render(values), flush=False)
         self._written.add(page)
 
     def _remove_earlier_pages(self, path: Path) -> None:

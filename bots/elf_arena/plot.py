@@ -11,7 +11,8 @@ from matplotlib.ticker import PercentFormatter
 
 from elf_arena.report import count_of
 from elf_arena.standings import Document
-from elf_bots.command_line import naming, printable
+from elf_bots.command_line import printable
+from elf_process.files import naming
 
 _REAL_TEXT: Any = {"svg.fonttype": "none"}  # So the viewer's fonts draw it, in any script.
 

@@ -18,7 +18,8 @@ from elf_arena.report import LARGE_FIELD
 from elf_arena.retry_command import retry_command
 from elf_arena.standings import Document, add_up
 from elf_arena.tournament import ArenaError, Tournament
-from elf_bots.command_line import printable, write_whole
+from elf_bots.command_line import printable
+from elf_process.files import write_whole
 from elf_rules import RecordError, parse_record
 
 FIRST_DEALS = 2  # In a large field, who runs out of time in all these is no longer waited for.

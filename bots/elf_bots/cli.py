@@ -21,11 +21,11 @@ from elf_bots.command_line import (
     typed_path,
     whole_number,
     without_traceback,
-    write_whole,
 )
 from elf_bots.fault import StrategyFault
 from elf_bots.group import BotGroup
 from elf_bots.strategy import Strategy
+from elf_process.files import write_whole
 from elf_process.stopping import until_stopped
 from elf_rules import RecordError, dump_record, parse_record, verify_record
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from elf_process.files import naming
+
 INTERRUPTED = 130  # The exit status after Ctrl-C.
 
 
@@ -62,26 +64,6 @@ def make_folder(path: Path) -> None:
     path.mkdir(parents=True, exist_ok=True)
     with naming(path):
         tempfile.TemporaryFile(dir=path).close()
-
-
-def write_whole(path: Path, text: str) -> None:
-    """An interruption leaves the old file or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with naming(path):
-            draft.write_text(text, "utf-8", "backslashreplace", newline="\n")
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """An error names this path, where it would name a temporary file or none."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 @contextmanager

@@ -1,48 +1,28 @@
-"""Brakes, so that one guest's haste costs nobody else."""
+"""A brake, so that one guest's haste costs nobody else."""
 
 import time
-from collections.abc import Callable
 
-MOST_KEYS = 10_000
+from elf_process.buckets import Buckets
 
 
 class Brake:
-    """Allows `burst` times at once, and `per_second` after that."""
+    """A bucket for each guest, and a wider one for their address, because keys cost nothing.
 
-    def __init__(
-        self, burst: int, per_second: float, now: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._step = 1 / per_second
-        self._credit = (burst - 1) * self._step
-        self._now = now
-        self._paid_until: dict[str, float] = {}
-
-    def wait(self, key: str = "") -> float:
-        """The seconds until the next time is allowed."""
-        return max(self._paid_until.get(key, 0) - self._now() - self._credit, 0)
-
-    def spend(self, key: str = "") -> None:
-        self._paid_until[key] = max(self._paid_until.pop(key, 0), self._now()) + self._step
-        if len(self._paid_until) > MOST_KEYS:
-            del self._paid_until[next(iter(self._paid_until))]
-
-
-class Allowance:
-    """A brake for each guest, and a wider one for their address, because keys cost nothing.
-
-    What a guest's own brake stops is not counted against the others at their address.
+    What a guest's own bucket stops is not counted against the others at their address.
     """
 
     def __init__(self, burst: int, per_second: float, guests: int) -> None:
-        self._by_guest = Brake(burst, per_second)
-        self._by_address = Brake(burst * guests, per_second * guests)
+        self._by_guest = Buckets(burst, per_second)
+        self._by_address = Buckets(burst * guests, per_second * guests)
 
     def is_spent(self, guest: str, address: str) -> bool:
-        return bool(self._by_guest.wait(guest) or self._by_address.wait(address))
+        now = time.monotonic()
+        return self._by_guest.is_spent(guest, now) or self._by_address.is_spent(address, now)
 
     def spend(self, guest: str, address: str) -> None:
-        self._by_guest.spend(guest)
-        self._by_address.spend(address)
+        now = time.monotonic()
+        self._by_guest.spend(guest, now)
+        self._by_address.spend(address, now)
 
     def allows(self, guest: str, address: str) -> bool:
         if allowed := not self.is_spent(guest, address):

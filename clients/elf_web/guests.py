@@ -6,7 +6,6 @@ import json
 import logging
 import sqlite3
 import time
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from elf_rules.names import fold
 from elf_web.errors import Failure
 from elf_words.past_games import Placing
 
@@ -58,7 +58,7 @@ class Guest:
         self.sitting_down = asyncio.Lock()
 
     def place_at(self, table: str) -> Place | None:
-        return next((each for each in self.places if _fold(each.table) == _fold(table)), None)
+        return next((each for each in self.places if fold(each.table) == fold(table)), None)
 
 
 class Guests:
@@ -125,7 +125,3 @@ def _read(fields: dict[str, Any]) -> Guest:
     fields["places"] = [Place(**place) for place in fields["places"]]
     fields["games"] = [PastGame(id, at, Placing(*how)) for id, at, how in fields["games"]]
     return Guest(**fields)
-
-
-def _fold(table: str) -> str:
-    return unicodedata.normalize("NFKC", table).strip().casefold()

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import psutil
 import uvicorn
-from platformdirs import user_data_path
 
 from elf import v1 as pb
 from elf_process.addresses import host_and_port, reachable_at
+from elf_process.files import NoHomeFolder, data_folder
 from elf_sdk import Connection, Refused, Unreachable
 from elf_web.errors import Failure
 from elf_web.guests import Guests
@@ -156,9 +156,8 @@ async def _check_server(connect: Callable[[], Connection]) -> None:
 
 
 def _data_folder() -> Path:
-    with suppress(RuntimeError):  # Older versions of platformdirs leave the tilde in instead.
-        if (folder := user_data_path("elf-steine", appauthor=False)).is_absolute():
-            return folder / "web"
+    with suppress(NoHomeFolder):
+        return data_folder("web")
     raise Failure("This account has no home folder for the guests' seats. Set XDG_DATA_HOME.")
 
 

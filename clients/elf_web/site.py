@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from elf_sdk import Connection
 from elf_web.bots import Bots
-from elf_web.brake import Allowance
+from elf_web.brake import Brake
 from elf_web.guests import Guests
 
 
@@ -20,7 +20,7 @@ class Site:
         self.password = password
         self.link = link  # For friends, with no slash at its end.
         self.bots = Bots(connect, guests)
-        self.guesses = Allowance(5, 0.2, guests=6)
-        self.requests = Allowance(100, 20, guests=20)
-        self.joins = Allowance(20, 0.2, guests=20)
+        self.guesses = Brake(5, 0.2, guests=6)
+        self.requests = Brake(100, 20, guests=20)
+        self.joins = Brake(20, 0.2, guests=20)
         self.sockets: Counter[str] = Counter()  # By guest, and by address.

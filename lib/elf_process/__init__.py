@@ -1,1 +1,1 @@
-"""How our commands stop, and how they start other programs. All of it is private."""
+"""What every command needs of its machine: signals, children, files and rates. All is private."""

@@ -21,11 +21,13 @@ def names_of(view: pb.View) -> list[str]:
 
 def bot_name(taken: Iterable[str]) -> str:
     """The first animal that nobody is called."""
+    from elf_rules.names import fold  # The first screen must not wait for the rules.
+
     animals = _(
         "Fox, Owl, Hare, Badger, Lynx, Otter, Raven, Stag, Wolf, Bear, Mole, Heron, Beaver, Toad, "
         "Swan, Marten, Boar, Finch, Weasel, Elk, Stork, Pike, Newt, Crane, Hawk, Mouse, Seal, "
         "Wren, Hedgehog"
     ).split(", ")
-    folded = {name.casefold() for name in taken}
+    folded = {fold(name) for name in taken}
     names = (f"{name} {lap}" if lap > 1 else name for lap in range(1, 99) for name in animals)
-    return next(name for name in names if name.casefold() not in folded)
+    return next(name for name in names if fold(name) not in folded)

@@ -1,6 +1,5 @@
 """What the server, the network and the check of a record report, in the player's language."""
 
-import re
 from collections import defaultdict
 
 from elf import v1 as pb
@@ -67,6 +66,14 @@ REFUSALS = {
     pb.REASON_SERVER_FAULT: N_("The server has a fault. Its log has the details."),
 }
 
+_LENGTH = N_("It must have 1 to {limit} characters.")
+TEXT_PROBLEMS = {
+    "empty": _LENGTH,
+    "too_long": _LENGTH,
+    "control": N_("Take out the control character {character}."),
+    "marks": N_("It has too many accents on one letter."),
+}
+
 RECORD_PROBLEMS = {
     "too_big": N_("The file is larger than the record of the longest game."),
     "empty": N_("The file is empty."),
@@ -99,17 +106,8 @@ def explain(error: Refused | Refusal | Unreachable) -> str:
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", {key: str(value) for key, value in error.details.items()})
-    details["characters"] = _text_problem(error.message, details["limit"])
+    details["characters"] = _(TEXT_PROBLEMS.get(details["cause"], _LENGTH)).format_map(details)
     return _(REFUSALS[error.reason]).format_map(details)
-
-
-def _text_problem(message: str, limit: str) -> str:
-    """Only the server's sentence tells these causes apart."""
-    if character := re.search(r"U\+[0-9A-F]{4,6}", message):
-        return _("Take out the control character {character}.").format(character=character[0])
-    if "combining" in message:
-        return _("It has too many accents on one letter.")
-    return _("It must have 1 to {limit} characters.").format(limit=limit)
 
 
 def explain_record(error: RecordError, record: pb.GameRecord) -> str:

@@ -10,8 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
-from platformdirs import user_data_path
-
 from elf_process.addresses import (
     ALL_INTERFACES,
     Address,
@@ -19,6 +17,7 @@ from elf_process.addresses import (
     parse_bind,
     reachable_at,
 )
+from elf_process.files import NoHomeFolder, data_folder
 from elf_process.stopping import on_stop
 from elf_server.clock import Clock
 from elf_server.host import process
@@ -55,10 +54,9 @@ def main() -> None:
 
 def _default_data() -> Path | None:
     try:
-        folder = user_data_path("elf-steine", appauthor=False) / "server"
-    except RuntimeError:  # There is no home folder. Older versions leave the ~ in the path.
+        return data_folder("server")
+    except NoHomeFolder:
         return None
-    return None if folder.parts[0] == "~" else folder
 
 
 def _back_up(data: Path, file: Path) -> None:

@@ -1,12 +1,8 @@
-"""Every limit and waiting time of the server."""
+"""Every limit and waiting time of the server. `elf_rules.names` has those of texts."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-NAME_LENGTH = 24
-TABLE_NAME_LENGTH = 32
-TEXT_LENGTH = 500
-COMBINING_MARKS = 4
 REQUEST_ID_LENGTH = 16
 REQUEST_BYTES = 64 * 1024
 DEFAULT_PAGE, LARGEST_PAGE = 100, 500
@@ -56,24 +52,3 @@ class Spending:
 
     def of(self, peer: str) -> int:
         return max(self._spent[peer], self._spent[address_of(peer)] // CONNECTIONS_PER_ADDRESS)
-
-
-class Allowance:
-    """A token bucket."""
-
-    __slots__ = ("_burst", "_full_at", "_interval")
-
-    def __init__(self, burst: int, per_second: float) -> None:
-        self._interval = 1 / per_second
-        self._burst = burst
-        self._full_at = 0.0
-
-    def is_spent(self, now: float) -> bool:
-        used = (self._full_at - now) / self._interval
-        return round(used, 3) > self._burst - 1
-
-    def is_full(self, now: float) -> bool:
-        return self._full_at <= now
-
-    def spend(self, now: float) -> None:
-        self._full_at = max(self._full_at, now) + self._interval

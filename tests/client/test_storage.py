@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from elf_client.storage import files, preferences
+from elf_client.storage import preferences
 from elf_client.storage.files import data_folder
 from elf_client.storage.records import save_record, saved_records
 from elf_client.storage.seats import claim_seat, save_seat
@@ -73,7 +73,7 @@ def test_a_value_that_no_request_could_carry_is_set_aside():
 
 def test_without_a_home_folder_nothing_is_stored_and_the_player_is_told(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(files, "user_data_path", lambda *_, **__: Path("~/.local/share"))
+    monkeypatch.setattr("elf_process.files.user_data_path", lambda *_, **__: Path("~/.local/share"))
     preferences.remember("name", "ann")
     assert (preferences.recall("name"), saved_records(), claim_seat(HOST, "ann")) == ("", [], None)
     assert "no home folder" in save_record(finished_record(round_limit=1))

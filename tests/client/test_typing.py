@@ -91,10 +91,8 @@ async def test_a_paste_opens_the_chat():
 
 async def test_a_refused_line_stays_open_and_the_character_is_named():
     async with in_a_duel() as (ann, seat):
-        sentence = "The chat line has the control character U+202E. Take it out."
-        seat.refusal = Refused(
-            StatusCode.INVALID_ARGUMENT, pb.REASON_BAD_TEXT, sentence, {"limit": "500"}
-        )
+        details = {"cause": "control", "character": "U+202E", "limit": "500"}
+        seat.refusal = Refused(StatusCode.INVALID_ARGUMENT, pb.REASON_BAD_TEXT, "No.", details)
         await ann.answer("", "t" + pasted("a\u202eb") + ENTER)
         await ann.see(r"Say: a�b\n.*control character U\+202E")
         assert "\u202e" not in ann.written

@@ -7,6 +7,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from elf_bots.network.layers import SHAPES, Weights
+from elf_process.files import replacing
 
 FORMAT = 1
 TRAINED = Path(__file__).parent / "trained"
@@ -14,10 +15,8 @@ TRAINED = Path(__file__).parent / "trained"
 
 def save(path: Path, arrays: Weights) -> None:
     """A run that is stopped half way through leaves the file as it was."""
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         np.savez(file, format=FORMAT, **arrays)
-    draft.replace(path)
 
 
 def load(path: Path) -> Weights:

@@ -9,6 +9,7 @@ from elf_client.questions.typed import find_name
 from elf_client.table.page import GamePage
 from elf_client.ui.commands import read_command
 from elf_client.ui.page import Field, Handlers
+from elf_rules.names import fold
 from elf_sdk import Seat
 from elf_words.language import _
 
@@ -110,10 +111,10 @@ class Chat:
 def _split_whisper(argument: str, names: Sequence[str]) -> tuple[str, str]:
     """The receiver and the text. A name may have spaces in it, so the longest that fits wins."""
     words = argument.split(" ")
-    folded = [name.casefold() for name in names]
+    folded = [fold(name) for name in names]
     for length in range(len(words), 0, -1):
         name, text = " ".join(words[:length]), " ".join(words[length:]).strip()
-        seat = find_name(name, names) if length == 1 or name.casefold() in folded else None
+        seat = find_name(name, names) if length == 1 or fold(name) in folded else None
         if seat is not None and text:
             return names[seat], text
         if seat is not None:

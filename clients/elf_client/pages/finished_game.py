@@ -15,6 +15,7 @@ from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import record_name
 from elf_client.ui.page import Display
 from elf_rules import RecordError
+from elf_rules.names import fold
 from elf_words.language import _, listing
 from elf_words.refusals import explain_record
 from elf_words.timeline import Timeline
@@ -64,7 +65,7 @@ async def show_finished_game(
 def seat_named(record: pb.GameRecord, name: str) -> int:
     names = [player.name for player in record.players]
     for seat, each in enumerate(names):
-        if each.casefold() == name.strip().casefold():
+        if fold(each) == fold(name):
             return seat
     text = _("{name} did not play in this game. The players were {names}.")
     raise Failure(text.format(name=name, names=listing(names)))

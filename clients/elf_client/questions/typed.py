@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from elf_client.errors import Mistake
+from elf_rules.names import fold
 from elf_words.language import _
 
 
@@ -19,8 +20,8 @@ def read_numbers(text: str, count: int, lowest: int, highest: int) -> list[int]:
 
 def find_name(text: str, names: Sequence[str]) -> int | None:
     """The seat with that name, or the only one whose name begins so."""
-    wanted = text.casefold()
-    folded = [name.casefold() for name in names]
+    wanted = fold(text)
+    folded = [fold(name) for name in names]
     if wanted in folded:
         return folded.index(wanted)
     seats = [seat for seat, name in enumerate(folded) if name.startswith(wanted)]

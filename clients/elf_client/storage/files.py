@@ -2,15 +2,11 @@
 
 import errno
 import json
-import os
 import re
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
+from elf_process import files
 from elf_words.language import _
 
 FORMAT_VERSION = 1
@@ -19,26 +15,16 @@ LONGEST_VALUE = 8000
 
 def data_folder() -> Path:
     """Raises OSError for an account without a home folder."""
-    with suppress(RuntimeError):  # Older versions of platformdirs leave the tilde in instead.
-        if (folder := user_data_path("elf-steine", appauthor=False)).is_absolute():
-            return folder / "client"
-    raise OSError(_("this account has no home folder; set HOME or XDG_DATA_HOME"))
+    return files.data_folder("client")
 
 
-def write_whole(path: Path, text: str) -> None:
-    """A crash leaves the old file or the new one, never half. Only the owner can read it."""
+def write_private(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    handle, temporary = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
-    try:
-        with open(handle, "w", encoding="utf-8", newline="") as file:
-            file.write(text)
-        os.replace(temporary, path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
+    files.write_whole(path, text, private=True)
 
 
 def write_fields(path: Path, fields: dict[str, Any]) -> None:
-    write_whole(path, json.dumps({"format_version": FORMAT_VERSION, **fields}, indent=2) + "\n")
+    write_private(path, json.dumps({"format_version": FORMAT_VERSION, **fields}, indent=2) + "\n")
 
 
 def read_fields(path: Path) -> dict[str, Any] | None:
@@ -60,6 +46,8 @@ def _can_be_sent(value: object) -> bool:
 
 def why(error: OSError) -> str:
     """The system's own words are in English, so the usual ones are translated here."""
+    if isinstance(error, files.NoHomeFolder):
+        return _("this account has no home folder; set HOME or XDG_DATA_HOME")
     known: dict[int | None, str] = {
         errno.ENOENT: _("there is no such file"),
         errno.EISDIR: _("it is a folder"),

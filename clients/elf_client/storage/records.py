@@ -7,7 +7,7 @@ from pathlib import Path
 
 from elf import v1 as pb
 from elf_client.errors import Failure
-from elf_client.storage.files import data_folder, why, write_whole
+from elf_client.storage.files import data_folder, why, write_private
 from elf_rules import RecordError, dump_record, parse_record, verify_record
 from elf_rules.record_file import MAX_RECORD_BYTES
 from elf_words.language import _
@@ -25,7 +25,7 @@ def save_record(record: pb.GameRecord) -> str:
     """Gives a sentence that says where it is, or why it is not."""
     try:
         path = data_folder() / "games" / record_name(record)
-        write_whole(path, dump_record(record))
+        write_private(path, dump_record(record))
     except OSError as error:
         return _("Cannot save the game: {why}.").format(why=why(error))
     return _("Saved as {path}").format(path=path)

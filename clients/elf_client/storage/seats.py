@@ -6,7 +6,6 @@ therefore never takes it, and the operating system frees it however the first on
 
 import secrets
 import time
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -68,9 +67,11 @@ def save_seat(address: str, name: str, table: str, token: str, **more: object) -
 
 def claim_seat(address: str, name: str, table: str = "") -> SavedSeat | None:
     """A saved seat that no running client holds. With no table given, any table will do."""
+    from elf_rules.names import fold  # The first screen must not wait for the rules.
+
     wanted = {"address": address, "name": name} | ({"table": table} if table else {})
     for path, fields in _stored():
-        if all(_fold(str(fields.get(key, ""))) == _fold(value) for key, value in wanted.items()):
+        if all(fold(str(fields.get(key, ""))) == fold(value) for key, value in wanted.items()):
             with suppress(OSError, KeyError):
                 return SavedSeat(path, fields)
     return None
@@ -102,7 +103,3 @@ def _age(path: Path) -> float:
     with suppress(OSError):  # Another client has just finished with it.
         return -path.stat().st_mtime
     return 0
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()

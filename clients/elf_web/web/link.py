@@ -1,13 +1,14 @@
 """The WebSocket between a page and its table. Parts of the page go down, and forms come up."""
 
 import asyncio
+import time
 from collections import Counter
 from contextlib import suppress
 
 from starlette.datastructures import QueryParams
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from elf_web.brake import Brake
+from elf_process.buckets import Bucket
 from elf_web.table.screen import Screen
 from elf_web.table.tab import Tab
 from elf_web.table.viewer import Viewer
@@ -71,7 +72,7 @@ async def _run(socket: WebSocket, viewer: Viewer) -> str:
 
 async def _listen(socket: WebSocket, asked: asyncio.Queue[QueryParams]) -> str:
     """It never waits for the game's server, or a slow answer would look like a dead link."""
-    brake = Brake(60, 20)
+    bucket = Bucket(60, 20)
     with suppress(TimeoutError, asyncio.QueueFull):
         while True:
             async with asyncio.timeout(SILENT_SECONDS):
@@ -80,8 +81,8 @@ async def _listen(socket: WebSocket, asked: asyncio.Queue[QueryParams]) -> str:
                 break
             if text := message.get("text"):
                 asked.put_nowait(QueryParams(text))
-            brake.spend()
-            await asyncio.sleep(brake.wait())
+            bucket.spend(now := time.monotonic())
+            await asyncio.sleep(bucket.wait(now))
     raise WebSocketDisconnect
 
 

@@ -6,6 +6,7 @@ from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
 from elf import v1 as pb
+from elf_rules.names import fold
 from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Refused
 from elf_web import seating
@@ -100,7 +101,7 @@ async def _invitation(
 ) -> Response:
     async with visit.site.connect() as connection:
         tables = await connection.list_tables()
-    found = next((each for each in tables if each.name.casefold() == table.casefold()), None)
+    found = next((each for each in tables if fold(each.name) == fold(table)), None)
     values = {"table": table, "found": found, "name": name, "problem": problem}
     return visit.page("invitation.html", status, **values)
 

@@ -27,11 +27,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_MALFORMED_REQUEST: _Reason.ValueType  # 1
     """INVALID_ARGUMENT: the bytes are not the request message, or Play did not get one `watch` first."""
     REASON_BAD_NAME: _Reason.ValueType  # 2
-    """INVALID_ARGUMENT: a player's name is empty, too long or has a forbidden character. [limit]"""
+    """INVALID_ARGUMENT: a player's name will not do. `cause` is "empty" (nothing visible), "too_long",
+    "marks" (over four combining marks in a row) or "control". With "control", `character` is the
+    one to take out, as "U+202E". `limit` is the greatest length. [cause, limit, character]
+    """
     REASON_BAD_TABLE_NAME: _Reason.ValueType  # 3
-    """INVALID_ARGUMENT: the same for a table's name. [limit]"""
+    """INVALID_ARGUMENT: the same for a table's name. [cause, limit, character]"""
     REASON_BAD_TEXT: _Reason.ValueType  # 4
-    """INVALID_ARGUMENT: the same for a chat line. [limit]"""
+    """INVALID_ARGUMENT: the same for a chat line. [cause, limit, character]"""
     REASON_BAD_RECEIVER: _Reason.ValueType  # 5
     """INVALID_ARGUMENT: a whisper's receiver is not a player at this table. [name]"""
     REASON_BAD_SETTING: _Reason.ValueType  # 6
@@ -144,11 +147,14 @@ REASON_UNSPECIFIED: Reason.ValueType  # 0
 REASON_MALFORMED_REQUEST: Reason.ValueType  # 1
 """INVALID_ARGUMENT: the bytes are not the request message, or Play did not get one `watch` first."""
 REASON_BAD_NAME: Reason.ValueType  # 2
-"""INVALID_ARGUMENT: a player's name is empty, too long or has a forbidden character. [limit]"""
+"""INVALID_ARGUMENT: a player's name will not do. `cause` is "empty" (nothing visible), "too_long",
+"marks" (over four combining marks in a row) or "control". With "control", `character` is the
+one to take out, as "U+202E". `limit` is the greatest length. [cause, limit, character]
+"""
 REASON_BAD_TABLE_NAME: Reason.ValueType  # 3
-"""INVALID_ARGUMENT: the same for a table's name. [limit]"""
+"""INVALID_ARGUMENT: the same for a table's name. [cause, limit, character]"""
 REASON_BAD_TEXT: Reason.ValueType  # 4
-"""INVALID_ARGUMENT: the same for a chat line. [limit]"""
+"""INVALID_ARGUMENT: the same for a chat line. [cause, limit, character]"""
 REASON_BAD_RECEIVER: Reason.ValueType  # 5
 """INVALID_ARGUMENT: a whisper's receiver is not a player at this table. [name]"""
 REASON_BAD_SETTING: Reason.ValueType  # 6

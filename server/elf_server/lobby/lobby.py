@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.names import TABLE_NAME_LENGTH, fold, player_name, table_name
 from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
-from elf_server.limits import TABLE_NAME_LENGTH
 from elf_server.lobby import reservations
 from elf_server.lobby.paging import read_page
 from elf_server.lobby.registry import Registry
@@ -15,7 +15,6 @@ from elf_server.storage.changes import Awaiting
 from elf_server.tables.member import Member
 from elf_server.tables.table import Table
 from elf_server.tables.table_state import TableState
-from elf_server.tables.text import name_key, player_name, table_name
 from elf_server.tables.tokens import request_key
 
 
@@ -56,9 +55,9 @@ class Lobby:
             return reservations.claim(self._registry, request)
         name = player_name(request.name)
         wanted = table_name(request.table) if request.table else ""
-        key = request_key(request.request_id, name_key(name))
+        key = request_key(request.request_id, fold(name))
         earlier = self._registry.find_request(key)
-        if earlier and name_key(wanted) in ("", earlier[0].state.key):
+        if earlier and fold(wanted) in ("", earlier[0].state.key):
             return earlier
         table = self._registry.named(wanted) if wanted else self._quick_match(peer)
         if table is None:

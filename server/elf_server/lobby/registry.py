@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.names import fold
 from elf_server.clock import Clock
 from elf_server.limits import TOKEN_SECONDS, HostOptions
 from elf_server.lobby.archive import Archive
@@ -20,7 +21,6 @@ from elf_server.tables.member import Member
 from elf_server.tables.move_queue import MoveQueue
 from elf_server.tables.table import Table
 from elf_server.tables.table_state import TableState
-from elf_server.tables.text import name_key
 from elf_server.tables.tokens import make_token, read_token, unknown_token
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class Registry:
         return table
 
     def named(self, name: str) -> Table | None:
-        return self._by_name.get(name_key(name))
+        return self._by_name.get(fold(name))
 
     def next_in_series(self, before: TableState) -> Table | None:
         """The open table to which that game's rematches have led."""

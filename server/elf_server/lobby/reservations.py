@@ -7,18 +7,18 @@ from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.names import fold, player_name
 from elf_rules.settings import in_force
 from elf_server.lobby.registry import Registry
 from elf_server.tables.member import Member
 from elf_server.tables.table import Table
-from elf_server.tables.text import name_key, player_name
 
 
 def reserve(
     registry: Registry, name: str, request: pb.CreateTableRequest, peer: str, allowed: bool
 ) -> tuple[Table, list[Member]]:
     names = [player_name(each) for each in request.reserved]
-    if not allowed or len(set(map(name_key, names))) < len(names):
+    if not allowed or len(set(map(fold, names))) < len(names):
         message = "`reserved` needs a server with --reservations, and names that differ."
         raise Refusal(pb.REASON_MALFORMED_REQUEST, message)
     if registry.named(name):
@@ -39,7 +39,7 @@ def claim(registry: Registry, request: pb.JoinTableRequest) -> tuple[Table, Memb
         return registry.find(request.password)
     for table in reversed(registry.open.values()):
         if game := table.state.game:  # Here, only a reserved table can start.
-            players, key = table.state.players, name_key(request.name)
+            players, key = table.state.players, fold(request.name)
             coming = [p for p, made in zip(players, game.predictions, strict=True) if not made]
             for player in coming or [p for p in players if p.key == key]:
                 if not player.has_left:

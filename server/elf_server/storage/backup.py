@@ -2,10 +2,9 @@
 
 import os
 import sqlite3
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
+from elf_process.files import replacing
 from elf_server.startup_error import StartupError
 from elf_server.storage.causes import DAMAGED, cause_of, is_about_content
 from elf_server.storage.database import (
@@ -77,26 +76,16 @@ def _key(file: Path) -> bytes | None:
 
 
 def _write(source: Path, file: Path) -> None:
-    handle, name = tempfile.mkstemp(".partial", "elf-steine-", file.parent)  # For its owner only.
-    partial = Path(name)
-    try:
-        with open(handle, "wb") as opened:
-            while not _copy(source, partial):
-                opened.truncate(0)
-            with reading(partial, with_log=False) as copy:
+    with replacing(file, private=True) as draft:
+        try:
+            while not _copy(source, draft):
+                draft.write_bytes(b"")
+            with reading(draft, with_log=False) as copy:
                 if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                     raise refused(source, "is damaged, so no backup was written")
-            os.fsync(handle)
-        partial.replace(file)
-    finally:
-        for part in parts(partial):
-            part.unlink(missing_ok=True)
-    with suppress(OSError):  # Windows and some file systems cannot flush a folder.
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
         finally:
-            os.close(folder)
+            for beside in parts(draft)[1:]:
+                beside.unlink(missing_ok=True)
 
 
 def _copy(source: Path, empty: Path) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.names import NAME_LENGTH, chat_line
 from elf_rules.settings import MAX_PLAYERS
 from elf_server import limits
 from elf_server.storage.changes import Said
 from elf_server.tables.member import Member
 from elf_server.tables.table_state import TableState
-from elf_server.tables.text import chat_line
 from elf_server.tables.tokens import request_key
 
 
@@ -40,7 +40,7 @@ def check_line(
 
 
 def _receiver(table: TableState, name: str) -> Member:
-    name = name[: 4 * limits.NAME_LENGTH]
+    name = name[: 4 * NAME_LENGTH]
     member = table.named(name)
     if member is None or member.seat is None:
         message = f"No player here is called {name!r}. Whisper to a name from the table."

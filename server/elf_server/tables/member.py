@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from elf_process.buckets import Bucket
 from elf_rules.redact.views import Person
 from elf_server import limits
-from elf_server.limits import Allowance
 from elf_server.storage import changes
 
 
@@ -25,9 +25,9 @@ class Member(Person):
     connected: bool = False
     link_untold: bool = False
     wants_seat_back: bool = False
-    chat_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHAT_RATE))
-    change_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.CHANGE_RATE))
-    link_allowance: Allowance = field(default_factory=lambda: Allowance(*limits.LINK_RATE))
+    chat_allowance: Bucket = field(default_factory=lambda: Bucket(*limits.CHAT_RATE))
+    change_allowance: Bucket = field(default_factory=lambda: Bucket(*limits.CHANGE_RATE))
+    link_allowance: Bucket = field(default_factory=lambda: Bucket(*limits.LINK_RATE))
 
     def presence(self, **changed: bool) -> changes.Presence:
         """The change that gives this member these values."""

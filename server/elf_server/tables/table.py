@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
+from elf_rules.names import fold
 from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
@@ -22,7 +23,6 @@ from elf_server.tables.member import Member
 from elf_server.tables.move_queue import MoveQueue, Order
 from elf_server.tables.stream import Stream, WriteSpacing, seat_freed
 from elf_server.tables.table_state import TableState
-from elf_server.tables.text import name_key
 from elf_server.tables.timekeeper import Timekeeper
 from elf_server.tables.tokens import request_key, unknown_token
 
@@ -146,7 +146,7 @@ class Table:
             self._change_own(member, member.presence(stand_in=True, hurried=False, has_left=True))
 
     def stop_awaiting(self, name: str) -> None:
-        names = [other for other in self.state.awaited if name_key(other) != name_key(name)]
+        names = [other for other in self.state.awaited if fold(other) != fold(name)]
         if self.state.game is None and names != self.state.awaited:
             self._change(self.state.awaiting(names))
 

@@ -2,6 +2,7 @@
 
 from elf import v1 as pb
 from elf_rules import legal
+from elf_rules.names import fold
 from elf_rules.redact import events
 from elf_rules.redact.tables import table_view
 from elf_rules.state import MadeMove, State
@@ -11,7 +12,6 @@ from elf_server.tables.encoder import ViewEncoder
 from elf_server.tables.event_log import EventLog
 from elf_server.tables.member import Member
 from elf_server.tables.tally import with_wins
-from elf_server.tables.text import name_key
 
 
 class TableState:
@@ -19,7 +19,7 @@ class TableState:
         self.id = row.id
         self.game_id = row.game_id
         self.name = row.name
-        self.key = name_key(row.name)
+        self.key = fold(row.name)
         self.settings = pb.Settings.FromString(row.settings)  # As given.
         self.quick_match = bool(row.quick_match)
         self.opener = row.opener
@@ -51,14 +51,14 @@ class TableState:
 
     def followers(self) -> list[Member]:
         """The awaited players who are here, but have no seat yet."""
-        awaited = set(map(name_key, self.awaited if self.game is None else ()))
+        awaited = set(map(fold, self.awaited if self.game is None else ()))
         return [each for each in self.spectators if each.connected and each.key in awaited]
 
     def public_view(self) -> pb.View:
         return table_view(self, seat=None)
 
     def named(self, name: str) -> Member | None:
-        key = name_key(name)
+        key = fold(name)
         return next((member for member in self.members.values() if member.key == key), None)
 
     def restore(self, stored: list[changes.Change]) -> None:
@@ -113,7 +113,7 @@ class TableState:
 
     def _join(self, change: changes.Joined) -> None:
         number, name, spectator, bot, ready, request = change
-        member = Member(name, bot, ready, id=number, key=name_key(name), seat=None, request=request)
+        member = Member(name, bot, ready, id=number, key=fold(name), seat=None, request=request)
         self.members[member.id] = member
         self._place(member, spectator)
 
@@ -129,7 +129,7 @@ class TableState:
         else:
             member.seat = len(self.players)
             self.players.append(member)
-            self.awaited = [other for other in self.awaited if name_key(other) != member.key]
+            self.awaited = [other for other in self.awaited if fold(other) != member.key]
         self.events.add(events.joined(member, member.seat))
 
     def _leave(self, member: Member, timed_out: bool) -> None:

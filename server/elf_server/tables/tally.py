@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from elf_server.tables.text import name_key
+from elf_rules.names import fold
 
 _LONGEST = 100  # A table can go on for ever, with ever new players.
 
 
 def with_wins(tally: dict[str, int], winners: Iterable[str]) -> dict[str, int]:
     """The most wins first. A name counts as the same however it is spelt, and takes the latest."""
-    lines = {name_key(name): (name, games) for name, games in tally.items()}
+    lines = {fold(name): (name, games) for name, games in tally.items()}
     for name in winners:
-        lines[name_key(name)] = name, lines.get(name_key(name), ("", 0))[1] + 1
+        lines[fold(name)] = name, lines.get(fold(name), ("", 0))[1] + 1
     return dict(sorted(lines.values(), key=lambda line: -line[1])[:_LONGEST])

@@ -5,9 +5,10 @@ import hmac
 from collections import OrderedDict
 
 from elf import v1 as pb
+from elf_process.buckets import Buckets
 from elf_rules import Refusal
 from elf_server.clock import Clock
-from elf_server.limits import GUESS_RATE, Allowance, address_of
+from elf_server.limits import GUESS_RATE, address_of
 
 _REMEMBERED = 1000  # Wrong guesses.
 
@@ -16,7 +17,7 @@ class Password:
     def __init__(self, password: str, clock: Clock) -> None:
         self._clock = clock
         self._digest = _digest(password) if password else None
-        self._guessers: OrderedDict[str, Allowance] = OrderedDict()  # Addresses and connections.
+        self._guessers = Buckets(*GUESS_RATE)  # Addresses and connections.
         self._tried: OrderedDict[tuple[str, bytes], None] = OrderedDict()
 
     def check(self, given: str, peer: str) -> None:
@@ -27,7 +28,7 @@ class Password:
         guess, now = (address_of(peer), _digest(given)), self._clock.now()
         # The right password must wait too, or the answer would still tell right from wrong.
         for guesser in peer, address_of(peer):
-            if guesser in self._guessers and self._guessers[guesser].is_spent(now):
+            if self._guessers.is_spent(guesser, now):
                 raise Refusal(
                     pb.REASON_TOO_MANY_GUESSES,
                     f"More than {GUESS_RATE[0]} wrong passwords came from your address. "
@@ -36,19 +37,13 @@ class Password:
                 )
         if not hmac.compare_digest(guess[1], self._digest):
             # A bot that repeats one wrong password learns nothing, and must not lock out others.
-            self._charge(peer, now)
+            self._guessers.spend(peer, now)
             if guess not in self._tried:
-                self._charge(address_of(peer), now)
+                self._guessers.spend(address_of(peer), now)
             self._tried[guess] = None
             if len(self._tried) > _REMEMBERED:
                 self._tried.popitem(last=False)
             raise Refusal(pb.REASON_WRONG_PASSWORD, "The password is wrong. Ask the server's host.")
-
-    def _charge(self, guesser: str, now: float) -> None:
-        self._guessers.setdefault(guesser, Allowance(*GUESS_RATE)).spend(now)
-        self._guessers.move_to_end(guesser)
-        while next(iter(self._guessers.values())).is_full(now):
-            self._guessers.popitem(last=False)
 
 
 def _digest(password: str) -> bytes:
