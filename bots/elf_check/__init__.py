@@ -2,5 +2,6 @@
 
     outside bot → relay.py → proxy.py → a real server ← opponents.py
 
-`trial.py` plays one such game. In it, `trouble.py` makes things go wrong, and `monitor.py` judges.
+`checker.py` goes through `scenarios.py`, and `trial.py` plays one such game for each. In it,
+`trouble.py` makes things go wrong, and `monitor.py` judges.
 """

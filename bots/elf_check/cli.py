@@ -9,8 +9,8 @@ import textwrap
 from contextlib import aclosing
 
 from elf_bots.command_line import new_parser, whole_number, without_traceback
+from elf_check.checker import ScenarioResult, check
 from elf_check.scenarios import SCENARIOS
-from elf_check.verdicts import Verdict, check
 from elf_process.stopping import until_stopped
 from elf_sdk import Refused, Unreachable
 
@@ -54,7 +54,7 @@ def _read_options() -> argparse.Namespace:
         metavar="SECONDS",
         help="how long the bot may keep the game waiting (default: %(default)s)",
     )
-    add("--json", action="store_true", help="print the verdicts as one JSON object")
+    add("--json", action="store_true", help="print the results as one JSON object")
     add("command", nargs="+", metavar="COMMAND", help="the bot's program and its arguments")
     return parser.parse_args()
 
@@ -64,43 +64,43 @@ async def _report(options: argparse.Namespace) -> int:
     chosen = [s for s in SCENARIOS if not options.scenario or s.name in options.scenario]
     # On Windows, only a shell would find npm.cmd by the name npm.
     command = [shutil.which(options.command[0]) or options.command[0], *options.command[1:]]
-    verdicts = []
+    results = []
     if sys.stderr.isatty():
         print("Starting the bot. If it builds first, that can take minutes.", file=sys.stderr)
     async with aclosing(check(command, chosen, options.timeout)) as coming:
-        async for verdict in coming:
-            verdicts.append(verdict)
+        async for result in coming:
+            results.append(result)
             if not options.json:
-                print(_as_text(verdict))
-    passed = sum(verdict.passed for verdict in verdicts)
-    warnings = sum(verdict.is_warning for verdict in verdicts)
-    failed = len(verdicts) - passed - warnings
+                print(_as_text(result))
+    passed = sum(result.passed for result in results)
+    warnings = sum(result.is_warning for result in results)
+    failed = len(results) - passed - warnings
     if options.json:
-        print(json.dumps({"passed": not failed, "scenarios": [_as_json(v) for v in verdicts]}))
+        print(json.dumps({"passed": not failed, "scenarios": [_as_json(r) for r in results]}))
     else:
         print(f"{passed} passed, {failed} failed" + f", {warnings} warned" * bool(warnings))
     return 1 if failed else 0
 
 
-def _as_json(verdict: Verdict) -> dict[str, object]:
+def _as_json(result: ScenarioResult) -> dict[str, object]:
     return {
-        "name": verdict.scenario.name,
-        "passed": verdict.passed or verdict.is_warning,
-        "did": verdict.did,
-        "expected": verdict.expected,
-        "output": verdict.output,
-    } | ({"warning": True} if verdict.is_warning else {})
+        "name": result.scenario.name,
+        "passed": result.passed or result.is_warning,
+        "did": result.did,
+        "expected": result.expected,
+        "output": result.output,
+    } | ({"warning": True} if result.is_warning else {})
 
 
-def _as_text(verdict: Verdict) -> str:
-    about = verdict.scenario.about if verdict.tried else verdict.did
-    mark = "pass" if verdict.passed else "warn" if verdict.is_warning else "FAIL"
-    lines = [f"{mark}  {verdict.scenario.name:16}{about}"]
-    if verdict.tried and not verdict.passed:
-        for label, text in (("happened:", verdict.did), ("expected:", verdict.expected)):
+def _as_text(result: ScenarioResult) -> str:
+    about = result.scenario.about if result.tried else result.did
+    mark = "pass" if result.passed else "warn" if result.is_warning else "FAIL"
+    lines = [f"{mark}  {result.scenario.name:16}{about}"]
+    if result.tried and not result.passed:
+        for label, text in (("happened:", result.did), ("expected:", result.expected)):
             lines += textwrap.wrap(
                 text, 100, initial_indent=f"      {label} ", subsequent_indent=" " * 16
             )
-        lines.append("      its last output:" if verdict.output else "      It printed nothing.")
-        lines += [f"      | {line}" for line in verdict.output]
+        lines.append("      its last output:" if result.output else "      It printed nothing.")
+        lines += [f"      | {line}" for line in result.output]
     return "\n".join(lines)

@@ -35,7 +35,7 @@ class Scenario:
     name: str
     about: str
     setup: Setup
-    only_warns: bool = False  # Bots that passed before it was added must still pass.
+    only_warns: bool = False  # It matters on a real network, but not in the arena.
 
 
 # One game decides all the scenarios that are named after its stages.

@@ -24,7 +24,6 @@ from elf_sdk.link import CHANNEL_OPTIONS
 TICK_SECONDS = 0.2
 LAST_WORDS_SECONDS = 0.5  # After a refusal, for the bot to print what it makes of it.
 STREAM_SECONDS = 5  # How long the start waits for the bot's first stream.
-# Until it connects, a busy bot gets several timeouts. If it prints too, it is likely building.
 
 
 class Trial:

@@ -21,8 +21,14 @@ def test_a_missing_extra_gets_the_install_command(extra, flags):
     assert f'pip install "elf-steine[{extra}]"' in errors
 
 
+def test_so_does_the_trainer(tmp_path):
+    script = BASE_INSTALL.replace("'numpy'", "'jax'") + "import elf_bots.rl.training.__main__"
+    errors = run(sys.executable, "-c", script, "expert", tmp_path / "mine.npz", status=1)
+    assert 'pip install "elf-steine[train]"' in errors
+
+
 def test_so_does_the_environment():
     script = (
-        BASE_INSTALL + "\ntry: import elf_bots.rl.elf_steine_v0\nexcept ImportError as e: print(e)"
+        BASE_INSTALL + "\ntry: import elf_bots.rl.elf_steine_v1\nexcept ImportError as e: print(e)"
     )
     assert 'pip install "elf-steine[rl]"' in run(sys.executable, "-c", script)

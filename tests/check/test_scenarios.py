@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from elf_check.checker import check
 from elf_check.scenarios import SCENARIOS
-from elf_check.verdicts import check
 
 BOT = [sys.executable, str(Path(__file__).with_name("flawed_bot.py"))]
 NAMES = [scenario.name for scenario in SCENARIOS]
@@ -54,19 +54,19 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
-async def verdicts(command, names, timeout=30):
+async def results(command, names, timeout=30):
     chosen = [scenario for scenario in SCENARIOS if scenario.name in names]
-    return {verdict.scenario.name: verdict async for verdict in check(command, chosen, timeout)}
+    return {result.scenario.name: result async for result in check(command, chosen, timeout)}
 
 
 @pytest.mark.parametrize("name", [slow(name) if name in ALIKE | LONG else name for name in NAMES])
 @pytest.mark.slow
 async def test_a_scenario_fails_the_bot_with_its_flaw(name):
     timeout = {"cut-connection": 8, "clock": 20}.get(name, 30)
-    verdict = (await verdicts([*BOT, "watch-prompts", name], [name], timeout))[name]
-    assert not verdict.passed
-    assert SAID[name] in verdict.did
-    assert verdict.expected
+    result = (await results([*BOT, "watch-prompts", name], [name], timeout))[name]
+    assert not result.passed
+    assert SAID[name] in result.did
+    assert result.expected
 
 
 @pytest.mark.parametrize(
@@ -81,15 +81,15 @@ async def test_a_scenario_fails_the_bot_with_its_flaw(name):
 )
 @pytest.mark.timeout(300)
 async def test_a_correct_bot_passes_every_scenario(command):
-    found = await verdicts(command, NAMES)
+    found = await results(command, NAMES)
     assert list(found) == NAMES
-    assert [verdict for verdict in found.values() if not verdict.passed] == []
+    assert [result for result in found.values() if not result.passed] == []
 
 
 @pytest.mark.slow
 async def test_a_correct_bot_passes_the_short_scenarios():
-    found = await verdicts([*BOT, "watch-prompts"], set(NAMES) - ALIKE - LONG)
-    assert [verdict for verdict in found.values() if not verdict.passed] == []
+    found = await results([*BOT, "watch-prompts"], set(NAMES) - ALIKE - LONG)
+    assert [result for result in found.values() if not result.passed] == []
 
 
 @pytest.mark.parametrize(
@@ -109,14 +109,14 @@ async def test_a_correct_bot_passes_the_short_scenarios():
         slow("watch", "stay", "exit", "did not exit after the result"),
     ],
 )
-async def test_the_verdict_says_what_the_bot_did(style, flaw, name, said):
-    verdict = (await verdicts([*BOT, style, flaw], [name], timeout=8))[name]
-    assert not verdict.passed
-    assert said in verdict.did
+async def test_the_result_says_what_the_bot_did(style, flaw, name, said):
+    result = (await results([*BOT, style, flaw], [name], timeout=8))[name]
+    assert not result.passed
+    assert said in result.did
 
 
 async def test_a_flaw_in_the_plain_game_is_reported_once():
-    found = await verdicts([*BOT, "watch", "challenge"], NAMES)
+    found = await results([*BOT, "watch", "challenge"], NAMES)
     assert [name for name in NAMES if found[name].passed] == ["join", "predict", "deal"]
     assert [name for name in NAMES if found[name].expected] == ["challenge"]
     assert found["restart"].did == "not tried, because challenge failed"

@@ -10,10 +10,10 @@ from elf import v1 as pb
 from elf_bots.local_game import new_game
 from elf_bots.rl import elf_steine_v1
 from elf_bots.simulator import actions, rules
+from elf_bots.simulator.arrays import observation_of
 from elf_bots.simulator.draft import Draft
 from elf_bots.simulator.notebook import Notebook, new_position
 from elf_bots.simulator.position import DEAL, OVER, RING
-from elf_bots.simulator.records import observation_of
 from elf_rules import Refusal
 from elf_rules.cards import VALUES
 from tests.strategies.tables import ODD_TABLES

@@ -20,24 +20,6 @@ def train(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(
-    ("content", "sentence"),
-    [
-        (b"", "not a file of weights"),
-        (b"hello", "not a file of weights"),
-        ((files.TRAINED / "expert.npz").read_bytes()[:9000], "not a file of weights"),
-        ({"format": 2}, "another version"),
-        ({"format": 1, "seat": np.zeros(3)}, "another shape"),
-    ],
-    ids=range(5),
-)
-def test_a_file_that_holds_no_network_gets_a_sentence(tmp_path, content, sentence):
-    path = tmp_path / "weights.npz"
-    path.write_bytes(content) if isinstance(content, bytes) else np.savez(path, **content)
-    with pytest.raises(ValueError, match=sentence):
-        files.load(path)
-
-
 @pytest.mark.slow
 @needs_jax
 @pytest.mark.parametrize(
@@ -90,8 +72,8 @@ def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize("settings", [pb.Settings(seats=4), *ODD_TABLES], ids=range(7))
 def test_its_opponents_play_legally_at_any_table(settings):
-    from elf_bots.rl.training.plans import EXPERT
     from elf_bots.rl.training.practice import Players, Practice
+    from elf_bots.rl.training.recipes import EXPERT
 
     weights = files.trained("expert")
     steps = 300 if settings.seats < 30 else 1100

@@ -1,1 +1,1 @@
-"""The small neural network behind `expert`, `easy` and the review, and its trained weights."""
+"""The small neural network behind `expert` and the review, and its trained weights."""

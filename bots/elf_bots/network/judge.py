@@ -8,9 +8,9 @@ from elf import v1 as pb
 from elf_bots.network.files import trained
 from elf_bots.network.layers import think
 from elf_bots.simulator import rules
+from elf_bots.simulator.arrays import copy_of, observation_of
 from elf_bots.simulator.notebook import holder_in
 from elf_bots.simulator.position import NOBODY, Position
-from elf_bots.simulator.records import copy_of, observation_of
 from elf_rules.cards import VALUES, new_deck, read_card
 
 _GOLDEN = 0.618034  # Its multiples spread evenly from 0 to 1, however few one takes.

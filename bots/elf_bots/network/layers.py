@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from elf_bots.simulator import actions
+from elf_bots.simulator.arrays import Floats, index, unscaled, width
 from elf_bots.simulator.observation import SeatSeen, TableSeen
 from elf_bots.simulator.position import LOWEST, VALUES
-from elf_bots.simulator.records import Floats, index, unscaled, width
 
 Array: TypeAlias = Any
 Weights: TypeAlias = dict[str, Array]

@@ -8,9 +8,9 @@ import numpy as np
 
 from elf import v1 as pb
 from elf_bots.network.layers import Weights, habits, log_chances, think
+from elf_bots.simulator.arrays import Floats
 from elf_bots.simulator.draft import Draft
 from elf_bots.simulator.notebook import Notebook
-from elf_bots.simulator.records import Floats
 from elf_bots.strategy import Strategy
 
 

@@ -1,5 +1,1 @@
-"""Reinforcement learning. Only the modules `elf_steine_v0` and `elf_steine_v1` are public."""
-
-from elf_bots.extras import need_extra
-
-need_extra("rl", "The training environment")
+"""Reinforcement learning: `elf_steine_v1`, which is public, and the expert's `training`."""

@@ -13,9 +13,10 @@ from elf import v1 as pb
 from elf_bots import turn
 from elf_bots.catalog import load_strategy
 from elf_bots.local_game import LocalSeat, new_game
-from elf_bots.rl.actions import Actions, Draft
-from elf_bots.rl.observation import Observation, observe
-from elf_bots.rl.table_size import settings_for
+from elf_bots.simulator.arrays import Floats, secrets_of
+from elf_bots.simulator.draft import Draft, Observation
+from elf_bots.simulator.notebook import Notebook, copy_own
+from elf_bots.simulator.table_size import settings_for
 from elf_bots.strategy import Strategy
 from elf_rules.shuffle import SEED_BYTES
 
@@ -25,22 +26,22 @@ _RENDER_MODES = ["ansi", "human"]
 class Environment(AECEnv[str, Any, Any]):
     """The agents `player_0`, `player_1`, ... have the first seats, and any `opponents` the rest.
 
-    An opponent is a strategy or its name. The only reward is the share of the win, at the end.
+    An opponent is a strategy's name, its class, or an instance, which plays game after game with
+    its `random` set anew. The only reward is the share of the win, at the end.
     """
 
     metadata = {  # noqa: RUF012  PettingZoo declares it so.
-        "name": "elf_steine_v0",
+        "name": "elf_steine_v1",
         "render_modes": _RENDER_MODES,
         "is_parallelizable": False,
     }
-    _lowest_number = 0  # Of an observation.
 
     def __init__(
         self,
         seats: int | None = None,
         *,
         settings: pb.Settings | None = None,
-        opponents: Sequence[str | type[Strategy]] = (),
+        opponents: Sequence[str | type[Strategy] | Strategy] = (),
         render_mode: str | None = None,
     ) -> None:
         self._settings = settings_for(seats, settings)
@@ -53,19 +54,19 @@ class Environment(AECEnv[str, Any, Any]):
         self.render_mode = render_mode
         self._kinds = [load_strategy(kind) if isinstance(kind, str) else kind for kind in opponents]
         self._random = Random()
-        self._actions = Actions(self._settings)
+        self._notebook, self._events_read = Notebook(), 0
         self._draft = self._new_draft(self._game.view(0))
         self.possible_agents = [f"player_{seat}" for seat in range(seats - len(opponents))]
-        sample = self._observation(self._draft)
-        shape, count = sample["observation"].shape, len(sample["action_mask"])
+        shape, count = self._draft.observation().shape, len(self._draft.mask())
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(self._lowest_number, 1, shape, np.float32),
+                observation=spaces.Box(-1, 1, shape, np.float32),
                 action_mask=spaces.Box(0, 1, (count,), np.int8),
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.Box(-1, 1, self.state().shape, np.float32)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -79,8 +80,9 @@ class Environment(AECEnv[str, Any, Any]):
             self._random.seed(operator.index(seed))
         seats = self._settings.seats
         self._game = new_game(self._settings, seats, self._random.randbytes(SEED_BYTES))
+        self._events_read = 0
         self._opponents = {
-            seat: LocalSeat(self._game, seat, self._opponent(kind, self._random.getrandbits(64)))
+            seat: LocalSeat(self._game, seat, self._opponent(kind))
             for seat, kind in enumerate(self._kinds, len(self.possible_agents))
         }
         self.agents = self.possible_agents.copy()
@@ -94,10 +96,19 @@ class Environment(AECEnv[str, Any, Any]):
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
         if agent == self.agent_selection and self._game.waiting_for():
-            return self._observation(self._draft)
+            return self._draft.observation_and_mask()
         view = self._game.view(seat)
         view.ClearField("prompt")  # All predict at once, but here they take turns.
-        return self._observation(self._new_draft(view))
+        return self._new_draft(view).observation_and_mask()
+
+    def state(self) -> Floats:
+        """For a critic: the observation of the agent that must act, followed by the secrets."""
+        draft = self._draft if self._game.waiting_for() else self._new_draft(self._game.view(0))
+        seen, position, viewer = draft.observation(), draft.position(), draft.view.seat
+        for seat in range(self._settings.seats):
+            if seat != viewer:
+                copy_own(position, self._game.view(seat))
+        return np.concatenate([seen, secrets_of(position, viewer)])
 
     def step(self, action: int) -> None:
         """Raises ValueError, and changes nothing, if the action_mask forbids the action."""
@@ -130,13 +141,17 @@ class Environment(AECEnv[str, Any, Any]):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _new_draft(self, view: pb.View) -> Any:
-        return Draft(self._actions, view)
+    def _new_draft(self, view: pb.View) -> Draft:
+        for event in self._game.events(after=self._events_read):
+            self._notebook.add(event)
+            self._events_read = event.number
+        return Draft(self._notebook, view)
 
-    def _observation(self, draft: Any) -> Observation:
-        return observe(self._actions, draft)
-
-    def _opponent(self, kind: type[Strategy], seed: int) -> Strategy:
+    def _opponent(self, kind: type[Strategy] | Strategy) -> Strategy:
+        seed = self._random.getrandbits(64)
+        if isinstance(kind, Strategy):
+            kind.random = Random(seed)
+            return kind
         return turn.make(kind, seed)
 
     def _move_on(self) -> None:

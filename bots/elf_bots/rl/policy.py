@@ -1,8 +1,10 @@
 """Seats a policy that was written against the environment at a real table."""
 
+from functools import cached_property
+
 from elf import v1 as pb
-from elf_bots.rl.actions import Actions, Draft
-from elf_bots.rl.observation import Observation, observe
+from elf_bots.simulator.draft import Draft, Observation
+from elf_bots.simulator.notebook import Notebook
 from elf_bots.strategy import Strategy
 
 
@@ -13,9 +15,15 @@ class Policy(Strategy):
         """Gets what `env.observe` would give, and returns what `env.step` would take."""
         raise NotImplementedError(f"{type(self).__name__} needs a method act(self, observation).")
 
+    @cached_property
+    def _notebook(self) -> Notebook:  # A subclass need not call __init__.
+        return Notebook()
+
+    def observe(self, event: pb.Event) -> None:
+        self._notebook.add(event)
+
     def decide(self, view: pb.View) -> pb.Move:
-        actions = Actions(view.settings)
-        draft = Draft(actions, view)
-        while (move := draft.take(self.act(observe(actions, draft)))) is None:
+        draft = Draft(self._notebook, view)
+        while (move := draft.take(self.act(draft.observation_and_mask()))) is None:
             pass
         return move

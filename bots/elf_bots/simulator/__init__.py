@@ -1,5 +1,6 @@
-"""The game as plain numbers, for learning: its rules, a player's memory, actions and observations.
+"""The fast copy of the game, as plain numbers.
 
-The functions here keep to the part of Python that Numba compiles. `rl.batch` runs them on arrays
-of records, millions of times a second. At a real table they run as they are, on the dataclasses.
+`position`, `rules`, `memory`, `actions`, `observation` and `secrets` keep to the part of Python
+that Numba compiles. `batch` runs them on arrays, millions of times a second. At a real table,
+`notebook` and `draft` run them as they are, without Numba.
 """

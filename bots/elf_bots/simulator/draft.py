@@ -1,15 +1,18 @@
 """From actions to a move at a real table."""
 
 import operator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from elf import v1 as pb
 from elf_bots.simulator import actions
+from elf_bots.simulator.arrays import Floats, observation_of
 from elf_bots.simulator.notebook import Notebook
 from elf_bots.simulator.position import LOWEST, Position
-from elf_bots.simulator.records import Floats, observation_of
+
+Observation: TypeAlias = dict[str, Floats | NDArray[np.int8]]
 
 
 class Draft:
@@ -34,6 +37,9 @@ class Draft:
 
     def mask(self) -> NDArray[np.int8]:
         return np.array(self._allowed or self._allow(self.position()), np.int8)
+
+    def observation_and_mask(self) -> Observation:
+        return {"observation": self.observation(), "action_mask": self.mask()}
 
     def _allow(self, position: Position) -> list[int]:
         """Keeps the mask until the next action, for the position is slow to make."""

@@ -2,7 +2,7 @@
 
 An observation is a `TableSeen`, then a `SeatSeen` for each seat clockwise from the viewer's, then a
 `PairSeen` for each pair of seats. A number marked `up_to` is divided by that much, which suits a
-usual game, and all are cut off at -1 and 1. `records.py` does both, for a whole row at once.
+usual game, and all are cut off at -1 and 1. `arrays.py` does both, for a whole row at once.
 """
 
 from dataclasses import dataclass, field

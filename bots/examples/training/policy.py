@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from elf_bots.rl.elf_steine_v0 import Policy
+from elf_bots.rl.elf_steine_v1 import Policy
 
 WEIGHTS = Path("weights.npy")
 
 
-def chances(weights, observation):
-    """The probability of each action: a softmax over those that the mask allows."""
-    scores = np.where(observation["action_mask"], weights @ observation["observation"], -np.inf)
-    odds = np.exp(scores - scores.max())
-    return odds / odds.sum()
+def chances(weights, observation, action_mask):
+    """A softmax over the actions that the mask allows, for one game or for a row of each."""
+    scores = np.where(action_mask, observation @ weights, -np.inf)
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
 
 
 @cache
@@ -26,7 +26,6 @@ class Trained(Policy):
     quick = True
 
     def act(self, observation):
-        weights = trained_weights()
-        if weights.shape != (len(observation["action_mask"]), len(observation["observation"])):
-            raise ValueError("these weights are for a table of 4 seats and 11 stones")
-        return chances(weights, observation).argmax()
+        if len(observation["observation"]) != len(trained_weights()):
+            raise ValueError("these weights are for a table of 4 seats")
+        return chances(trained_weights(), **observation).argmax()

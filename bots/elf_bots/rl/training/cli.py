@@ -58,14 +58,16 @@ def main() -> None:
         except (ImportError, ValueError) as error:
             sys.exit(f"{_NAME}: {error}")
         make_folder(options.out.parent)
-        from elf_bots.rl.training import plans, run  # They take seconds to load.
+        from elf_bots.rl.training import recipes, run  # They take seconds to load.
 
-        plan = {
-            "expert": plans.EXPERT,
-            "specialist": plans.SPECIALIST,
-            "exploiter": plans.exploiter(options.seats),
-            "judge": plans.JUDGE,
+        recipe = {
+            "expert": recipes.EXPERT,
+            "specialist": recipes.SPECIALIST,
+            "exploiter": recipes.exploiter(options.seats),
+            "judge": recipes.JUDGE,
         }[options.what]
-        for weights, news in run.train(plan, start, saved, rivals, options.decisions, options.seed):
+        for weights, news in run.train(
+            recipe, start, saved, rivals, options.decisions, options.seed
+        ):
             files.save(options.out, weights)
             print(news)

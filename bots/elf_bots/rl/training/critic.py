@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from elf_bots.network.layers import TABLE_UNITS, Array, Opinion, Weights
-from elf_bots.simulator.records import index, width
+from elf_bots.simulator.arrays import index, width
 from elf_bots.simulator.secrets import SeatSecrets
 
 SECRETS = width(SeatSecrets)

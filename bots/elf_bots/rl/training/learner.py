@@ -12,8 +12,8 @@ import optax
 from elf_bots.network import layers
 from elf_bots.network.layers import Array, Weights, log_chances, think
 from elf_bots.rl.training import critic
-from elf_bots.rl.training.plans import Pace
 from elf_bots.rl.training.practice import BATCH, PREDICTING, Lessons
+from elf_bots.rl.training.recipes import Pace
 
 _CLIP = 0.25
 _POLICY_WEIGHT = 4.0  # Against the critic's squared error, with which it shares its layers.

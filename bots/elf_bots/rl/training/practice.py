@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from elf_bots.network.layers import FORBIDDEN, Array, Weights, habits, input_width, think
-from elf_bots.rl.batch import BatchEnvironment
-from elf_bots.rl.compiled import kernel
 from elf_bots.rl.training import critic
 from elf_bots.rl.training.league import (
     EXPLOITER,
@@ -17,11 +15,13 @@ from elf_bots.rl.training.league import (
     Fields,
     draw_fields,
 )
-from elf_bots.rl.training.plans import Tables
+from elf_bots.rl.training.recipes import Tables
 from elf_bots.rl.training.simple import act_simply
+from elf_bots.simulator.arrays import index
+from elf_bots.simulator.batch import BatchEnvironment
+from elf_bots.simulator.compiled import kernel
 from elf_bots.simulator.observation import TableSeen
 from elf_bots.simulator.position import Position
-from elf_bots.simulator.records import index
 
 PREDICTING = index(TableSeen, "predicting")
 BATCH = 1024  # Decisions. More would not fit the processor's cache.

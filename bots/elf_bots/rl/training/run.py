@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 from elf_bots.network.layers import Weights
 from elf_bots.rl.training.league import Shares
 from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, policy_loss
-from elf_bots.rl.training.plans import EXPLOITER_PACE, Pace, Plan
 from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
+from elf_bots.rl.training.recipes import EXPLOITER_PACE, Pace, Recipe
 
 _REPORT_SECONDS = 30
 _EARLIER_VERSIONS = 200  # Of the learner and of its exploiter. They are kept at each report.
@@ -22,7 +22,7 @@ _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to
 
 
 def train(
-    plan: Plan,
+    recipe: Recipe,
     start: Weights | None,
     saved: Weights | None,
     rivals: list[Weights],
@@ -36,30 +36,30 @@ def train(
     start = start or fresh
     learner = Learner(_filled_up(saved or start, fresh))
     exploiter = Learner(_filled_up(rivals[0] if rivals else learner.weights(), fresh))
-    groups = [[Practice(one, plan.only_judges, random) for one in each] for each in plan.tables]
+    groups = [[Practice(one, recipe.only_judges, random) for one in each] for each in recipe.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
     latest = average = learner.weights()
     foe, averaged = exploiter.weights(), float(done)
-    earlier = [average] if plan.meets_earlier_versions else []
+    earlier = [average] if recipe.meets_earlier_versions else []
     batches: list[Lessons] = []
     exploits: list[Lessons] = []
 
     def learn(batches: list[Lessons], exploits: list[Lessons], pace: Pace) -> list[Weights]:
         exploiter.learn(policy_loss, 2 * exploits, EXPLOITER_PACE)  # It has few.
-        learner.learn(judge_loss if plan.only_judges else policy_loss, batches, pace)
+        learner.learn(judge_loss if recipe.only_judges else policy_loss, batches, pace)
         return [learner.weights(), exploiter.weights()]
 
     reported, turn = time.monotonic(), 0
     # One thread learns from the last turn's games, while this one plays the next.
     with ThreadPoolExecutor(1) as thread, threadpool_limits(1):
         while done < decisions:
-            pace = _pace(plan, done / decisions)
+            pace = _pace(recipe, done / decisions)
             learning = thread.submit(learn, batches, exploits, pace)
             done += (learned := BATCH * len(batches))
             if turn % _RIVAL_TURNS == 0:
                 pool = rivals if rivals and (not earlier or random.random() < _GIVEN) else earlier
                 rival = pool[random.integers(len(pool))] if pool else latest
-            players = Players(start if plan.only_judges else latest, average, rival, foe)
+            players = Players(start if recipe.only_judges else latest, average, rival, foe)
             practices, turn = [group[turn % len(group)] for group in groups], turn + 1
             batches, exploits = _play(practices, players, pace, random)
             latest, foe = learning.result()
@@ -74,8 +74,8 @@ def train(
                 yield average | {"decisions": done}, news
 
 
-def _pace(plan: Plan, progress: float) -> Pace:
-    return Pace(*(a + (b - a) * progress for a, b in zip(plan.first, plan.last, strict=True)))
+def _pace(recipe: Recipe, progress: float) -> Pace:
+    return Pace(*(a + (b - a) * progress for a, b in zip(recipe.first, recipe.last, strict=True)))
 
 
 def _play(

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from elf_bots.rl.compiled import callable_from_kernels, kernel
-from elf_bots.rl.kernels import below
 from elf_bots.rl.training.traits import Awards, Card, Cares, Deals, Fights, Predicts, Prefers, Robs
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import (
@@ -20,6 +18,8 @@ from elf_bots.simulator.actions import (
     cards_dealt,
     predicting,
 )
+from elf_bots.simulator.compiled import callable_from_kernels, kernel
+from elf_bots.simulator.kernels import below
 from elf_bots.simulator.position import CHALLENGE, DEAL, DUEL, LOWEST, PREDICT, VALUES, Position
 
 _PATIENCE = 12  # Rounds, for which it tries to keep a game going.

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from elf import v1 as pb
 from elf_bots.network.judge import typical_cards, win_chances
 from elf_bots.simulator import rules
+from elf_bots.simulator.arrays import copy_of
 from elf_bots.simulator.position import AWARD, CHALLENGE, DEAL, LOWEST, NOBODY, Position
-from elf_bots.simulator.records import copy_of
 from elf_rules.offers import duties
 from elf_rules.pacts import parties
 

@@ -1,1 +1,1 @@
-"""Simple opponents to measure against, in two halves: `tuning` and `held_out`."""
+"""Opponents to measure against: the simple `tuning` and `held_out`, and those of `exploiter`."""

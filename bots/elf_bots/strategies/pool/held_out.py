@@ -1,4 +1,4 @@
-"""The opponents that `expert` is only measured against. Nothing may be tuned on them."""
+"""Opponents that `expert` never meets in training. It was tuned with their results in view."""
 
 from collections.abc import Sequence
 

@@ -26,7 +26,7 @@ class Tables(NamedTuple):
     haste: float = 0.0  # What each round costs by which a game without them is too short.
 
 
-class Plan(NamedTuple):
+class Recipe(NamedTuple):
     tables: Sequence[Sequence[Tables]]
     """Each turn plays one entry from each list."""
     first: Pace
@@ -68,7 +68,7 @@ _TABLES = [
     ],
 ]
 
-EXPERT = Plan(
+EXPERT = Recipe(
     _TABLES,
     first=Pace(7e-4, 0.0016, prediction_entropy=0.02, margin_worth=0.003, inertia=0.1),
     last=Pace(5e-5, 0.0006, prediction_entropy=0.02, inertia=0.1),
@@ -90,13 +90,13 @@ def _all_with(
 
 
 # It soon bets on one prediction, and fights for it whoever sits there: a rival to learn from.
-SPECIALIST = Plan(
+SPECIALIST = Recipe(
     _all_with(Shares(simple=1, simple_alike=1), _TABLES[:2]),
     first=Pace(learning_rate=4e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
     last=Pace(learning_rate=4e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
 )
 
-JUDGE = Plan(
+JUDGE = Recipe(
     _all_with(Shares(itself=70, explorers=5, simple=10, anyone=15), _TABLES, longer=4),
     first=Pace(learning_rate=1.2e-3),
     last=Pace(learning_rate=3e-5),
@@ -104,8 +104,8 @@ JUDGE = Plan(
 )
 
 
-def exploiter(sizes: Sequence[int]) -> Plan:
+def exploiter(sizes: Sequence[int]) -> Recipe:
     """One learner among frozen rivals. It need not be hard to read, so it soon gives up chance."""
     first, last = Pace(1.2e-3, 0.0015, 0.01, 0.005), Pace(1e-4, 0.0003, 0.001)
     tables = [[Tables(256 * seats, pb.Settings(seats=seats), Shares(rivals=1))] for seats in sizes]
-    return Plan(tables, first, last)
+    return Recipe(tables, first, last)

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from elf import v1 as pb
-from elf_bots.rl.compiled import callable_from_kernels, fetch_soon, inlined, kernel
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import allow, take
+from elf_bots.simulator.arrays import record_type
+from elf_bots.simulator.compiled import callable_from_kernels, fetch_soon, inlined, kernel
 from elf_bots.simulator.observation import observe, observe_pairs
 from elf_bots.simulator.position import (
     AWARD,
@@ -27,7 +28,6 @@ from elf_bots.simulator.position import (
     Table,
     table_for,
 )
-from elf_bots.simulator.records import record_type
 from elf_bots.simulator.secrets import reveal
 from elf_rules.cards import VALUES, new_deck
 

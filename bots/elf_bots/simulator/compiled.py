@@ -2,19 +2,16 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
-from elf_bots.extras import need_extra
-from elf_bots.simulator import actions, memory, observation, position, rules, secrets
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic, register_jitable
 
-need_extra("rl", "The batch simulator", "numba")
-
-from llvmlite import ir  # noqa: E402
-from numba import njit, types  # noqa: E402
-from numba.extending import intrinsic, register_jitable  # noqa: E402
+from elf_bots.simulator import actions, memory, observation, rules, secrets
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,7 +22,8 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
-_MODULES = actions, memory, observation, rules, secrets
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+_SIMULATOR = sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:12]
 
 
 def callable_from_kernels(function: Function) -> Function:
@@ -45,7 +43,10 @@ def kernel(function: Function) -> Function:
     into the name under which the function is kept.
     """
     function.__qualname__ += f"_{_SIMULATOR}"
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    compiled = njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -61,12 +62,7 @@ def fetch_soon(_: Any, record: Any, offset: Any) -> Any:
     return types.void(record, offset), write
 
 
-def _source(module: ModuleType) -> bytes:
-    return Path(inspect.getfile(module)).read_bytes()
-
-
-_SIMULATOR = sha256(b"".join(map(_source, (position, *_MODULES)))).hexdigest()[:12]
-for _module in _MODULES:
+for _module in actions, memory, observation, rules, secrets:
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
             callable_from_kernels(_function)

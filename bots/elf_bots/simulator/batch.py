@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from elf import v1 as pb
-from elf_bots.rl import kernels
-from elf_bots.rl.table_size import settings_for
+from elf_bots.simulator import kernels
 from elf_bots.simulator.actions import action_count
+from elf_bots.simulator.arrays import Floats, Layout, observation_layout, secrets_layout
 from elf_bots.simulator.position import NOBODY
-from elf_bots.simulator.records import Floats, Layout, observation_layout, secrets_layout
+from elf_bots.simulator.table_size import settings_for
 
 
 class Step(NamedTuple):

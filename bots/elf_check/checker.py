@@ -1,4 +1,4 @@
-"""Runs the scenarios on a private server, and gives a verdict on each."""
+"""Runs the scenarios on a private server, and gives the result of each."""
 
 import secrets
 from collections.abc import AsyncGenerator, Sequence
@@ -15,7 +15,7 @@ from elf_sdk import Unreachable
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ScenarioResult:
     scenario: Scenario
     passed: bool
     tried: bool = True
@@ -30,7 +30,7 @@ class Verdict:
 
 async def check(
     command: Sequence[str], scenarios: Sequence[Scenario], timeout: float
-) -> AsyncGenerator[Verdict, None]:
+) -> AsyncGenerator[ScenarioResult, None]:
     played: dict[Setup, Monitor] = {}
     with Guard("elf-check-") as guard, closing(_Games(command, timeout, guard)) as games:
         for scenario in scenarios:
@@ -42,7 +42,7 @@ async def check(
             if setup not in played:
                 table = "plain" if setup is PLAIN else scenario.name
                 played[setup] = await games.play(table, setup)
-            yield _verdict(scenario, played[setup], {other.name for other in scenarios})
+            yield _result(scenario, played[setup], {other.name for other in scenarios})
 
 
 class _Games:
@@ -82,17 +82,21 @@ class _Games:
         return Trial(self._server, self._password, table, setup, self._timeout)
 
 
-def _verdict(scenario: Scenario, seen: Monitor, chosen: set[str]) -> Verdict:
+def _result(scenario: Scenario, seen: Monitor, chosen: set[str]) -> ScenarioResult:
     mistake = seen.mistake
     if mistake is None:
-        return Verdict(scenario, passed=True)
+        return ScenarioResult(scenario, passed=True)
     if scenario.setup is PLAIN and mistake.stage != scenario.name:
         if scenario.name in seen.stages_done:
-            return Verdict(scenario, passed=True)
+            return ScenarioResult(scenario, passed=True)
         if mistake.stage in chosen:
             return _not_tried(scenario, mistake.stage)
-    return Verdict(scenario, False, did=mistake.did, expected=mistake.expected, output=seen.output)
+    return ScenarioResult(
+        scenario, False, did=mistake.did, expected=mistake.expected, output=seen.output
+    )
 
 
-def _not_tried(scenario: Scenario, failed: str) -> Verdict:
-    return Verdict(scenario, passed=False, tried=False, did=f"not tried, because {failed} failed")
+def _not_tried(scenario: Scenario, failed: str) -> ScenarioResult:
+    return ScenarioResult(
+        scenario, passed=False, tried=False, did=f"not tried, because {failed} failed"
+    )
