@@ -1,7 +1,8 @@
 """A record as the contents of a file: protobuf JSON, however an editor or a mailer saved it."""
 
-import codecs
 import json
+import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ Filled = TypeVar("Filled", bound=Message)
 # The longest game that the rules allow has some 900,000 moves, and is 100 MB as we write it.
 MAX_RECORD_BYTES = 256 * 2**20
 _MOST_VALUES = 12_000_000  # Twice what it has. Each takes memory, however short it is.
+_VERSION_KEYS = "format_version", "formatVersion"
 
 
 def dump_record(record: pb.GameRecord) -> str:
@@ -36,10 +38,6 @@ def dump_record(record: pb.GameRecord) -> str:
     given = {field.name: value for field, value in record.ListFields() if field.name != "moves"}
     fields = fields_of(pb.GameRecord(**given))
     del fields["moves"]
-    # What came later than the format is left out unless it is used.
-    for part, name in (fields, "offers"), (fields.get("settings", {}), "no_offers"):
-        if not part.get(name):
-            part.pop(name, None)
     moves = ",\n".join([move_line(move.SerializeToString()) for move in record.moves])
     order = [name for name in pb.GameRecord.DESCRIPTOR.fields_by_name if name in fields]
     head = "".join(f'  "{name}": {line(fields[name])},\n' for name in order)
@@ -50,16 +48,19 @@ def parse_record(data: bytes) -> pb.GameRecord:
     """Reads a record, or raises `RecordError`. Use `verify_record` to check the game in it."""
     if len(data) > MAX_RECORD_BYTES or sum(map(data.count, b",[{")) > _MOST_VALUES:
         raise RecordError("too_big", "The file is larger than the record of the longest game.")
-    fields = _parse_json(_decode(data))
+    fields = _read_json(data)
     if isinstance(fields, dict) and list(fields) == ["record"]:
         fields = fields["record"]  # The answer of GetGame, as grpcurl prints it.
     if not isinstance(fields, dict):
-        raise RecordError("not_a_record", "The file is JSON, but not a game record.")
+        raise _not_a_record()
+    record, known = pb.GameRecord(), dict[int, pb.RecordedMove]()
     # A later format may have changed any other field, so the version comes first.
-    version = {key: fields[key] for key in ("format_version", "formatVersion") if key in fields}
-    check_format(_fill(pb.GameRecord(), version).format_version)
+    for key in fields.keys() & _VERSION_KEYS:
+        _fill(record, {key: fields[key]}, key)
+    check_format(record.format_version)
     moves = fields.pop("moves") if isinstance(fields.get("moves"), list) else []
-    record, known = _fill(pb.GameRecord(), fields), dict[int, pb.RecordedMove]()
+    for key in filter(str.isidentifier, fields):
+        _fill(record, {key: fields[key]}, key)
     for index, move in enumerate(moves):
         if id(move) not in known:
             known[id(move)] = _fill(pb.RecordedMove(), move, f"moves[{index}]")
@@ -67,21 +68,32 @@ def parse_record(data: bytes) -> pb.GameRecord:
     return record
 
 
-def _decode(data: bytes) -> str:
+def _read_json(data: bytes) -> Any:
     encoding = json.detect_encoding(data)
+    # Padding, the end mark of DOS, and half a character where the file was cut off.
+    text = data.decode(encoding, "replace").rstrip(" \t\r\n\0\x1a\ufffd")
+    if not text:
+        raise RecordError("empty", "The file is empty.")
+    if not any(key in text for key in _VERSION_KEYS):
+        raise _not_a_record()
     try:
-        # Not final: half a character at the end is a file cut off, which the JSON will show.
-        return codecs.getincrementaldecoder(encoding)().decode(data)
+        fields = json.loads(text, object_hook=_sharing())
+        data.decode(encoding)
+    except json.JSONDecodeError as error:
+        if error.pos == len(text) or error.msg.startswith("Unterminated string"):
+            raise RecordError("cut_off", "The file is cut off before its end.") from None
+        message = f"Line {error.lineno} is not valid JSON. The file must hold only the record."
+        raise RecordError("not_json", message, line=error.lineno) from None
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, "replace")
-        if "{" not in before[:1000]:
-            raise RecordError("not_a_record", "The file is not JSON, so not a record.") from None
-        line = before.count("\n") + 1
+        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
         message = f"Line {line} is not UTF-8. Open the file in an editor, and save it as UTF-8."
         raise RecordError("bad_encoding", message, line=line) from None
+    except (RecursionError, ValueError):
+        raise _not_a_record() from None
+    return fields
 
 
-def _parse_json(text: str) -> Any:
+def _sharing() -> Callable[[dict[str, Any]], dict[str, Any]]:
     """Equal objects become one and the same, or a long game would take gigabytes."""
     objects: dict[tuple[object, ...], dict[str, Any]] = {}
 
@@ -90,56 +102,21 @@ def _parse_json(text: str) -> Any:
         values = [v if type(v) in (str, int) else (id(v),) for v in fields.values()]
         return objects.setdefault((*fields, *values), fields)
 
-    text = text.rstrip("\0\x1a")
-    if not text or text.isspace():
-        raise RecordError("empty", "The file is empty.")
-    try:
-        return json.loads(text, object_hook=shared)
-    except json.JSONDecodeError as error:
-        raise _explain(error, text.rstrip()) from None
-    except (RecursionError, ValueError):
-        raise RecordError("not_a_record", "The file is JSON, but not a game record.") from None
+    return shared
 
 
-def _explain(error: json.JSONDecodeError, text: str) -> RecordError:
-    is_inside = text.lstrip().startswith("{") and error.msg != "Extra data"
-    if not (is_inside or "format_version" in text or "formatVersion" in text):
-        return RecordError("not_a_record", "The file is not JSON, so not a record.")
-    # A cut leaves a string open, or at most a piece of one number, word or escape unread.
-    rest = text[error.pos : error.pos + 7]
-    if is_inside and (error.msg.startswith("Unterminated") or (len(rest) < 7 and "}" not in rest)):
-        return RecordError("cut_off", "The file is cut off before its end.")
-    message = f"Line {error.lineno} is not valid JSON. The file must hold only the record."
-    return RecordError("not_json", message, line=error.lineno)
-
-
-def _fill(message: Filled, fields: object, path: str = "") -> Filled:
-    if not _takes(message, fields):
-        problem = _wrong_field(type(message), fields, path).lstrip(".")
-        text = f"The record's field {problem} has a value of the wrong kind."
-        raise RecordError("bad_field", text, problem=problem)
-    return message
-
-
-def _takes(message: Message, fields: object) -> bool:
+def _fill(message: Filled, fields: Any, place: str) -> Filled:
     from google.protobuf import json_format
 
     try:
-        if isinstance(fields, dict):
-            json_format.ParseDict(fields, message, ignore_unknown_fields=True)
-    except (json_format.ParseError, ValueError, TypeError, OverflowError):
-        return False
-    return isinstance(fields, dict)
+        return json_format.ParseDict({**fields}, message, ignore_unknown_fields=True)
+    except (json_format.ParseError, TypeError, OverflowError, SystemError) as error:
+        # Protobuf names the fields that lead to the value, but further in it skips some.
+        named = re.findall(r"Failed to parse ([a-z]\w*) field", str(error)[:200])
+        problem = ".".join([place, *[name for name in named if name != place][:1]])
+        text = f"The record's field {problem} has a value of the wrong kind."
+        raise RecordError("bad_field", text, problem=problem) from None
 
 
-def _wrong_field(kind: type[Message], fields: object, path: str) -> str:
-    """The path of the innermost field that is refused. Protobuf says that only in its own prose."""
-    for key, value in fields.items() if isinstance(fields, dict) else ():
-        field = next((f for f in kind.DESCRIPTOR.fields if key in (f.name, f.json_name)), None)
-        if field and not _takes(kind(), {key: value}):
-            path, inner = f"{path}.{key}", getattr(kind(), field.name)
-            if isinstance(value, list) and hasattr(inner, "add"):
-                index = next(i for i, each in enumerate(value) if not _takes(inner.add(), each))
-                return _wrong_field(type(inner[0]), value[index], f"{path}[{index}]")
-            return _wrong_field(type(inner), value, path) if isinstance(inner, Message) else path
-    return path
+def _not_a_record() -> RecordError:
+    return RecordError("not_a_record", "The file is not a game record of Elf Steine.")

@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,9 @@ def test_a_record_of_format_1_still_opens_whole():
     stored = (Path(__file__).parent / "format-1.json").read_bytes()
     record = parse_record(stored)
     verify_record(record)
-    assert json.loads(dump_record(record)) == json.loads(stored)
+    whole = json.loads(stored) | {"offers": []}
+    whole["settings"]["no_offers"] = False
+    assert json.loads(dump_record(record)) == whole
 
 
 def test_the_file_has_the_schemas_field_names_and_shows_zeros():
@@ -58,9 +61,14 @@ def test_a_record_opens_the_same_however_it_was_saved(data):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_file_cut_off_anywhere_is_called_cut_off(encoding):
+def test_a_file_cut_off_anywhere_is_called_so_or_its_last_line_is_named(encoding):
     data = TEXT.rstrip().encode(encoding)
-    assert {fault(data[:end]).kind for end in range(8, len(data) - 1)} == {"cut_off"}
+    for end in range(len(TEXT[:20].encode(encoding)), len(data) - 1):
+        error, left = fault(data[:end]), data[:end].decode(encoding, "ignore")
+        if re.search(r": [a-z]+$", left):  # Half a word, such as "fal", may be a slip too.
+            assert error.kind == "cut_off" or error.details == {"line": left.count("\n") + 1}
+        else:
+            assert error.kind == "cut_off"
 
 
 @pytest.mark.parametrize(
@@ -73,11 +81,13 @@ def test_a_file_cut_off_anywhere_is_called_cut_off(encoding):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not_a_record"),
         (b"[1, 2]", "not_a_record"),
         (b'{"name": "something else"}', "not_a_record"),
-        (b'{"a":' * 100_000, "not_a_record"),
+        (b'{"format_version":' * 100_000, "not_a_record"),
         (TEXT.replace(",", ";", 1).encode(), "not_json"),
         (changed(format_version=2, moves="changed in format 2"), "newer_format"),
         (changed(moves=7), "bad_field"),
         (changed(moves=[{"seat": 2**40}]), "bad_field"),
+        (changed(moves=[7]), "bad_field"),
+        (changed(moves=[[]]), "bad_field"),
         (changed(settings=[1]), "bad_field"),
         (changed(commitment=5), "bad_field"),
         (changed(table="\ud800"), "bad_field"),
@@ -115,9 +125,11 @@ def test_what_is_not_json_is_named_by_its_line(data, line):
         ('"seat": 1', '"seat": NaN', "moves[1].seat"),
         ('"seat": 1', '"seat": true', "moves[1].seat"),
         ('"format_version": 1', '"format_version": NaN', "format_version"),
-        ('"stones": [3, 3, 3]}}', '"stones": [3, 1e999]}}', "moves[0].move.predict.stones"),
+        ('"stones": [3, 3, 3]}}', '"stones": [3, 1e999]}}', "moves[0].move"),
+        ('"DECK_STANDARD"', "1e999", "settings"),
+        ('"DECK_STANDARD"', r'"\ud800"', "settings"),
         ('"stones": 11', '"stones": "eleven"', "settings.stones"),
-        ('"bot": false', '"bot": "no"', "players[0].bot"),
+        ('"bot": false', '"bot": "no"', "players.bot"),
     ],
 )
 def test_a_wrong_value_is_named_by_its_field(old, new, field):

@@ -5,8 +5,9 @@ import os
 import queue
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from logging.handlers import QueueHandler, QueueListener
 from typing import TextIO
 
 
@@ -19,9 +20,13 @@ def fill_closed_streams() -> None:
 
 def say(text: str, stream: TextIO | None) -> None:
     """In one write. It waits for that, but not long: the stream may be blocked."""
-    thread = threading.Thread(target=_write, args=(text, stream), daemon=True)
+    _at_most(2, lambda: _write(text, stream))
+
+
+def _at_most(seconds: float, work: Callable[[], None]) -> None:
+    thread = threading.Thread(target=work, daemon=True)
     thread.start()
-    thread.join(2)
+    thread.join(seconds)
 
 
 def _write(text: str, stream: TextIO | None) -> None:
@@ -34,33 +39,28 @@ def _write(text: str, stream: TextIO | None) -> None:
             raw.write(f"{text}\n".encode(stream.encoding, "backslashreplace"))
 
 
-class _Handler(logging.Handler):
-    """A terminal on hold or a full pipe blocks a write, so a thread does it. It may lose lines."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: queue.Queue[str | None] = queue.Queue(10_000)
-        self.thread = threading.Thread(target=self._write_lines, daemon=True)
-
-    def emit(self, record: logging.LogRecord) -> None:
+class _Handler(QueueHandler):
+    def enqueue(self, record: logging.LogRecord) -> None:
         with suppress(queue.Full):
-            self.lines.put_nowait(self.format(record))
+            super().enqueue(record)
 
-    def _write_lines(self) -> None:
-        while (line := self.lines.get()) is not None:
-            _write(line, sys.stderr)
+
+class _Writer(QueueListener):
+    def handle(self, record: logging.LogRecord) -> None:
+        """With no `Handler`, whose lock `logging` would wait for at the exit."""
+        _write(record.getMessage(), sys.stderr)
 
 
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
-    handler = _Handler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    handler.thread.start()
-    logging.getLogger().addHandler(handler)
+    """A terminal on hold or a full pipe blocks a write, so a thread does it. It may lose lines."""
+    lines: queue.Queue[logging.LogRecord] = queue.Queue(10_000)
+    logging.basicConfig(
+        handlers=[_Handler(lines)], format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
+    )
     logging.getLogger("elf_server").setLevel(logging.INFO)
+    _Writer(lines).start()
     try:
         yield
     finally:
-        with suppress(queue.Full):
-            handler.lines.put_nowait(None)
-        handler.thread.join(0.2)
+        _at_most(0.2, lines.join)
