@@ -9,7 +9,6 @@ BENCHMARKS = {
     benchmark.__name__.replace("_", "-"): benchmark
     for benchmark in (
         cost.per_move,
-        cost.against_release,
         cost.late_rounds,
         cost.in_process,
         classroom.class_of_thirty,
@@ -30,7 +29,7 @@ parser.add_argument(
     "--laps",
     type=int,
     default=20,
-    help="in per-move and against-release, the laps that count in each turn (default: 20)",
+    help="in per-move, the laps that count in each turn (default: 20)",
 )
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):

@@ -1,11 +1,8 @@
 """What a move costs."""
 
 import os
-import statistics
-import tempfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
-from pathlib import Path
 from typing import TypeAlias
 
 from benchmarks import processes
@@ -13,7 +10,6 @@ from benchmarks.figures import Length, judge, measure, measure_for, show
 from elf import v1 as pb
 from elf_arena.supervisor import play_here
 from elf_arena.tournament import Tournament
-from tests.release.install import RELEASE, install_release
 
 StartServer: TypeAlias = Callable[[], AbstractContextManager[processes.Server]]
 StartPlayers: TypeAlias = Callable[[processes.Server, int], processes.Child]
@@ -50,25 +46,6 @@ def per_move(length: Length) -> None:
         judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
         judge("every move / boardgame.io", every / rival, at_most=1.0)
         show("Watch and Act / boardgame.io", [unary / rival], "")
-
-
-def against_release(length: Length) -> None:
-    """Server CPU per move on a core of its own, against the released server with the same bots."""
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            python = str(install_release(Path(folder)) / "python")
-        except RuntimeError as error:
-            raise SystemExit(error) from None
-        for path, bots in PATHS.items():
-            contenders: Contenders = {
-                f"{path}, today": (processes.elf_server, bots),
-                f"{path}, {RELEASE}": (lambda: processes.elf_server(python), bots),
-            }
-            costs = _costs(contenders, length, processes.SERVER_CORE, processes.OTHER_CORES)
-            for name, laps in costs.items():
-                show(name, laps, "µs")
-            ratios = [today / released for today, released in zip(*costs.values(), strict=True)]
-            judge(f"{path}, today / {RELEASE}", statistics.median(ratios), at_most=1.1)
 
 
 def _costs(

@@ -7,10 +7,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
-from unittest.mock import patch
 
 import psutil
 
@@ -81,11 +80,8 @@ class Server(Measured):
 
 
 @contextmanager
-def elf_server(python: str = sys.executable) -> Iterator[Server]:
-    """The server that is installed for that Python."""
-    with tempfile.TemporaryDirectory() as data, ExitStack() as stack:
-        with patch.object(sys, "executable", python):
-            child = stack.enter_context(ChildServer(Path(data)))
+def elf_server() -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as data, ChildServer(Path(data)) as child:
         assert child.process
         yield Server(child.process.pid, child.address)
 
