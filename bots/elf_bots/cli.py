@@ -121,7 +121,6 @@ def _read_options() -> argparse.Namespace:
     add("--move", type=whole_number(1), metavar="N", help="the move to retry, from 1")
     add("--to-end", action="store_true", help="after that move, hear the rest of the game")
     # For our clients: plays the seat of ELF_TOKEN, and does not give it up.
-    add("--given-seat", action="store_true", help=argparse.SUPPRESS)
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if bool(options.retry) != bool(options.move) or (options.to_end and not options.retry):
@@ -192,15 +191,12 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
         ]
         tell = partial(print, "elf-bot:", file=sys.stderr)
         bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats), tell)
-        if not options.given_seat:
-            stack.push_async_callback(bots.leave)
+        stack.push_async_callback(bots.leave)
         for game in range(options.games):
             make = partial(turn.make, kind, options.seed, game)
             strategies = list(map(make, range(options.count)))  # One that fails takes no seat.
             if game:
                 await bots.rematch()
-            elif options.given_seat:
-                bots.take_over(os.environ.get("ELF_TOKEN", ""))
             else:
                 await bots.sit_down(options.table or _own_table(options.seats))
                 if not options.json:

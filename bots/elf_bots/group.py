@@ -42,10 +42,6 @@ class BotGroup:
         for bot in range(len(self._connections)):
             await self._join(bot)
 
-    def take_over(self, token: str) -> None:
-        """The first bot plays a seat that another program has taken for it."""
-        self._seats[0] = self._connections[0].seat(token)
-
     async def play(
         self, strategies: Sequence[Strategy], make: Callable[[int], Strategy]
     ) -> pb.View:

@@ -9,13 +9,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib import import_module
 
-from elf_client.errors import Failure
 from elf_client.options import read_options
-from elf_client.storage.files import why
 from elf_client.ui.charset import is_capable_terminal, printable, terminal_encoding, use_charset
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled
 from elf_process.stopping import until_stopped
+from elf_session.errors import Failure
+from elf_session.files import why
 from elf_words.language import _, listing
 
 

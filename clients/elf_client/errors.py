@@ -1,4 +1,4 @@
-"""The ways in which a page ends without an answer, or does not take one."""
+"""The ways in which a page ends without an answer."""
 
 
 class Back(Exception):
@@ -7,11 +7,3 @@ class Back(Exception):
 
 class Quit(Exception):
     """The player wants to end the program."""
-
-
-class Mistake(Exception):
-    """What the player did will not do. The text says why, and the page stays."""
-
-
-class Failure(Exception):
-    """What the player asked for cannot be done. The text says why, in their language."""

@@ -6,9 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from elf_client.errors import Mistake
-from elf_client.network.server import DEFAULT_PORT, read_address
+from elf_client.servers.server import DEFAULT_PORT, read_address
 from elf_client.ui.charset import printable
+from elf_session.errors import Mistake
 from elf_words.language import LANGUAGES, N_, _, system_language, use_language
 
 # What argparse says by itself. It looks these up with the same function as we do.

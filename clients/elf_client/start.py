@@ -11,14 +11,15 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
-from elf_client.errors import Back, Failure
-from elf_client.network.server import Server
+from elf_client.errors import Back
 from elf_client.pages.find import find_page
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import usual_name
+from elf_client.servers.server import Server
 from elf_client.storage.preferences import recent_hosts
 from elf_client.storage.seats import SavedSeat, resumable_seats
 from elf_client.ui.terminal import Terminal
+from elf_session.errors import Failure
 from elf_words.language import _, listing
 
 MOST_RESUMABLE = 3
@@ -78,7 +79,7 @@ class Start:
 
     def _resume_item(self, seat: SavedSeat) -> Item[Callable[[], Awaitable[None]]]:
         async def resume() -> None:
-            await self._load_network(_("Loading ..."))
+            await self._load_online(_("Loading ..."))
             from elf_client.online.play import resume_game
 
             await resume_game(self._terminal, self._options, seat)
@@ -98,14 +99,14 @@ class Start:
 
         await self._again(page)
 
-    async def _load_network(self, text: str) -> None:
+    async def _load_online(self, text: str) -> None:
         """Loads it behind a page, so that there is something to see meanwhile."""
         if not self._terminal.plain:
             load = partial(asyncio.to_thread, import_module, "elf_client.online.play")
             await self._terminal.wait(text, load)
 
     async def _join(self, server: Server) -> None:
-        await self._load_network(_("Connecting to {address} ...").format(address=server.address))
+        await self._load_online(_("Connecting to {address} ...").format(address=server.address))
         from elf_client.online.play import join_game
 
         await join_game(self._terminal, self._options, server)
@@ -116,7 +117,7 @@ class Start:
         await host_game(self._terminal, self._options)
 
     async def _solo(self) -> None:
-        await self._load_network(_("Starting the server ..."))
+        await self._load_online(_("Starting the server ..."))
         from elf_client.online.play import solo_game
 
         await solo_game(self._terminal, self._options)

@@ -69,7 +69,7 @@ class Pace:
         event = self._queue[0]
         if not isinstance(event, pb.Event):
             return -math.inf
-        if event.made_by == pb.MADE_BY_PLAYER and _mover(event) == own_seat(self.latest):
+        if event.made_by == pb.MADE_BY_PLAYER and _turn(event) == own_seat(self.latest):
             return -math.inf
         pause = PAUSES.get(event.WhichOneof("kind") or "", 0)
         if self._deadline < math.inf:
@@ -93,14 +93,18 @@ class Pace:
                 self._last_shown = now
         if not self._queue:
             self._deadline = math.inf
-        elif (mover := _mover(self._queue[0])) is not None:
-            self.view.turn = mover
+        elif (turn := _turn(self._queue[0])) is not None:
+            self.view.turn = turn
         return events
 
 
-def _mover(item: object) -> int | None:
+def mover(event: pb.Event) -> int:
+    """Whose move the event was."""
+    return int(getattr(event, event.WhichOneof("kind") or "passed").seat)
+
+
+def _turn(item: object) -> int | None:
     """Whose turn the event was, if it is a move that is made in turn."""
     if not isinstance(item, pb.Event) or not item.made_by or item.HasField("predicted"):
         return None
-    kind = item.WhichOneof("kind")
-    return int(getattr(item, kind).seat) if kind else None
+    return mover(item)

@@ -1,4 +1,8 @@
-"""What a review and a hint say to the player."""
+"""The review and the hint: working them out without holding up the screen, and what they say."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Review, Verdict
@@ -6,6 +10,30 @@ from elf_words.language import _
 from elf_words.offers import breach_warning
 from elf_words.review import move_words, percent, reason_words
 from elf_words.text import Line, Span, fill, line
+
+SLICE_SECONDS = 0.005  # The keys, and other tables, get their turn so often.
+
+
+async def in_slices(steps: Iterable[object]) -> None:
+    clock, until = asyncio.get_running_loop().time, 0.0
+    for _step in steps:
+        if clock() > until:
+            await asyncio.sleep(0.001)
+            until = clock() + SLICE_SECONDS
+
+
+async def review_of(record: pb.GameRecord, seats: Iterable[int] | None = None) -> Review:
+    await asyncio.to_thread(import_module, "elf_bots.review.reviewer")  # NumPy takes a moment.
+    from elf_bots.review.reviewer import reviewing
+
+    await in_slices(reviewing(record, review := Review([], {}, {}), seats))
+    return review
+
+
+def advise(view: pb.View, events: Sequence[pb.Event]) -> Advice:
+    from elf_bots.review import reviewer  # Call it in a thread, for the same reason.
+
+    return reviewer.advise(view, events)
 
 
 def advice_words(view: pb.View, advice: Advice) -> Line:

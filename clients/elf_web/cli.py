@@ -9,7 +9,7 @@ from elf_process.addresses import ALL_INTERFACES, Address, parse_bind
 from elf_process.stopping import until_stopped
 from elf_process.web import WEB_PORT
 from elf_sdk.address import DEFAULT_PORT, parse_address
-from elf_web.errors import Failure
+from elf_session.errors import Failure
 
 if sys.platform == "win32":
     from asyncio import run

@@ -11,17 +11,15 @@ from markupsafe import Markup
 from elf_html.drawing import new_templates
 from elf_rules.offers import open_to
 from elf_rules.settings import fewest_players
+from elf_session import likely_offers, past_games, tables
 from elf_session.review import seat_review, verdict_words
 from elf_words import (
     decisions,
     history,
     house_rules,
-    likely_offers,
     names,
-    past_games,
     review,
     rules,
-    tables,
 )
 from elf_words.refusals import explain
 

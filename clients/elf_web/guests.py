@@ -6,7 +6,6 @@ import json
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,29 +13,13 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from elf_rules.names import fold
-from elf_web.errors import Failure
-from elf_words.past_games import Placing
+from elf_session.errors import Failure
+from elf_session.past_games import Placing
+from elf_session.place import Place
 
 FORMAT_VERSION = 1
 KEPT_SECONDS = 365 * 24 * 3600
 KEPT_GAMES = 200
-
-
-@dataclass
-class Place:
-    """A guest's seat, or their place as a spectator."""
-
-    table: str
-    name: str
-    token: str = field(default="", repr=False)
-    watch: bool = False  # They want no seat.
-    settings: str = ""  # The table's, as hex, to make it again if it was closed in the meantime.
-    bots: dict[str, str] = field(default_factory=dict, repr=False)  # Each one's token, by name.
-    level: str = "normal"
-
-    def __post_init__(self) -> None:
-        self.changing = asyncio.Lock()
-        self.tabs: set[Callable[[], None]] = set()  # Each is told when the token changes.
 
 
 class PastGame(NamedTuple):
@@ -111,14 +94,11 @@ class Guests:
             guest.games = [game, *guest.games][:KEPT_GAMES]
             self.save(guest)
 
-    def move(self, guest: Guest, place: Place, token: str) -> None:
-        """Gives the place another token, or with none gives it up. Its tabs start again."""
-        place.token = token
+    def keep(self, guest: Guest, place: Place) -> None:
+        """As the guest's latest, or not at all if it has been given up."""
         others = [each for each in guest.places if each is not place]
-        guest.places = [*others, place] if token else others
+        guest.places = [*others, place] if place.token else others
         self.save(guest)
-        for tell in place.tabs:
-            tell()
 
 
 def _read(fields: dict[str, Any]) -> Guest:

@@ -20,15 +20,15 @@ from elf import v1 as pb
 from elf_process.addresses import host_and_port, reachable_at
 from elf_process.files import NoHomeFolder, data_folder
 from elf_sdk import Connection, Refused, Unreachable
-from elf_web.errors import Failure
+from elf_session.errors import Failure
+from elf_session.hosting import HostedServer
+from elf_session.qr import qr_lines
 from elf_web.guests import Guests
-from elf_web.hosting import HostedServer
 from elf_web.site import Site
 from elf_web.web.app import make_app
 from elf_web.web.guard import LARGEST_FORM
-from elf_words.qr import qr_lines
 
-BLACK_ON_WHITE, PLAIN = "\x1b[38;5;16;48;5;231m", "\x1b[0m"
+WHITE_ON_BLACK, PLAIN = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
 
 
 class _WebServer(uvicorn.Server):
@@ -45,11 +45,12 @@ async def serve(options: Namespace) -> None:
         listener = stack.enter_context(_listen(options))
         if not (address := options.host):
             hosted = HostedServer(
-                folder / "server.log", options.bind, options.port, options.password
+                folder / "server.json", options.port, options.password, bind=options.bind
             )
             stack.push_async_callback(_stop, hosted)
-            remarks.append(await hosted.start())
-            address = hosted.address
+            command, address = await hosted.start(), hosted.address
+            remark = f"A server was already running at {address}. The guests play there."
+            remarks.append(f"In a terminal, friends type: {command}" if command else remark)
         access = {"password": options.password, "tls": options.tls, "tls_ca": options.tls_ca}
         connect = partial(Connection, address, patience=None, **access)
         await _check_server(connect)
@@ -59,7 +60,7 @@ async def serve(options: Namespace) -> None:
         port, scheme = listener.getsockname()[1], "https" if options.web_cert else "http"
         links = [f"{scheme}://{host_and_port(each, port)}" for each in reachable_at(options.bind)]
         site = Site(connect, guests, options.password, links[0])
-        stack.push_async_callback(site.bots.close)
+        stack.push_async_callback(site.evenings.close)
         server = _WebServer(_config(site, options))
         gc.freeze()  # To go through all that was imported would hold up every table.
         serving = asyncio.create_task(server.serve([listener]))
@@ -104,7 +105,7 @@ def _invitation(links: list[str]) -> Iterator[str]:
     with suppress(UnicodeEncodeError):  # This output has no blocks.
         "▀▄█".encode(sys.stdout.encoding)
         for line in qr_lines(f"{links[0]}/"):
-            yield f"{BLACK_ON_WHITE}{line}{PLAIN}" if sys.stdout.isatty() else line
+            yield f"{WHITE_ON_BLACK}{line}{PLAIN}" if sys.stdout.isatty() else line
     yield f"For a television or a projector: {links[0]}/screen"
     if links[1:]:
         yield f"Other addresses of this machine: {', '.join(links[1:])}"
@@ -162,5 +163,9 @@ def _data_folder() -> Path:
 
 
 async def _stop(hosted: HostedServer) -> None:
-    if remark := await hosted.stop():
-        _say(remark)
+    """It stays for those who play without `elf-web`."""
+    if hosted.pid:
+        with suppress(Refused):  # It wants another password.
+            if not await hosted.connected_players():
+                return await asyncio.to_thread(hosted.stop)
+        _say(hosted.how_to_stop())

@@ -1,6 +1,7 @@
 """How an event changes a view, for whoever wants the views between two that were sent."""
 
 from elf import v1 as pb
+from elf_rules.actions import CHALLENGE_MIDDLE, PASS, Action
 from elf_rules.cards import read_card
 from elf_rules.outlook import deck_after, duel_after, own_seat, stones_after
 from elf_rules.pacts import note_answer, note_outcome
@@ -52,6 +53,24 @@ def advance(view: pb.View, event: pb.Event, later: pb.View) -> None:
             _settle(view, event.settled)
         case "settings_changed":
             view.settings.CopyFrom(event.settings_changed.settings)
+
+
+def action_of(event: pb.Event) -> Action:
+    """The move behind an event, as its own player gets it."""
+    match event.WhichOneof("kind"):
+        case "predicted":
+            return Action("predict", tuple(event.predicted.stones))
+        case "dealt":
+            return Action("deal", tuple(event.dealt.seats))
+        case "challenged" if event.challenged.HasField("from_seat"):
+            return Action("challenge", (event.challenged.from_seat,))
+        case "challenged":
+            return CHALLENGE_MIDDLE
+        case "played":
+            return Action("play", (read_card(event.played.card), event.played.side))
+        case "awarded":
+            return Action("award", (event.awarded.to_seat,))
+    return PASS
 
 
 def _settle(view: pb.View, settled: pb.Settled) -> None:

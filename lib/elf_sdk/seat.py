@@ -13,14 +13,16 @@ from elf_sdk.errors import Refused, read_refusal
 from elf_sdk.link import Link
 
 
-def offer_request(token: str, round: int, offer: pb.Offer) -> pb.MakeOfferRequest:
+def offer_request(
+    token: str, round: int, offer: pb.Offer, request_id: str = ""
+) -> pb.MakeOfferRequest:
     return pb.MakeOfferRequest(
         token=token,
         round=round,
         to_seat=offer.to_seat if offer.HasField("to_seat") else None,
         give=offer.give,
         ask=offer.ask if offer.HasField("ask") else None,
-        request_id=secrets.token_urlsafe(),
+        request_id=request_id or secrets.token_urlsafe(),
     )
 
 
@@ -117,32 +119,29 @@ class Seat:
     async def hurry(self) -> None:
         await self._link.call(self._link.stub.Hurry, pb.HurryRequest(token=self.token))
 
-    async def say(self, text: str, to: Sequence[str] = ()) -> None:
-        """Speaks to the table, or whispers to the players named in `to`."""
+    async def say(self, text: str, to: Sequence[str] = (), request_id: str = "") -> None:
+        """Speaks to the table, or whispers to the players named in `to`.
+
+        Give a `request_id` if you may call again for the same line, as after your own crash.
+        """
         request = pb.SayRequest(
-            token=self.token, text=text, to=to, request_id=secrets.token_urlsafe()
+            token=self.token, text=text, to=to, request_id=request_id or secrets.token_urlsafe()
         )
         await self._link.call(self._link.stub.Say, request)
 
-    async def make_offer(self, round: int, offer: pb.Offer) -> int:
+    async def make_offer(self, round: int, offer: pb.Offer, request_id: str = "") -> int:
         """Takes its `to_seat`, `give` and `ask`, and gives its id. `round` is the view's."""
-        request = offer_request(self.token, round, offer)
-        try:
-            return (await self._link.call(self._link.stub.MakeOffer, request)).offer_id
-        except Refused as refused:
-            if refused.code != grpc.StatusCode.UNIMPLEMENTED:
-                raise
-            message = "This server is too old for offers. Its host can upgrade it."
-            raise Refused(refused.code, pb.REASON_NO_OFFERS, message, {}) from None
+        request = offer_request(self.token, round, offer, request_id)
+        return (await self._link.call(self._link.stub.MakeOffer, request)).offer_id
 
     async def answer_offer(self, offer_id: int, accept: bool) -> None:
         """Accepts or declines an offer, or withdraws your own."""
         request = pb.AnswerOfferRequest(token=self.token, offer_id=offer_id, accept=accept)
         await self._link.call(self._link.stub.AnswerOffer, request)
 
-    async def change_settings(self, settings: pb.Settings) -> None:
-        """Gives the waiting table these house rules."""
-        request = pb.ChangeSettingsRequest(token=self.token, settings=settings)
+    async def change_settings(self, settings: pb.Settings, only: Sequence[str] = ()) -> None:
+        """Gives the waiting table these house rules, or `only` the fields with these names."""
+        request = pb.ChangeSettingsRequest(token=self.token, settings=settings, only=only)
         await self._link.call(self._link.stub.ChangeSettings, request)
 
     async def leave(self) -> None:
@@ -158,7 +157,6 @@ class Seat:
         """After the result: the seat for the next game.
 
         With `spectator` it is a place there to talk and look on, which a later call makes a seat.
-        A server that is too old for that gives the seat at once.
         """
         request = pb.RematchRequest(token=self.token, ready=ready, spectator=spectator)
         joined = await self._link.call(self._link.stub.Rematch, request)
@@ -180,17 +178,22 @@ class Seat:
         return None
 
     async def _take_in(self, response: pb.PlayResponse) -> None:
+        view = response.view
+        if self._answer is not None and self._answer.act.prompt_id == view.prompt.id:
+            await self._send_answer()
+        # Nothing awaits from here on, so a reader that is cancelled gets these events again.
         self._link.reached = True
         if events := response.events:
             self._last_event = events[-1].number
-        view, self._events_check = response.view, response.events_check
-        self._prompt = view.prompt.id
+        self._events_check, self._prompt, self.table = (
+            response.events_check,
+            view.prompt.id,
+            view.table,
+        )
         if self._prompt == self._lost_prompt:
             self._lost_prompt = 0
-        self.table = view.table
         if self._answer is not None and self._answer.act.prompt_id == view.prompt.id:
             view.ClearField("prompt")
-            await self._send_answer()
         else:
             self._answer = None
 

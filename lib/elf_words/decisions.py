@@ -52,8 +52,18 @@ def preview(view: pb.View, move: pb.Move) -> Text:
     return _duel(view, move.play if move.HasField("play") else None)
 
 
-def deal_problem(view: pb.View, receivers: Sequence[int]) -> str:
-    """Why the rules would refuse that deal. Empty if they would not."""
+def move_problem(view: pb.View, move: pb.Move) -> str:
+    """Why the rules would refuse that answer to the view's prompt. Empty if they would not."""
+    seats, stones = range(len(view.players)), move.predict.stones
+    if view.phase == pb.PHASE_DEAL and move.HasField("deal") and set(move.deal.seats) <= set(seats):
+        return _deal_problem(view, move.deal.seats)
+    is_legal = move in view.prompt.choices
+    if view.phase == pb.PHASE_PREDICT and len(stones) == len(seats):
+        is_legal = 0 <= min(stones) <= max(stones) <= view.settings.stones
+    return "" if is_legal else _("The rules do not allow that move.")
+
+
+def _deal_problem(view: pb.View, receivers: Sequence[int]) -> str:
     if left := view.settings.stones - len(receivers):
         text = _("Deal exactly {count} cards.").format(count=view.settings.stones)
         return f"{text} {_left(left)}"

@@ -18,9 +18,9 @@ MOVES = ("predicted", "dealt", "challenged", "played", "passed", "awarded")
 class LogWriter:
     """Tells one viewer's events, in order. Whoever has the name `own` is "you"."""
 
-    def __init__(self, own: str = "") -> None:
+    def __init__(self, own: str = "", sum_up_passes: bool = False) -> None:
         self.own = own
-        self.sum_up_passes = False
+        self._sum_up_passes = sum_up_passes
         self.passed: set[int] = set()  # The seats that have passed since the last card.
         self.sums_up = False  # The last sentence takes in the one before it.
         self._passers: list[str] = []  # Of the passes in a row that were just told.
@@ -43,7 +43,7 @@ class LogWriter:
         is_pass = event.HasField("passed") and event.made_by == pb.MADE_BY_PLAYER
         passer = self._names[event.passed.seat] if is_pass else self.own
         self._passers = [] if passer == self.own else [*self._passers, passer]
-        self.sums_up = self.sum_up_passes and len(self._passers) > 1
+        self.sums_up = self._sum_up_passes and len(self._passers) > 1
         if self.sums_up:
             text = _("{names} pass.").format(names=listing(self._passers, most=4))
         return line(text, made_by.get(event.made_by, []))

@@ -101,8 +101,6 @@ def explain(error: Refused | Refusal | Unreachable) -> str:
     if isinstance(error, Unreachable):
         problem = _("Cannot reach {address}.").format(address=error.address)
         return f"{problem} {_(ADVICE[error.cause])}"
-    if isinstance(error, Refused) and error.code.name == "UNIMPLEMENTED":
-        return _("This server is too old for that. Its host can upgrade it.")
     if error.reason not in REFUSALS:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", {key: str(value) for key, value in error.details.items()})

@@ -1,16 +1,13 @@
-"""How a game ended, and whether its record fits what the player saw of it."""
-
-from collections import Counter, deque
-from collections.abc import Iterable
-from contextlib import suppress
+"""How a game ended, and what comes after it."""
 
 from elf import v1 as pb
-from elf_rules import RecordError, replay
 from elf_rules.outlook import own_seat
 from elf_words.language import N_, _, listing, ngettext
 from elf_words.status import seconds_left
 
 SHUFFLE_CHECKED = N_("The shuffle checked out: the deck was fixed before the first move.")
+SHUFFLE_WRONG = N_("The shuffle did NOT check out: the server's record does not fit this game.")
+NO_RECORD = N_("The server gave no record, so the shuffle is not checked.")
 
 
 def ranking(result: pb.Result) -> list[int]:
@@ -53,11 +50,6 @@ def end_reason(view: pb.View) -> str:
     return reasons.get(view.result.reason, "").format(round=view.round)
 
 
-def wins_of(view: pb.View) -> Counter[str]:
-    """The server's tally. One that is too old keeps none, so at a result this is empty."""
-    return Counter({each.name: each.games for each in view.wins})
-
-
 def rematch_status(view: pb.View, age: float = 0) -> str:
     """How the next game's table fills, for those who still look at the result."""
     if view.phase != pb.PHASE_WAITING:
@@ -78,9 +70,9 @@ def rematch_status(view: pb.View, age: float = 0) -> str:
     return " ".join(texts)
 
 
-def tally(wins: Counter[str]) -> str:
-    counts = ", ".join(f"{name} {count}" for name, count in wins.most_common())
-    return _("Wins this evening: {wins}").format(wins=counts) if wins else ""
+def tally(view: pb.View) -> str:
+    counts = ", ".join(f"{each.name} {each.games}" for each in view.wins)
+    return _("Wins this evening: {wins}").format(wins=counts) if counts else ""
 
 
 def game_summary(game: pb.GameRecord | pb.GameSummary) -> str:
@@ -91,36 +83,3 @@ def game_summary(game: pb.GameRecord | pb.GameSummary) -> str:
         "{table}, {players} players: {names} shared the win",
         len(names),
     ).format(table=game.table, players=len(game.players), names=listing(names))
-
-
-def check_shuffle(
-    record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event], may_have_gaps: bool = False
-) -> str:
-    """Says whether the seed promised at the start gives the very cards that were seen.
-
-    `may_have_gaps` says that some of the events may be ones that the server has lost.
-    """
-    with suppress(RecordError):
-        [game] = deque(replay(record), maxlen=1)
-        if record.result == view.result:
-            if _cards_seen(game.events(own_seat(view))) == _cards_seen(events):
-                return _(SHUFFLE_CHECKED)
-            if may_have_gaps:
-                return _(
-                    "The record is sound, but differs from what you saw before the connection "
-                    "broke. The server may have gone back to an earlier moment."
-                )
-    return _("The shuffle did NOT check out: the server's record does not fit this game.")
-
-
-def _cards_seen(events: Iterable[pb.Event]) -> list[object]:
-    """The commitment, and every card that was dealt to the viewer or played."""
-    return [
-        (event.started.commitment, *map(_face, [event.played.card, *event.dealt.cards]))
-        for event in events
-        if event.WhichOneof("kind") in ("started", "dealt", "played")
-    ]
-
-
-def _face(card: pb.Card) -> int:
-    return card.rank * 10 + card.suit

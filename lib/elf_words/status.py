@@ -15,6 +15,8 @@ REWOUND = N_(
     "The server has gone back to an earlier moment, as after a power cut or a restored backup. "
     "The game goes on from there."
 )
+ON_ITS_WAY = N_("On its way: {what}")
+NOT_SENT = N_("Not sent: {what}")
 PAUSED = N_("The game is paused until a player is back.")
 
 

@@ -37,3 +37,7 @@ def fill(template: str, **parts: Text) -> Line:
 
 def join(gap: str, parts: Iterable[Text]) -> Line:
     return [span for part in parts for span in line(gap, part)][1:]
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in line(text))

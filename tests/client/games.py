@@ -99,6 +99,11 @@ class Friend:
         if self.view.prompt.id == prompt.id:
             await self.seat.act(prompt.id, prompt.default_move)
 
+    async def until(self, holds):
+        async with asyncio.timeout(30):
+            while not holds(self.view):
+                await asyncio.sleep(0.01)
+
     def heard(self):
         return [event.said.text for event in self.events if event.HasField("said")]
 

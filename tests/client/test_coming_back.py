@@ -8,12 +8,12 @@ import pytest
 import trustme
 
 from elf import v1 as pb
-from elf_client.errors import Failure
-from elf_client.online import series
-from elf_client.storage.files import data_folder
+from elf_client.storage.folder import data_folder
 from elf_client.storage.records import saved_records
 from elf_process.server import ChildServer
 from elf_sdk import link
+from elf_session.errors import Failure
+from elf_session.evening import Evening
 from tests.client.games import friends
 from tests.client.screens import CTRL_C, ENTER, client
 from tests.client.test_full_screen import RESULT, joining, start_and_predict
@@ -104,10 +104,10 @@ async def test_a_finished_game_is_forgotten_before_the_client_waits_for_the_serv
 ):
     kept = []
 
-    async def leave(_seat):  # The window may be closed meanwhile.
+    async def leave(_evening):  # The window may be closed meanwhile.
         kept.append(list((data_folder() / "seats").glob("*.json")))
 
-    monkeypatch.setattr(series, "leave", leave)
+    monkeypatch.setattr(Evening, "leave", leave)
     async with friends(server, "bob", "cy", round_limit=1), joining(server) as ann:
         await ann.see(RESULT, pressing=ENTER)
         ann.press("q")
@@ -131,7 +131,7 @@ async def test_hurry_the_stand_in_and_a_game_that_ended_meanwhile(tmp_path):
                 await ann.see(r"bob .*stand-in plays")
             await ann.until(lambda: bob.view.phase == pb.PHASE_FINISHED)
         async with joining(server) as ann:
-            await ann.see("Waiting for 2 more players")
+            await ann.see("The shuffle checked out")
     assert [record.result for record in saved_records()] == [bob.view.result]
 
 

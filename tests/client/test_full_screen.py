@@ -5,7 +5,7 @@ import re
 from elf import v1 as pb
 from elf_client.storage.records import saved_records
 from elf_sdk import Connection
-from elf_session import pace
+from elf_session import pace, sitting
 from tests.client.games import friends
 from tests.client.screens import DOWN, ENTER, ESC, PAGE_UP, RIGHT, TAB, client
 
@@ -27,6 +27,7 @@ async def test_enter_alone_plays_a_whole_game_and_then_a_rematch_keeps_the_tally
         await ann.see("Deck: jokers, 55 cards")
         await ann.see(RESULT, pressing=ENTER)
         await ann.see("R joins the rematch, and Q quits", pressing=ENTER)
+        await ann.see("Saved as")
         [record] = saved_records()
         assert record.result == others[0].view.result
         assert {move.made_by for move in record.moves} == {pb.MADE_BY_PLAYER}
@@ -53,7 +54,8 @@ async def test_a_key_pressed_before_a_question_was_on_screen_never_answers_it(se
         assert bob.view.phase == pb.PHASE_DEAL
 
 
-async def test_typing_is_neither_lost_nor_a_move_when_the_turn_comes(server):
+async def test_typing_is_neither_lost_nor_a_move_when_the_turn_comes(server, monkeypatch):
+    monkeypatch.setattr(sitting, "ATTENTIVE_SECONDS", 0)
     async with (
         friends(server, "bob", "cy", first_challenger=1) as (bob, cy),
         joining(server) as ann,
@@ -119,7 +121,7 @@ async def test_others_moves_come_one_by_one_and_a_key_skips_ahead(server, monkey
     monkeypatch.setitem(pace.PAUSES, "played", 1000)
     monkeypatch.setattr(pace, "LONGEST_WAIT", 10_000)
     async with (
-        friends(server, "bob", "cy", first_challenger=1) as (bob, _cy),
+        friends(server, "bob", "cy", first_challenger=1, bot=True) as (bob, _cy),
         joining(server) as ann,
     ):
         await start_and_predict(ann)

@@ -8,14 +8,14 @@ import elf_bots.review.reviewer
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Verdict
 from elf_client.pages.finished_game import show_finished_game
-from elf_client.storage.files import data_folder
+from elf_client.storage.folder import data_folder
 from elf_client.storage.placings import save_placing
 from elf_client.storage.records import save_record
 from elf_client.ui.text import unstyled
 from elf_session import pace
+from elf_session.likely_offers import BACK
+from elf_session.past_games import Placing
 from elf_session.review import verdict_words
-from elf_words.likely_offers import BACK
-from elf_words.past_games import Placing
 from elf_words.review import Reason, Why
 from tests.client.games import finished_record, friends, invented_review
 from tests.client.screens import DOWN, ENTER, ESC, TAB, client
@@ -26,7 +26,7 @@ from tests.words.test_offers import ANN, FOX, OWL, foxs_duel, stone
 
 @pytest.fixture
 def record(monkeypatch):
-    def reviewing(record, review):
+    def reviewing(record, review, _seats):
         invented = invented_review(record)
         review.moves.extend(invented.moves)
         review.predictions.update(invented.predictions)

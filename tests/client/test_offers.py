@@ -5,28 +5,26 @@ from contextlib import asynccontextmanager
 import pytest
 
 from elf import v1 as pb
-from elf_words.likely_offers import BACK, STAY_OUT
+from elf_session.likely_offers import BACK, STAY_OUT
 from tests.client.games import friends
 from tests.client.screens import ENTER, ESC, RIGHT, client, in_terminal
-from tests.client.tables import StubSeat, stub_page
+from tests.client.tables import stub_page
 from tests.client.test_full_screen import joining
 from tests.client.test_plain import at
 from tests.rules.positions import AGAINST, PASS
+from tests.session.stubs import StubSeat
 from tests.words.test_offers import ANN, FOX, OWL, foxs_duel, play, stone
 
 
 @asynccontextmanager
-async def at_foxs_duel(hears=True):
+async def at_foxs_duel():
     """It is ann's turn. `show` sends her what has happened in the game since."""
-    game, seat, seen = foxs_duel(), StubSeat(), 0
+    game, seat = foxs_duel(), StubSeat()
     game.apply(OWL, PASS)
-    game.hear_offers(ANN, hears)
+    game.hear_offers(ANN)
 
     def show():
-        nonlocal seen
-        events = game.events(ANN, seen)
-        seen += len(events)
-        seat.responses.put_nowait(pb.PlayResponse(view=game.view(ANN), events=events))
+        seat.show(game, ANN)
 
     show()
     async with client(flow=lambda terminal: terminal.show(stub_page(seat))) as ann:
@@ -64,7 +62,9 @@ async def test_an_offer_rings_and_takes_no_key_that_was_meant_for_the_duel():
         await ann.answer(r"\[for\](.|\n)*“Back me, and Owl gets the stone.” Y or N", "p" + ENTER)
         await ann.until(lambda: seat.moves)
         assert (seat.moves, seat.answers, bells(ann)) == ([PASS], [], before + 1)
-        await ann.answer("", "n")
+        game.apply(ANN, PASS)
+        show()
+        await ann.answer("You pass", "n")
         await ann.answer(r"\[decline\]")
         await ann.until(lambda: seat.answers == [(1, False)])
 
@@ -112,21 +112,6 @@ async def test_one_choice_passes_for_the_rest_of_the_duel_and_esc_ends_that():
         come_round()
         await ann.see("Your turn")
         assert len(seat.moves) == 2
-
-
-async def test_at_a_server_without_offers_there_is_no_such_key():
-    async with at_foxs_duel(hears=False) as (ann, _seat, _game, _show):
-        assert "offer" not in ann.text
-
-
-async def test_a_waiting_table_promises_offers_only_if_its_server_knows_them(server):
-    view = pb.View(phase=pb.PHASE_WAITING, seat=0, players=[{"name": "ann", "connected": True}])
-    page = stub_page(StubSeat(pb.PlayResponse(view=view)))
-    async with client(flow=lambda terminal: terminal.show(page)) as ann:
-        await ann.see("Offers: off")
-    async with joining(server) as ann:
-        await ann.see("Offers: allowed")
-        assert "Offers: off" not in ann.written
 
 
 async def test_a_whisper_rings_and_a_key_answers_it(server):

@@ -1,5 +1,4 @@
 import random
-from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -7,10 +6,11 @@ import pytest
 from elf import v1 as pb
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import Strategy
-from elf_client.errors import Mistake
 from elf_client.questions import question_for
 from elf_client.ui.text import unstyled
 from elf_rules.cards import card_message
+from elf_session.errors import Mistake
+from elf_session.selection import Selection
 from elf_words.language import use_language
 from elf_words.status import end_warning
 from tests.client.games import asked, game_where, random_game
@@ -19,22 +19,26 @@ QUEEN = pb.Card(rank=pb.RANK_QUEEN, suit=pb.SUIT_HEARTS, value=10)
 TEN = pb.Card(rank=pb.RANK_TEN, suit=pb.SUIT_DIAMONDS, value=10)
 
 
+def asking_of(view):
+    return question_for(Selection(view))
+
+
 def question(phase, **settings):
-    return question_for(game_where(asked(phase), **settings).view(0))
+    return asking_of(game_where(asked(phase), **settings).view(0))
 
 
 def duel():
     view = game_where(lambda view: asked(pb.PHASE_DUEL)(view) and view.challenger).view(0)
     del view.hand[:]
     view.hand.extend([TEN, QUEEN])
-    return question_for(view)
+    return asking_of(view)
 
 
 def test_the_default_move_is_selected_first():
     for game in random_game(4, sighted_deal=False, round_limit=12):
         for seat in game.waiting_for():
             view = game.view(seat)
-            assert question_for(view).move() == view.prompt.default_move
+            assert asking_of(view).selection.move == view.prompt.default_move
 
 
 @pytest.mark.parametrize("sighted", [False, True])
@@ -44,19 +48,19 @@ def test_no_keys_select_a_move_that_the_rules_refuse(sighted):
     chance = random.Random(1)
     game = next(random_game(4, sighted_deal=sighted, round_limit=30))
     while waiting := game.waiting_for():
-        asking = question_for(game.view(waiting[0]))
+        asking = asking_of(game.view(waiting[0]))
         for key in chance.choices(keys, k=chance.randrange(6)):
             asking.press(key)
         assert unstyled(asking.preview())
-        with suppress(Mistake):
-            game.apply(waiting[0], asking.confirm() or asking.move())
+        if not asking.selection.problem:
+            game.apply(waiting[0], asking.selection.move)
 
 
 @pytest.mark.parametrize("text", ["3 4 4", "3,4,4", " 3, 4 , 4", "3;4;4", "[3, 4, 4]", "344"])
 def test_a_prediction_may_be_typed_in_many_ways(text):
     predict = question(pb.PHASE_PREDICT)
     assert predict.read(text)
-    assert predict.move().predict.stones == [3, 4, 4]
+    assert predict.selection.move.predict.stones == [3, 4, 4]
 
 
 @pytest.mark.parametrize("text", ["3 4", "3 4 4 4", "3 4 12", "3 -4 4", "3.5 4 4", "x", "9" * 5000])
@@ -67,25 +71,24 @@ def test_a_wrong_prediction_gets_a_hint(text):
 
 def test_a_prediction_is_asked_once_more_after_each_change():
     predict = question(pb.PHASE_PREDICT)
-    assert predict.confirm() is None
+    assert not predict.confirm()
     predict.press("right")
-    assert predict.confirm() is None
-    assert predict.confirm().predict.stones == [4, 3, 3]
+    assert not predict.confirm()
+    assert predict.confirm() and predict.selection.move.predict.stones == [4, 3, 3]
 
 
 def test_two_digits_make_one_number_if_it_fits():
     predict = question(pb.PHASE_PREDICT)
     for key in ["1", "0", "down", "3", "4", "space", "0"]:
         predict.press(key)
-    assert predict.move().predict.stones == [10, 4, 0]
+    assert predict.selection.move.predict.stones == [10, 4, 0]
 
 
 def test_a_deal_must_use_all_the_cards_and_leave_one_to_open_with():
     deal = question(pb.PHASE_DEAL, first_challenger=0)
     for text, hint in [("4 4 1", "2 cards left"), ("4 4 4", "1 card too many"), ("0 5 6", "open")]:
         deal.read(text)
-        with pytest.raises(Mistake, match=hint):
-            deal.confirm()
+        assert hint in deal.selection.problem
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def test_a_card_may_be_typed_in_many_ways(language, text, card, side):
     use_language(language)
     asking = duel()
     assert asking.read(text)
-    assert asking.move().play == pb.Play(card=card, side=side)
+    assert asking.selection.move.play == pb.Play(card=card, side=side)
 
 
 @pytest.mark.parametrize(
@@ -117,17 +120,17 @@ def test_a_hand_of_forty_is_played_from_with_a_digit_and_a_side(keys, value, sid
     view = duel().view
     del view.hand[:]
     view.hand.extend(card_message(card) for card in [*range(4), *range(8, 44)])  # No threes.
-    asking = question_for(view)
+    asking = asking_of(view)
     for key in keys:
         assert not asking.press(key)
-    assert (asking.move().play.card.value, asking.move().play.side) == (value, side)
+    assert (asking.selection.move.play.card.value, asking.selection.move.play.side) == (value, side)
 
 
 def test_a_card_without_a_side_makes_a_second_question():
     asking = duel()
     assert not asking.read("qh")
     assert asking.read("for")
-    assert asking.move().play == pb.Play(card=QUEEN, side=pb.SIDE_FOR)
+    assert asking.selection.move.play == pb.Play(card=QUEEN, side=pb.SIDE_FOR)
     with pytest.raises(Mistake, match="not one of your cards"):
         asking.read("2c for")
 
@@ -136,7 +139,7 @@ def test_a_card_without_a_side_makes_a_second_question():
 def test_a_player_is_named_by_number_or_name(text, seat):
     award = question(pb.PHASE_AWARD)
     award.read(text)
-    assert award.move().award.seat == seat
+    assert award.selection.move.award.seat == seat
 
 
 @pytest.mark.parametrize("tie", [pb.TIE_DEFENDER, pb.TIE_CHALLENGER])
@@ -145,13 +148,13 @@ def test_the_preview_of_a_card_names_the_winner_if_nobody_answers_it(tie):
     game = next(random_game(4, tie=tie, stones=5, round_limit=60))
     while waiting := game.waiting_for():
         view = game.view(waiting[0])
-        asking = question_for(view)
+        asking = asking_of(view)
         if view.phase == pb.PHASE_DUEL and view.duel.plays:
             for key in chance.choices(["left", "up"], k=3):
                 asking.press(key)
-            asking.select(asking.move())  # A pass, in place of staying out.
+            asking.selection.select(asking.selection.move)  # A pass, in place of staying out.
             preview = unstyled(asking.preview())
-            game.apply(view.seat, asking.move())
+            game.apply(view.seat, asking.selection.move)
             while (after := game.view(game.waiting_for()[0])).phase == pb.PHASE_DUEL:
                 game.apply(after.seat, after.prompt.default_move)
             name = after.players[after.seat].name

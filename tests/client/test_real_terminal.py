@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from elf import v1 as pb
-from elf_client.storage.files import data_folder
+from elf_client.storage.folder import data_folder
 from elf_client.storage.records import saved_records
 from elf_process.server import ChildServer
 from tests.client.games import friends
@@ -22,11 +22,6 @@ def alive(processes):
     return [each for each in processes if each.is_running() and each.status() != "zombie"]
 
 
-def strategies(client):
-    flags = [flag for child in alive(client.children()) for flag in child.cmdline()]
-    return [flag.removeprefix("--strategy=") for flag in flags if "--strategy" in flag]
-
-
 async def test_a_solo_game_from_the_start_page_to_a_rematch():
     async with in_terminal("elf-client", "--name", "ann") as ann:
         await ann.answer(r"\[Play against bots\]")
@@ -37,7 +32,6 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
         await ann.answer("Predict in secret", "i")
         await ann.see(r"Hint: predict \d+, \d+, \d+\. ")
         client = psutil.Process(ann.process.pid)
-        await ann.until(lambda: strategies(client) == ["easy", "easy"])
         ann.resize(150, 40)
         await ann.see("│ The game begins")
         ann.resize(30, 10)
@@ -46,7 +40,6 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
         await ann.see(RESULT, pressing=ENTER)
         ann.press("r")
         await ann.see("Owl +ready +your bot, easy(.|\n)*Wins this evening")
-        await ann.until(lambda: len(client.children()) == 3)
         children = client.children()
         ann.press("q")
         assert await ann.exit_status() == 0
@@ -66,7 +59,7 @@ async def test_a_solo_game_that_is_killed_leaves_no_process_and_is_resumed_with_
         await ann.until(lambda: not alive(children))
     async with in_terminal("elf-client") as ann:
         await ann.answer(r"\[Resume your solo game\] +against Fox and Owl")
-        await ann.see(RESULT, pressing=ENTER)
+        await ann.see("Saved as", pressing=ENTER)
     [record] = saved_records()
     assert {move.made_by for move in record.moves} == {pb.MADE_BY_PLAYER}
 

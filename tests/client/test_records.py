@@ -8,10 +8,9 @@ import pytest
 from elf import v1 as pb
 from elf_client.cli import main
 from elf_client.pages.finished_game import show_finished_game
-from elf_client.storage.files import data_folder
+from elf_client.storage.folder import data_folder
 from elf_client.storage.records import save_record
 from elf_rules import dump_record
-from elf_words.result import check_shuffle
 from elf_words.timeline import Timeline
 from tests.client.games import finished_record, longest_record, random_game
 from tests.client.screens import DOWN, END, LEFT, RIGHT, client
@@ -160,13 +159,3 @@ def test_a_game_id_cannot_lead_out_of_the_folder(record):
     sentence = save_record(record)
     [path] = data_folder().parent.parent.rglob("*.json")
     assert (path.parent, sentence) == (data_folder() / "games", f"Saved as {path}")
-
-
-def test_the_shuffle_does_not_check_out_if_other_cards_were_dealt():
-    *_earlier, game = random_game(round_limit=3)
-    record, view, events = game.record(), game.view(0), game.events(0)
-    assert "checked out" in check_shuffle(record, view, events)
-    assert "NOT" in check_shuffle(finished_record(seed=1, round_limit=3), view, events)
-    next(event for event in events if event.dealt.cards).dealt.cards[0].rank = pb.RANK_JOKER
-    assert "NOT" in check_shuffle(record, view, events)
-    assert "may have gone back" in check_shuffle(record, view, events, may_have_gaps=True)

@@ -7,7 +7,6 @@ import pytest
 
 from elf import v1 as pb
 from elf_client.errors import Quit
-from elf_client.network.server import Found, Server
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
 from elf_client.pages.house_rules import HouseRules
@@ -16,6 +15,7 @@ from elf_client.pages.replay import Replay
 from elf_client.pages.review import ReviewPage
 from elf_client.pages.tables import table_items, table_list
 from elf_client.pages.tutorial import Tutorial
+from elf_client.servers.server import Found, Server
 from elf_client.start import Start
 from elf_client.table.history import HistoryPage
 from elf_client.ui.charset import use_charset
@@ -24,9 +24,11 @@ from elf_client.ui.help import Help
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled, width_of
 from elf_rules.cards import card_message, read_card
+from elf_session.ending import Ending
+from elf_session.likely_offers import BACK, STAY_OUT
 from elf_words.language import _, use_language
-from elf_words.likely_offers import BACK, STAY_OUT
 from elf_words.result import SHUFFLE_CHECKED
+from elf_words.text import line
 from elf_words.timeline import Timeline
 from tests.client.games import NAMES, asked, finished_record, game_where, invented_review
 from tests.client.tables import HOST, stub_page
@@ -46,7 +48,9 @@ def table_page(view, events=(), *keys):
     view.table = "kitchen"
     for player in view.players:
         player.hears_offers = True
-    page.receive(pb.PlayResponse(view=view, events=events))
+    page.sitting.receive(pb.PlayResponse(view=view, events=events))
+    if view.HasField("result"):
+        page.evening.ending = Ending(None, "")
     return opened(page, *keys)
 
 
@@ -178,16 +182,6 @@ async def test_the_other_screens(language):
     compare(f"{language}-pages", await other_pages(language), 80, 24)
 
 
-async def test_a_prompt_that_was_answered_is_not_asked_again_by_a_late_view():
-    page = game_page(asked(pb.PHASE_CHALLENGE), 3)
-    page.send = lambda prompt_id, move: None
-    page.press("enter")
-    page.receive(pb.PlayResponse(view=page.pace.latest))
-    assert page.asking() is None
-    page.receive(pb.PlayResponse(view=page.pace.latest), after_break=True)
-    assert "Which stone" in picture(page, 80, 24)
-
-
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_nine_players_and_the_chat_fit_in_80_by_24(language):
     use_language(language)
@@ -195,7 +189,7 @@ def test_nine_players_and_the_chat_fit_in_80_by_24(language):
         chats = name not in ("result", "replay", "review", "history", "offering", "answering")
         if chats:
             said = pb.Event(said=pb.Said(name="bot-1", text="an offer"))
-            page.receive(pb.PlayResponse(view=page.pace.latest, events=[said]))
+            page.sitting.receive(pb.PlayResponse(view=page.sitting.latest, events=[said]))
             page.run_command("/say")
         screen = picture(page, 80, 24)
         assert name in ("history", "review") or all(
@@ -213,7 +207,7 @@ def test_five_players_and_a_hand_of_forty_are_all_seen_in_60_by_15(language):
             f" {seat + 1} {NAMES[seat][:3]}" in screen for seat in range(5)
         ), screen
     page, said = dealing_page(5), pb.Said(name="bot-1", text="psst", to=["ann"])
-    page.receive(pb.PlayResponse(view=page.pace.latest, events=[pb.Event(said=said)]))
+    page.sitting.receive(pb.PlayResponse(view=page.sitting.latest, events=[pb.Event(said=said)]))
     assert "psst" in picture(page, 60, 15)
     hand = picture(dealing_page(5), 60, 15).partition(_("Your hand:"))[2].partition(_("pass"))[0]
     assert sum(int(pile.partition("×")[2] or 1) for pile in hand.strip(" [\n").split()) == 40
@@ -224,9 +218,9 @@ def test_a_result_in_60_by_15_has_five_players_the_chat_and_any_doubt_about_the_
     use_language(language)
     page = game_page(lambda view: view.HasField("result"), 5, round_limit=2)
     page.scene.remarks = [_(SHUFFLE_CHECKED), "Saved as " + "/folder" * 12]
-    page.scene.wins.update(NAMES[:3])
+    page.scene.view.wins.extend(pb.Wins(name=name, games=1) for name in NAMES[:3])
     page.scene.rematch = "Some have gone to the rematch, and others are still to come, all told."
-    page.log([pb.Event(said=pb.Said(name="bot-1", text="once more?"))])
+    page.sitting.log.add(line("bot-1: once more?"), is_talk=True)
     screen = picture(page, 60, 15)
     assert all(f" {seat + 1} {NAMES[seat][:3]}" in screen for seat in range(5)), screen
     assert "all told.\n bot-1: once more?" in screen

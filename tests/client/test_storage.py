@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from elf_client.storage import preferences
-from elf_client.storage.files import data_folder
+from elf_client.storage.folder import data_folder
 from elf_client.storage.records import save_record, saved_records
 from elf_client.storage.seats import claim_seat, save_seat
 from tests.client.games import finished_record

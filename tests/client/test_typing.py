@@ -11,7 +11,8 @@ from elf_client.ui import stray_text
 from elf_sdk import Refused
 from tests.client.games import asked, game_where
 from tests.client.screens import ENTER, LEFT, client
-from tests.client.tables import StubSeat, stub_page
+from tests.client.tables import stub_page
+from tests.session.stubs import StubSeat
 
 ALT_BACKSPACE, ALT_B, CTRL_A, CTRL_W = "\x1b\x7f", "\x1bb", "\x01", "\x17"
 

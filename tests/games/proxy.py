@@ -1,4 +1,4 @@
-"""A TCP proxy on loopback whose connections can be cut or frozen."""
+"""A TCP proxy on loopback whose connections can be cut, frozen or slowed."""
 
 import asyncio
 from contextlib import suppress
@@ -7,6 +7,8 @@ from contextlib import suppress
 class Pipe:
     def __init__(self, *writers):
         self.writers = writers
+        self.delay = 0  # Seconds, each way.
+        self.loses_answers = False
         self.flowing = asyncio.Event()
         self.flowing.set()
 
@@ -25,7 +27,10 @@ class Pipe:
     async def pump(self, reader, writer):
         with suppress(OSError):
             while data := await reader.read(65536):
+                await asyncio.sleep(self.delay)
                 await self.flowing.wait()
+                if self.loses_answers and writer is self.writers[0]:
+                    continue
                 writer.write(data)
                 await writer.drain()
         await self.flowing.wait()
@@ -35,7 +40,24 @@ class Pipe:
 class Proxy:
     def __init__(self, target_port):
         self.pipes = []
+        self.is_down = False  # It takes no new connection.
         self._target_port = target_port
+
+    def cut(self):
+        for pipe in list(self.pipes):
+            pipe.cut()
+
+    def freeze(self):
+        for pipe in self.pipes:
+            pipe.freeze()
+
+    def lose_answers(self):
+        for pipe in self.pipes:
+            pipe.loses_answers = True
+
+    def slow_down(self, delay):
+        for pipe in self.pipes:
+            pipe.delay = delay
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._connect, "127.0.0.1", 0, backlog=1000)
@@ -45,12 +67,13 @@ class Proxy:
     async def __aexit__(self, *_):
         self._server.close()
         while self.pipes:
-            for pipe in self.pipes:
-                pipe.cut()
+            self.cut()
             await asyncio.sleep(0)
 
     async def _connect(self, near_reader, near_writer):
         try:
+            if self.is_down:
+                raise ConnectionRefusedError
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
         except OSError:
             near_writer.transport.abort()

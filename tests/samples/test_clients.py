@@ -13,10 +13,10 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
-from websockets.asyncio.client import connect
-
 from elf_client.network.browsers import HostedWeb
 from elf_client.network.hosting import HostedServer, hosted_port
+from websockets.asyncio.client import connect
+
 from elf_client.storage import preferences
 from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import saved_records

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 LOOK = """
 import asyncio
-from elf_client.network.discovery import servers_on_lan
+from elf_client.servers.discovery import servers_on_lan
 
 async def main():
     async for servers in servers_on_lan():

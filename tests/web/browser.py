@@ -76,4 +76,4 @@ async def launch(executable=CHROMIUM):
         )
         yield (browser := Browser(chromium))
         await chromium.close()
-    assert browser.faults == []
+    assert browser.faults == [], browser.faults

@@ -4,6 +4,7 @@ import asyncio
 import html
 import json
 import re
+import secrets
 import ssl
 from contextlib import suppress
 from urllib.parse import urlencode
@@ -56,7 +57,7 @@ class Tab:
     def __init__(self, guest, socket):
         self.guest, self.socket = guest, socket
         self.parts, self.log, self.messages, self.answers = {}, {}, [], []
-        self.title, self.is_closed = "", False
+        self.title, self.game, self.is_closed = "", "", False
         self._changed = asyncio.Event()
         self._reading = asyncio.create_task(self._read())
 
@@ -73,8 +74,10 @@ class Tab:
     def take(self, message):
         self.messages.append(message)
         self.parts |= message.get("parts", {})
+        self.log = {} if message.get("anew") else self.log
         self.log |= {number: line for number, line, _is_talk in message.get("log", [])}
         self.answers += message.get("answers", [])
+        self.game = message.get("game", self.game)
         self.title = message.get("title", self.title)
         self._changed.set()
 
@@ -88,17 +91,17 @@ class Tab:
 
     @property
     def prompt(self):
-        found = re.search(r'name="prompt" value="(.*?)"', self.parts.get("dock", ""))
+        found = re.search(r'data-prompt="(.*?)"', self.parts.get("dock", ""))
         return found and found[1]
 
-    def fields(self, part="dock"):
-        """What the part's form would send untouched."""
-        fields = {}
-        for tag in re.findall(r"<input[^>]*>", self.parts[part]):
-            if 'type="radio"' not in tag or " checked" in tag:
-                name, value = re.search(r'name="(.*?)" value="(.*?)"', tag).groups()
-                fields.setdefault(name, []).append(value)
-        return fields
+    @property
+    def numbers(self):
+        """Those of the steppers."""
+        return re.findall(r'type="number" name="\d+" value="(\d+)"', self.parts["dock"])
+
+    def value(self, action, part="dock"):
+        """What the button for that action carries."""
+        return html.unescape(re.search(f'data-do="{action}" value="(.*?)"', self.parts[part])[1])
 
     async def until(self, holds):
         try:
@@ -113,27 +116,37 @@ class Tab:
         await self.until(lambda: re.search(pattern, self.text))
 
     async def send(self, action, **fields):
-        await self.socket.send(urlencode({"do": action, **fields}, doseq=True))
+        """Gives its id."""
+        page = {"id": secrets.token_hex(12), "game": self.game, "prompt": self.prompt or ""}
+        await self.socket.send(urlencode(fields := page | {"do": action} | fields, doseq=True))
+        return fields["id"]
 
     async def do(self, action, **fields):
         """Gives the sentence that the guest is told, if any."""
-        count = len(self.answers)
-        await self.send(action, form="test", **fields)
-        await self.until(lambda: self.answers[count:] or self.is_closed)
-        return "".join(answer["problem"] for answer in self.answers[count:])
+        count, id = len(self.answers), await self.send(action, **fields)
+        await self.until(lambda: id in [a["id"] for a in self.answers[count:]] or self.is_closed)
+        return "".join(each["problem"] for each in self.answers[count:] if each["id"] == id)
+
+    async def select(self, n=(), **controls):
+        for name, value in [*enumerate(n), *controls.items()]:
+            await self.do("select", name=name, value=value)
+
+    async def add_bot(self):
+        return await self.do("add_bot", value=self.value("add_bot"))
 
     async def turn(self):
         """Skips ahead to the guest's turn. False if the game is over instead."""
         dock = lambda: self.parts["dock"]  # noqa: E731
         while True:
-            await self.until(lambda: re.search('name="prompt"|data-behind|id="rematch"', dock()))
+            await self.until(lambda: re.search('data-prompt|data-behind|id="rematch"', dock()))
             if "data-behind" not in dock():
                 return bool(self.prompt)
             await self.do("skip")
 
-    async def move(self, **fields):
+    async def move(self, **controls):
         await self.turn()
-        return await self.do("move", **self.fields() | fields)
+        await self.select(**controls)
+        return await self.do("move", value=self.value("move"))
 
     async def play_on(self):
         while await self.turn():

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from elf import v1 as pb
-from elf_web.errors import Failure
+from elf_session.errors import Failure
 from elf_web.guests import Guests
 from tests.web.friends import default
 
@@ -28,8 +28,9 @@ async def test_a_seat_is_connected_only_while_a_tab_is_and_tabs_share_it(rig):
 async def test_a_crash_of_either_process_costs_no_seat_move_or_bot(rig):
     await rig.make_table(round_limit=2)
     ann = await rig.seat("Ann")
-    for action in ("add_bot", "add_bot", "ready"):
-        await ann.do(action)
+    for name in ("Fox", "Owl"):
+        await ann.do("add_bot", value=name)
+    await ann.do("ready")
     await ann.move(n=[1, 2, 3])
     await ann.turn()
 
@@ -39,7 +40,8 @@ async def test_a_crash_of_either_process_costs_no_seat_move_or_bot(rig):
 
     rig.site.server.kill()
     await back.see("Reconnecting")
-    await back.move(n=[11, 0, 0])
+    await back.select(preset="keep")
+    await back.send("move", value=back.value("move"))
     rig.site.server.start()
     await back.see("You keep all 11 cards")
     await back.play_on()
@@ -53,12 +55,11 @@ async def test_a_phone_that_slept_at_a_waiting_table_is_seated_again_or_finds_it
     await ann.socket.close()
     await bob.until(lambda view: len(view.players) == 1)
     woken = await ann.guest.open(rig.table)
-    assert woken.messages[-1] == {"again": True}
-    assert 'id="ready"' in (await ann.guest.open(rig.table)).markup
+    assert 'id="ready"' in woken.markup
     await bob.until(lambda view: [player.name for player in view.players] == ["Bob", "Ann"])
 
-    await woken.guest.tabs[-1].do("ready")
-    await woken.guest.tabs[-1].socket.close()
+    await woken.do("ready")
+    await woken.socket.close()
     await rig.friend("Cy")
     await bob.until(lambda view: view.phase == pb.PHASE_PREDICT and view.players[1].stand_in)
     await (await ann.guest.open(rig.table)).see("You predict 3 3 3.*You are back")

@@ -63,7 +63,7 @@ async def test_a_double_tap_makes_one_move_and_a_tap_on_a_card_none(rig, chromiu
     await ann.clock.install()
     await ann.clock.pause_at(await ann.evaluate("Date.now() / 1000 + 1"))
     await ann.locator(".ask .go").tap()
-    await ann.get_by_text("Deal the cards").wait_for()
+    await ann.get_by_text("Deal 11 cards").wait_for()
     for _tap in range(3):
         await ann.locator(".ask .go").tap(force=True)
         await ann.clock.run_for(400)
@@ -118,7 +118,7 @@ async def test_what_is_typed_and_selected_survives_updates_and_a_sleeping_phone(
         await ann.locator(".ask .go").press("Enter")
         await ann.get_by_text("You predict 7 3 3.").last.wait_for()
         await ann.reload()
-        await ann.get_by_text("Deal the cards").wait_for()
+        await ann.get_by_text("Deal 11 cards").wait_for()
 
 
 async def test_a_whisper_to_one_who_has_left_is_not_said_aloud(rig, chromium):
@@ -168,7 +168,7 @@ async def test_no_screen_has_a_serious_flaw_or_scrolls_sideways(
         await chromium.turn(ann)
         if decision == "deal":
             await ann.locator("[value=keep]").tap()
-            await chromium.expect(ann.locator("[name=n]").nth(1)).to_have_value("0")
+            await chromium.expect(ann.locator(".stepper input").nth(1)).to_have_value("0")
             await look_at_sheet("offer")
         await look(decision)
         await ann.locator(".ask .go").focus()

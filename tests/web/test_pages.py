@@ -108,7 +108,7 @@ async def test_the_password_guards_every_table_and_game_and_is_asked_for_once(ri
         page = await guesser.get(path)
         assert page.status_code == 401 and "Bob" not in page.text
     assert (await guesser.post(rig.path, name="Eve")).status_code == 401
-    assert (await guesser.open(rig.table, screen="")).messages == [{"go": None}]
+    assert (await guesser.open(rig.table, screen="")).messages == [{"go": ""}]
 
     statuses = [(await guesser.post("/password", password=n)).status_code for n in range(40)]
     assert statuses[0] == 401 and statuses[-1] == 429

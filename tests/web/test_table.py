@@ -27,7 +27,7 @@ def named(hand):
 async def test_each_of_the_five_decisions_is_previewed_and_made_as_chosen(rig):
     ann, bob, _cy = await rig.game(default, round_limit=1)
     assert "Your turn" in ann.title and "only a good guess" in ann.text
-    await ann.do("select", prompt=ann.prompt, n=[0, 1, 4])
+    await ann.select(n=[0, 1, 4])
     assert "Yours places 5 of the 11 stones." in ann.text
     await ann.move()
     await ann.move(n=[6, 0, 5])
@@ -36,7 +36,7 @@ async def test_each_of_the_five_decisions_is_previewed_and_made_as_chosen(rig):
     highest = re.findall(r'name="choice" value="(\d+)-(\d)"', ann.parts["dock"])[-1]
     await ann.move(choice="-".join(highest))
     await ann.turn()
-    await ann.do("select", prompt=ann.prompt, choice=1)
+    await ann.select(choice=1)
     assert "Bob would hold 1 stone, and your error would be 4." in ann.text
     await ann.move()
 
@@ -61,15 +61,23 @@ async def test_a_sighted_deal_gives_each_card_to_its_player(rig):
 
 async def test_a_late_or_bad_form_makes_no_move(rig):
     ann, bob, _cy = await rig.game(default)
-    predicting = ann.fields()
-    for numbers in ([1, 2], [1, 2, 12], [1, 2, "x"], [1, 2, -1], [1, 2, "9" * 5000]):
-        assert await ann.move(n=numbers) == "Each number must be from 0 to 11."
+    predicting = {"prompt": ann.prompt, "value": ann.value("move")}
+    for typed, taken in ((12, "11"), ("x", "0"), (-1, "0"), ("9" * 5000, "0")):
+        await ann.select(n=[1, 2, typed])
+        assert ann.numbers == ["1", "2", taken]
+    for move in ({"predict": {"stones": [1, 2]}}, {"predict": {"stones": [1, 2, 12]}}, {}):
+        told = await ann.do("move", value=pb.Move(**move).SerializeToString().hex())
+        assert told == "The rules do not allow that move."
     await ann.move()
     assert "Deal exactly 11 cards." in await ann.move(n=[1, 1, 1])
     assert "Deal yourself at least one." in await ann.move(n=[0, 11, 0])
-    await ann.do("move", **predicting | {"n": [11, 0, 0]})
+    await ann.do("move", **predicting)
+    await ann.see("Your move came too late. This was played for you: predict 1, 2, 0.")
+    assert "too late" in await ann.do("move", game="another", value=ann.value("move"))
+    forged = pb.Offer(give={"stay_out": {}}, accepted_by=99).SerializeToString().hex()
+    await ann.do("sheet", value=f"offer:{forged}")
     for action in ("offer", "accept", "settings", "rematch", "sheet", "level", "no such thing"):
-        await ann.do(action, value="offer:zz", offer="ff", seats="x")
+        await ann.do(action, value="offer:zz", seats="x")
     await ann.do("say", text="still here")
     await bob.until(lambda _view: bob.saw("said"))
     assert bob.saw("dealt") == []
@@ -117,7 +125,7 @@ async def test_offers_are_made_answered_and_warned_of(rig):
     await ann.turn()
     await ann.do("sheet", value="offer")
     assert "Back me, and you get the stone." in text_of(ann.parts["sheet"])
-    assert await ann.do("offer", **ann.fields("sheet")) == ""
+    assert await ann.do("offer", value=ann.value("offer", "sheet")) == ""
     [offer] = (await bob.until(lambda view: view.offers)).offers
     assert (offer.seat, offer.to_seat, offer.ask) == (0, 1, BACK_FOR_STONE.ask)
 
@@ -127,9 +135,9 @@ async def test_offers_are_made_answered_and_warned_of(rig):
     await ann.do("accept", value=number)
     await ann.see("Pact: Cy to you")
     await ann.turn()
-    assert ann.fields()["n"][2] == "5"
-    await ann.do("preset", prompt=ann.prompt, value="keep")
-    assert "This breaks your pact with Cy." in ann.text and ann.fields()["n"] == ["11", "0", "0"]
+    assert ann.numbers[2] == "5"
+    await ann.select(preset="keep")
+    assert "This breaks your pact with Cy." in ann.text and ann.numbers == ["11", "0", "0"]
 
 
 async def test_staying_out_passes_for_the_whole_duel(rig):
@@ -139,7 +147,7 @@ async def test_staying_out_passes_for_the_whole_duel(rig):
     ann, bob, _cy = await rig.game(all_in)
     for _decision in ("predict", "deal", "challenge", "open"):
         await ann.move()
-    await ann.move(choice="pass-all")
+    await ann.move(choice="out")
     await bob.until(lambda view: view.phase == pb.PHASE_AWARD)
     assert [each.seat for each in bob.saw("passed")].count(0) > 2
 
@@ -158,14 +166,14 @@ async def test_house_rules_hurry_and_leaving(rig):
     await ann.see(r"hurried, \d+ s left")
     await ann.do("leave")
     await bob.until(lambda view: len(view.players) == 2)
-    assert ann.messages[-1] == {"go": "/"}
+    await ann.until(lambda: ann.messages[-1] == {"go": "/"})
 
 
 async def test_a_guest_has_ten_bots_and_they_leave_with_the_guest(rig):
     await rig.make_table()
     bob = await rig.friend("Bob")
     ann = await rig.seat("Ann")
-    told = [await ann.do("add_bot") for _bot in range(11)]
+    told = [await ann.add_bot() for _bot in range(11)]
     assert told == [""] * 10 + ["A guest can have 10 bots."]
     await ann.do("remove_bot", value="Fox")
     await bob.until(lambda view: sum(player.bot for player in view.players) == 9)
@@ -181,8 +189,8 @@ async def test_a_solo_game_has_hints_a_review_a_record_and_a_place_in_the_past_g
     await ann.do("settings", round_limit=2)
     await ann.do("ready")
     await ann.turn()
-    await ann.do("hint", prompt=ann.prompt)
-    assert re.search(rf"Hint: predict {', '.join(ann.fields()['n'])}\. \w+", ann.text)
+    await ann.do("hint")
+    assert re.search(rf"Hint: predict {', '.join(ann.numbers)}\. \w+", ann.text)
     await ann.move(n=[11, 11, 11])
     await ann.play_on()
     await ann.see("The shuffle checked out")
@@ -202,7 +210,7 @@ async def test_a_solo_game_has_hints_a_review_a_record_and_a_place_in_the_past_g
 
 async def test_among_people_there_is_no_hint(rig):
     ann, _bob, _cy = await rig.game()
-    await ann.do("hint", prompt=ann.prompt)
+    await ann.do("hint")
     assert "hint" not in ann.markup.lower()
 
 
@@ -231,7 +239,8 @@ async def test_the_screen_and_a_latecomer_follow_to_the_rematch(rig):
         await friend.seat.rematch(ready=True)
     for tab in (ann, late):
         await tab.do("rematch")
-        await (await tab.guest.open(rig.table)).do("ready")
+        await tab.until(lambda tab=tab: 'id="ready"' in tab.markup)
+        await tab.do("ready")
     await screen.see("Waiting for the prediction of .*Dee")
 
 

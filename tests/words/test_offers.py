@@ -5,9 +5,9 @@ import pytest
 from elf import v1 as pb
 from elf_client.ui.text import unstyled
 from elf_rules import Game
+from elf_session.likely_offers import BACK, OPPOSE, STAY_OUT, likely_offers, readdressed, variations
 from elf_words.history import History
 from elf_words.language import use_language
-from elf_words.likely_offers import BACK, OPPOSE, STAY_OUT, likely_offers, readdressed, variations
 from elf_words.log import LogWriter
 from elf_words.offers import breach_warning, meaning, offer_words, round_offers, word_keeping_move
 from tests.client.games import random_game

@@ -1,25 +1,28 @@
 """The line for talking, whispering and typed commands."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from elf_client.errors import Mistake
-from elf_client.online.connect import refusal_is_mistake
 from elf_client.questions.typed import find_name
 from elf_client.table.page import GamePage
 from elf_client.ui.commands import read_command
 from elf_client.ui.page import Field, Handlers
 from elf_rules.names import fold
-from elf_sdk import Seat
+from elf_session import intents
+from elf_session.errors import Mistake
+from elf_session.evening import Evening
+from elf_session.outbox import Sending
+from elf_words import status
 from elf_words.language import _
 
 
 class Chat:
     """The text is the page's draft. If the server refuses it, its line opens again."""
 
-    def __init__(self, page: GamePage[Any], seat: Seat) -> None:
+    def __init__(self, page: GamePage[Any], evening: Evening) -> None:
         self._page = page
-        self.seat = seat  # After the result, the place at the next table.
+        self._evening = evening
 
     def handlers(self, may_whisper: bool) -> Handlers:
         handlers: Handlers = {"say": self._say}
@@ -66,11 +69,11 @@ class Chat:
         return [text for text in lines if text.casefold().startswith(start) and text != typed]
 
     def _names(self) -> list[str]:
-        return [player.name for player in self._page.pace.latest.players]
+        return [player.name for player in self._page.sitting.latest.players]
 
     def _say(self, text: str) -> None:
         if text:
-            self._page.start(self._speak(text, [], typed=text))
+            self._speak(text, [], typed=text)
         elif self._page.terminal.plain:
             raise Mistake(_("To talk, type /say and your text."))
         else:
@@ -79,8 +82,8 @@ class Chat:
     def _whisper(self, argument: str) -> None:
         if argument or self._page.terminal.plain:
             name, text = _split_whisper(argument, self._names())
-            self._page.start(self._speak(text, [name], typed=f"/w {argument}"))
-            if any(p.bot and p.name == name for p in self._page.pace.latest.players):
+            self._speak(text, [name], typed=f"/w {argument}")
+            if any(p.bot and p.name == name for p in self._page.sitting.latest.players):
                 self._tell_of_offers()
         else:
             self.open("/w ")
@@ -98,12 +101,16 @@ class Chat:
         text = _("Bots understand offers, not words. During a round, {key} makes one.")
         self._page.notify(text.format(key=key))
 
-    async def _speak(self, text: str, to: list[str], typed: str) -> None:
+    def _speak(self, text: str, to: list[str], typed: str) -> None:
+        self._page.start(self._arrive(intents.say(self._evening, text, to), typed))
+
+    async def _arrive(self, sending: Sending, typed: str) -> None:
         try:
-            with refusal_is_mistake():
-                await self.seat.say(text, to)
+            await asyncio.shield(sending)
         except Mistake:
-            if not (self._page.terminal.plain or self._page.draft):
+            if self._page.terminal.plain or self._page.draft:
+                self._evening.announce(_(status.NOT_SENT).format(what=typed))
+            else:
                 self.open(typed)
             raise
 

@@ -1,17 +1,17 @@
 """Gets into a server, and tells the player whatever it refuses."""
 
-from collections.abc import AsyncIterator, Container, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
 from elf import v1 as pb
-from elf_client.errors import Failure, Mistake
-from elf_client.network.server import DEFAULT_PORT, Server, read_address
 from elf_client.pages.menu import Menu
+from elf_client.servers.server import DEFAULT_PORT, Server, read_address
 from elf_client.ui.page import Field
 from elf_client.ui.terminal import Terminal
 from elf_sdk import Connection, Refused, Unreachable
+from elf_session.errors import Failure, Mistake
 from elf_words.language import _
 from elf_words.refusals import explain
 
@@ -23,7 +23,7 @@ async def connected(terminal: Terminal, server: Server) -> AsyncIterator[tuple[C
     """Gives the server too, with the password that it asked for if need be. Raises `Failure`."""
     may_ask, notice = terminal.interactive and not server.password, ""
     while True:
-        async with _open(server) as connection:
+        async with open_connection(server) as connection:
             try:
                 text = _("Connecting to {address} ...").format(address=server.address)
                 await terminal.wait(text, partial(connection.list_games, 1))
@@ -42,18 +42,7 @@ async def connected(terminal: Terminal, server: Server) -> AsyncIterator[tuple[C
         server, notice = replace(server, password=password), _("That was not the password.")
 
 
-@contextmanager
-def refusal_is_mistake(but: Container[int] = ()) -> Iterator[None]:
-    """A refusal within becomes a notice on the page, which stays open."""
-    try:
-        yield
-    except Refused as refused:
-        if refused.reason in but:
-            raise
-        raise Mistake(explain(refused)) from None
-
-
-def _open(server: Server) -> Connection:
+def open_connection(server: Server) -> Connection:
     try:
         return Connection(
             read_address(server.address, DEFAULT_PORT),  # A stored one may have been edited.

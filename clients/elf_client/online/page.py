@@ -1,222 +1,161 @@
-"""The page of a game at a server's table: what the player can do there, and when."""
+"""The page of a place at a server's table: what the player can do there, and when."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from enum import Enum, auto
 from functools import partial
 
 from elf import v1 as pb
-from elf_client.errors import Back, Failure, Mistake, Quit
-from elf_client.network.bots import Bots
+from elf_client.errors import Back, Quit
 from elf_client.online.chat import Chat
-from elf_client.online.connect import refusal_is_mistake
-from elf_client.online.hint import give_hint
-from elf_client.online.next_table import NextTable
+from elf_client.online.keeper import FileKeeper
 from elf_client.online.quit import quit_page
-from elf_client.online.record import keep_record
-from elf_client.online.stream import SeatStream
-from elf_client.online.waiting import Waiting
+from elf_client.online.waiting import waiting_handlers
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.table import spoken
 from elf_client.table.page import GamePage
 from elf_client.ui.page import Handlers, KeyHint
-from elf_sdk import Connection, Seat
+from elf_client.ui.text import unstyled
+from elf_sdk import Connection
+from elf_session import intents
+from elf_session.errors import Failure, Mistake
+from elf_session.evening import Evening, Manner
+from elf_session.log import News
+from elf_session.selection import Selection
+from elf_session.sitting import Sitting
 from elf_words import status
 from elf_words.language import _, is_yes
-from elf_words.result import rematch_status, wins_of
 from elf_words.text import Text
 
 
-class Exit(Enum):
-    REMATCH = auto()
-    GIVE_UP = auto()  # Quit, and let the stand-in play at once.
-    STALE = auto()  # The game of a saved seat ended while the player was away.
+class OnlineGame(GamePage[bool]):
+    """Gives whether the player gives the seat up. Otherwise its game had long been over."""
 
-
-class OnlineGame(GamePage[Exit]):
     def __init__(
-        self, connection: Connection, seat: Seat, name: str, bots: Bots, solo: bool
+        self, connect: Callable[[], Connection], keeper: FileKeeper, manner: Manner, solo: bool
     ) -> None:
-        super().__init__(name)
-        self.resumed = False  # The seat is a saved one.
-        self.is_saved = False  # The player can come back to this seat.
-        self.next_table = NextTable(seat)
-        self._following: asyncio.Task[None] | None = None
-        self._next_view_time = 0.0
-        self._connection = connection
-        self._seat = seat
-        self._bots = bots
-        self._solo = solo
-        self._stream = SeatStream(seat)
-        self._record: pb.GameRecord | None = None
-        self._chat = Chat(self, seat)
-        self._waiting = Waiting(self, connection, seat, bots)
-        self._introduced = self._rewound = False
+        super().__init__()
+        self.evening = Evening(connect, keeper.place, keeper, self.hear, manner)
+        self._keeper, self._solo = keeper, solo
+        self._chat = Chat(self, self.evening)
+        self._introduced = self._was_down = False
+        self._told_next: pb.View | None = None  # Plain mode must not count a clock down.
 
     @property
-    def me(self) -> pb.Player | None:
-        view = self.pace.latest
-        return view.players[view.seat] if view.HasField("seat") else None
-
-    @property
-    def is_playing(self) -> bool:
-        """Has a seat in a game that has started and not ended."""
-        return bool(self.me) and pb.PHASE_WAITING < self.pace.latest.phase < pb.PHASE_FINISHED
+    def sitting(self) -> Sitting:
+        return self.evening.sitting
 
     # What comes from the server
 
     async def run(self) -> None:
-        self.start(self._waiting.seat_bots())
         clock = asyncio.create_task(self._keep_time())
         try:
-            await self._stream.read(self._take, self._show_break, self._rewind)
-            if self._following:
-                await self._following
+            await self.evening.follow()
+            self.close(False)
         finally:
-            for task in filter(None, (clock, self._following)):
-                task.cancel()
-
-    async def _take(self, response: pb.PlayResponse, after_break: bool) -> None:
-        view = response.view
-        if view.phase == pb.PHASE_FINISHED:
-            await self._finish(view)
-        elif view.HasField("seat") and not view.players[view.seat].hears_offers:
-            view.settings.no_offers = True  # The server is too old for them.
-        if after_break:
-            self.terminal.tell(_("Connected again."))
-        self.receive(response, after_break)
-        if self._rewound:
-            self._rewound, self._waiting.is_ready = False, bool(self.me and self.me.ready)
-            self.announce(_(status.REWOUND))
-
-    def _rewind(self) -> None:
-        self._rewound = True
-        self.start_afresh()
+            clock.cancel()
 
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(0.5)
-            view = self.scene.view
-            if any(part.HasField("time_left") for part in (view, view.prompt, *view.players)):
-                self.terminal.refresh()
-            if self.is_finished and not self.terminal.plain:
-                self._show_next_table()
-            for name in self._bots.failures():
-                self.notify(_("{name} could not play, and is gone.").format(name=name))
-                self.start(self._waiting.seat_bots())
-                self.view_changed()
+            if self.evening.has_clock or self.evening.outbox.on_its_way():
+                self.hear(News())
 
-    def _show_break(self) -> None:
-        self.view_changed()
-        self.terminal.refresh()
-
-    async def _finish(self, view: pb.View) -> None:
-        is_stale = self.resumed and not (self.scene.view.phase or self._rewound)
-        # A server that is too old to keep the tally would give a seat for looking on.
-        looks_on = view.wins and self.terminal.interactive and not is_stale
-        if looks_on or self.next_table.reserve:
-            self.pace.catch_up(time.monotonic())
-            self._following = asyncio.create_task(self.next_table.follow(self._hear_next_table))
-        levels = dict.fromkeys(self._bots.names, self._bots.level)
-        self._record, remarks = await keep_record(self._connection, view, self._stream, levels)
-        if not view.wins:
-            self.scene.wins.update(view.players[seat].name for seat in view.result.winners)
-        self.scene.remarks = remarks
-        if not self.terminal.plain:
-            self.terminal.exit_messages += remarks[1:]
-        if is_stale:
-            self.close(Exit.STALE)
-
-    def _hear_next_table(self, said: list[pb.Event]) -> None:
-        self._chat.seat = self.next_table.place or self._seat
-        self._next_view_time = time.monotonic()
-        self.log(said)
-        self._show_next_table()
-        self.terminal.refresh()
-
-    def _show_next_table(self) -> None:
-        view, age = self.next_table.view, time.monotonic() - self._next_view_time
-        text = rematch_status(view, age) if view.phase else ""
-        if text != self.scene.rematch:
-            self.scene.rematch = text
-            if text and self.is_finished:
-                self.terminal.tell(text)
-            self.terminal.refresh()
-
-    def view_changed(self) -> None:
-        scene, me = self.scene, self.me
-        banner = ""
-        if not self._stream.linked:
-            banner = _(status.RECONNECTING).format(address=self._connection.address)
-        elif self._is_stood_in_for:
-            banner = _("The stand-in is playing for you. Press any key to take your seat back.")
-        elif scene.view.paused:
-            banner = _(status.PAUSED)
+    def fill_scene(self) -> None:
+        scene, evening, place = self.scene, self.evening, self.evening.place
+        if self._was_down and not evening.is_link_down:
+            self.terminal.tell(_("Connected again."))
+        self._was_down = evening.is_link_down
+        banner, rematch = self._banner(), evening.rematch_status
         if banner and banner != scene.banner:
             self.terminal.tell(banner)
-        scene.wins = wins_of(scene.view) or scene.wins
-        scene.banner, scene.bot_levels = banner, self._bots.labels()
-        if not me and not self._introduced and scene.view.phase and not self.is_finished:
+        if self.terminal.plain and self.is_finished and evening.next_table != self._told_next:
+            self._told_next = evening.next_table
+            if rematch and rematch != scene.rematch:
+                self.terminal.tell(rematch)
+        scene.banner, scene.rematch = banner, rematch
+        label = _("your bot, {level}").format(level=_(place.level))
+        scene.bot_levels = dict.fromkeys(place.bots, label)
+        scene.remarks = self._keeper.remarks
+        if ending := evening.ending:
+            scene.remarks = [
+                _(ending.shuffle),
+                *(self._keeper.records[-1:] if ending.record else ()),
+            ]
+        if not (self._introduced or self.is_finished) and scene.view.phase:
             self._introduced = True  # Plain mode asks a spectator nothing, so this is their start.
-            for line in spoken.speak_table(scene):
+            for line in [] if self.sitting.me else spoken.speak_table(scene):
                 self.terminal.tell(line)
+
+    def _banner(self) -> str:
+        evening, texts = self.evening, []
+        if evening.is_link_down:
+            texts.append(_(status.RECONNECTING).format(address=evening.address))
+        elif self._is_stood_in_for:
+            texts.append(
+                _("The stand-in is playing for you. Press any key to take your seat back.")
+            )
+        elif self.scene.view.paused:
+            texts.append(_(status.PAUSED))
+        if late := [unstyled(label)[:40] for label in evening.outbox.on_its_way()]:
+            texts.append(_(status.ON_ITS_WAY).format(what="; ".join(late[:3])))
+        return " ".join(texts)
 
     # What the player does
 
     @property
     def _is_waiting(self) -> bool:
-        return self.me is not None and self.scene.view.phase == pb.PHASE_WAITING
+        return self.sitting.me is not None and self.scene.view.phase == pb.PHASE_WAITING
 
     @property
     def _may_talk(self) -> bool:
-        return not self.is_finished or self.next_table.place is not None
+        return not self.is_finished or self.evening.next_table is not None
 
     @property
     def _is_stood_in_for(self) -> bool:
-        return self.is_playing and self.me is not None and self.me.stand_in
+        return self.sitting.is_playing and self.sitting.me is not None and self.sitting.me.stand_in
 
-    def send(self, prompt_id: int, move: pb.Move) -> None:
-        self.start(self._seat.act(prompt_id, move))
+    def send(self, selection: Selection) -> None:
+        prompt = selection.view.prompt.id
+        self.see_to(self.evening.make_move(prompt, selection.move, selection.stays_out))
 
     def send_offer(self, round: int, offer: pb.Offer) -> None:
-        self.start(_unless_refused(partial(self._seat.make_offer, round, offer)))
+        self.see_to(intents.make_offer(self.evening, round, offer))
 
     def send_answer(self, offer_id: int, accept: bool) -> None:
-        self.start(_unless_refused(partial(self._seat.answer_offer, offer_id, accept)))
+        self.see_to(intents.answer_offer(self.evening, offer_id, accept))
 
     def touch(self) -> None:
-        if self._is_stood_in_for:
-            self.start(_unless_refused(self._seat.set_ready))
+        if self._is_stood_in_for and not self.evening.outbox.on_its_way(0):
+            self.see_to(intents.set_ready(self.evening))
 
     def asking(self) -> Hashable | None:
-        if self._is_waiting and not self._waiting.is_ready:
+        if self._is_waiting and not self.evening.is_ready:
             return "ready"
         if self._is_stood_in_for:
             return "stand-in"
-        return super().asking()
+        return None if self.is_finished and not self.evening.ending else super().asking()
 
     def handlers(self) -> Handlers:
-        handlers, question, events = super().handlers(), self.scene.question, self._stream.events
-        if not self.me:
+        handlers, question, me = super().handlers(), self.scene.question, self.sitting.me
+        if not me:
             handlers["back"] = lambda _argument: self.fail(Back())
-        if self.is_playing:
+        if self.sitting.is_playing:
             handlers["quit"] = lambda _argument: self.start(self._quit())
         if self.is_finished:
-            handlers["rematch"] = lambda _argument: self.close(Exit.REMATCH)
-            if record := self._record:
+            handlers["rematch"] = lambda _argument: self.see_to(intents.rematch(self.evening))
+            if self.evening.ending and (record := self.evening.ending.record):
                 look_back = partial(show_finished_game, self.terminal, record, self.scene.seat)
                 handlers["review"] = lambda _argument: self.start(look_back(review_first=True))
                 handlers["replay"] = lambda _argument: self.start(look_back())
             return handlers | (self._chat.handlers(may_whisper=False) if self._may_talk else {})
-        handlers |= self._chat.handlers(may_whisper=self.me is not None)
-        if self.me and not (self._solo or question):
-            handlers["hurry"] = lambda _argument: self.start(self._hurry())
-        if self._solo and question and not self.scene.offer_menu:
-            handlers["hint"] = lambda _argument: self.start(give_hint(self, question, events))
+        handlers |= self._chat.handlers(may_whisper=me is not None)
+        if me and not (self._solo or question):
+            handlers["hurry"] = lambda _argument: self.see_to(intents.hurry(self.evening))
+        if question and self.sitting.is_against_bots and not self.scene.offer_menu:
+            handlers["hint"] = lambda _argument: self.start(self._hint())
         if self._is_waiting:
-            handlers |= self._waiting.handlers()
+            handlers |= waiting_handlers(self, self.evening)
         return handlers
 
     def key_hints(self) -> list[KeyHint]:
@@ -239,7 +178,7 @@ class OnlineGame(GamePage[Exit]):
         elif key == "/" and self._may_talk:
             self._chat.open("/")
         elif key == "enter" and self.asking() == "ready":
-            self._waiting.set_ready(True)
+            self.see_to(intents.set_ready(self.evening))
         elif key == "enter" and self.is_finished:
             self.notify(_("R joins the rematch, and Q quits."))
         else:
@@ -274,7 +213,7 @@ class OnlineGame(GamePage[Exit]):
         if self.field:
             self._chat.send(text.strip())
         elif self.asking() == "ready" and (is_yes(text) or text in ("", "ready", _("ready"))):
-            self._waiting.set_ready(True)
+            self.see_to(intents.set_ready(self.evening))
         elif self.is_finished and not text:
             self.fail(Quit())
         elif self.scene.question:
@@ -286,19 +225,16 @@ class OnlineGame(GamePage[Exit]):
         cut_short = not self.is_finished and not self.terminal.interactive
         self.fail(Failure(_("The input ended before the game did.")) if cut_short else Quit())
 
-    async def _hurry(self) -> None:
-        with refusal_is_mistake():
-            await self._seat.hurry()
-        self.notify(_("Whoever the table is waiting for now has a countdown."))
+    async def _hint(self) -> None:
+        question = self.scene.question
+        await intents.ask_for_hint(self.evening)
+        if question and question is self.scene.question:
+            question.follow_up = False
+            self.notify(unstyled(question.selection.hint))
 
     async def _quit(self) -> None:
         with suppress(Back):
-            page = quit_page(self._solo, self.is_saved, has_bots=bool(self._bots.names))
+            page = quit_page(self._solo, self._keeper.is_saved, bool(self.evening.place.bots))
             if self.terminal.interactive and await self.terminal.show(page):
-                self.close(Exit.GIVE_UP)
+                self.close(True)
             raise Quit
-
-
-async def _unless_refused(call: Callable[[], Awaitable[object]]) -> None:
-    with refusal_is_mistake():
-        await call()

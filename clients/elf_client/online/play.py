@@ -1,25 +1,25 @@
 """The three ways to play: on another's server, on one's own for friends, and alone."""
 
 import asyncio
-import sys
 from argparse import Namespace
 from contextlib import suppress
 
 from elf_client.errors import Back, Quit
-from elf_client.network.browsers import HostedWeb
-from elf_client.network.hosting import HostedServer, hosted_port
-from elf_client.network.server import Server
-from elf_client.network.solo import SoloServer
 from elf_client.online.connect import connected
 from elf_client.online.finder import TableFinder
-from elf_client.online.series import GameSeries
+from elf_client.online.visit import Visit
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import ask_name, usual_name
-from elf_client.pages.tables import Place
+from elf_client.pages.tables import Wish
+from elf_client.servers.browsers import HostedWeb
+from elf_client.servers.hosted import hosted_port, hosted_server
+from elf_client.servers.server import Server
+from elf_client.servers.solo import SoloServer
 from elf_client.storage.preferences import remember_host
 from elf_client.storage.seats import SavedSeat
 from elf_client.ui.terminal import Terminal
 from elf_sdk import Refused
+from elf_session.hosting import HostedServer
 from elf_words.language import _
 
 
@@ -29,30 +29,34 @@ async def join_game(terminal: Terminal, options: Namespace, server: Server) -> N
     async with connected(terminal, server) as (connection, server):
         remember_host(server.address)
         name = options.name or await ask_name(terminal)
-        await _find_table(TableFinder(GameSeries(terminal, connection, server, name)), options)
+        await _find_table(TableFinder(Visit(terminal, connection, server, name)), options)
 
 
 async def host_game(terminal: Terminal, options: Namespace) -> None:
     name = options.name or await ask_name(terminal)
-    hosted, series, ask = HostedServer(options.port, options.password, name), None, False
+    hosted, visit, ask = hosted_server(options.port, options.password, name), None, False
     web = HostedWeb(hosted)
     try:
-        invitation = await terminal.wait(_("Starting the server ..."), hosted.start)
-        server = Server(hosted.process.address, options.password)
+        invitation = _("A server was already running on this computer. You are at that one.")
+        if command := await terminal.wait(_("Starting the server ..."), hosted.start):
+            invitation = _("Your friends choose Join a game, or type: {command}").format(
+                command=command
+            )
+        server = Server(hosted.address, options.password)
         async with connected(terminal, server) as (connection, server):
             hosted.password = server.password
-            series = GameSeries(terminal, connection, server, name, hosted=True)
+            visit = Visit(terminal, connection, server, name, hosted=True)
             for_phones = await terminal.wait(_("Starting the server ..."), web.start)
-            series.link, keeping = web.link, asyncio.create_task(web.keep_running())
+            visit.link, keeping = web.link, asyncio.create_task(web.keep_running())
             try:
-                await _find_table(TableFinder(series, [invitation, for_phones]), options)
+                await _find_table(TableFinder(visit, [invitation, for_phones]), options)
             finally:
                 keeping.cancel()
     except (Back, Quit):
         ask = True
         raise
     finally:
-        own, others = ([series.name, *series.bots.names], series.others) if series else ([name], [])
+        own, others = ([visit.name, *visit.own_bots], visit.others) if visit else ([name], [])
         await _end_hosting(terminal, hosted, web, own, others, ask)
 
 
@@ -63,9 +67,9 @@ async def solo_game(terminal: Terminal, options: Namespace, resumed: str = "") -
         address = await terminal.wait(_("Starting the server ..."), solo.start)
         async with connected(terminal, Server(address)) as (connection, server):
             name = options.name or usual_name()
-            series = GameSeries(terminal, connection, server, name, solo=True, address=solo.key)
-            table = Place(options.table or _("solo"))
-            await TableFinder(series).run(table, direct=True, may_rename=not options.name)
+            visit = Visit(terminal, connection, server, name, solo=True, address=solo.key)
+            table = Wish(options.table or _("solo"))
+            await TableFinder(visit).run(table, direct=True, may_rename=not options.name)
     finally:
         solo.stop()
 
@@ -86,7 +90,7 @@ async def resume_game(terminal: Terminal, options: Namespace, seat: SavedSeat) -
 
 async def _find_table(finder: TableFinder, options: Namespace) -> None:
     direct = bool(options.table or options.watch or (options.host and options.name))
-    wish = Place(options.table or "", watch=options.watch)
+    wish = Wish(options.table or "", watch=options.watch)
     await finder.run(wish, direct, may_rename=not options.name)
 
 
@@ -111,9 +115,7 @@ async def _end_hosting(
                 keep = await terminal.show(_warning(others))
     finally:
         if keep:
-            stop = "taskkill /f /pid" if sys.platform == "win32" else "kill"
-            text = _("The server keeps running for the others. To stop it: {command}")
-            terminal.exit_messages.append(text.format(command=f"{stop} {hosted.pid}"))
+            terminal.exit_messages.append(hosted.how_to_stop())
         else:
             await asyncio.to_thread(web.stop)
             await asyncio.to_thread(hosted.stop)

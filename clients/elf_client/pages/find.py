@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
-from elf_client.network.server import Found, Server, read_address
 from elf_client.pages.menu import Item, Menu
+from elf_client.servers.server import Found, Server, read_address
 from elf_client.storage.preferences import recent_hosts
 from elf_client.ui.page import Field
 from elf_words.language import _
@@ -21,7 +21,7 @@ def find_page(access: Server, port: int, notice: str) -> Menu[Server | None]:
         if not menu.terminal.plain:
             menu.set_items(find_items(access, []))
         await asyncio.sleep(0.05)  # The page is drawn before the slow import.
-        from elf_client.network.discovery import servers_on_lan
+        from elf_client.servers.discovery import servers_on_lan
 
         nothing = asyncio.get_running_loop().call_later(
             FIRST_LOOK_SECONDS, menu.set_items, find_items(access, [])

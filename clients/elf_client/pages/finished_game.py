@@ -1,13 +1,9 @@
 """Looking back at a game: the replay and the review, which lead to each other."""
 
-import asyncio
-from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
 
 from elf import v1 as pb
-from elf_bots.review.findings import Review
-from elf_client.errors import Back, Failure
+from elf_client.errors import Back
 from elf_client.pages.name import usual_name
 from elf_client.pages.replay import Replay
 from elf_client.pages.review import ReviewPage
@@ -16,11 +12,11 @@ from elf_client.storage.records import record_name
 from elf_client.ui.page import Display
 from elf_rules import RecordError
 from elf_rules.names import fold
+from elf_session.errors import Failure
+from elf_session.review import in_slices, review_of
 from elf_words.language import _, listing
 from elf_words.refusals import explain_record
 from elf_words.timeline import Timeline
-
-BUSY_SECONDS = 0.05
 
 
 async def show_finished_game(
@@ -37,23 +33,17 @@ async def show_finished_game(
     async def show_review() -> None:
         nonlocal review_page
         if review_page is None:
-            review = await terminal.wait(_("Reviewing the game ..."), reviewed, remote=False)
+            text = _("Reviewing the game ...")
+            review = await terminal.wait(text, lambda: review_of(record), remote=False)
             review_page = ReviewPage(timeline, review, _own_seat(record) if seat is None else seat)
             replay.comment = review_page.comment
         await terminal.show(review_page)
-
-    async def reviewed() -> Review:
-        await asyncio.to_thread(import_module, "elf_bots.review.reviewer")  # NumPy takes a moment.
-        from elf_bots.review.reviewer import reviewing
-
-        await _work_through(reviewing(record, review := Review([], {}, {})))
-        return review
 
     first, second = (show_review, show_replay) if review_first else (show_replay, show_review)
     try:
         with suppress(Back):
             text = "" if terminal.plain else _("Loading ...")
-            await terminal.wait(text, lambda: _work_through(timeline.read()), remote=False)
+            await terminal.wait(text, lambda: in_slices(timeline.read()), remote=False)
             while True:
                 await first()
                 with suppress(Back):
@@ -77,13 +67,3 @@ def _own_seat(record: pb.GameRecord) -> int:
     if placing and placing.seat in range(len(players)):
         return placing.seat
     return min(range(len(players)), key=lambda s: (players[s].bot, players[s].name != name))
-
-
-async def _work_through(steps: Iterator[object]) -> None:
-    """A long game must not keep the keys waiting."""
-    clock = asyncio.get_running_loop().time
-    since = clock()
-    for _step in steps:
-        if clock() - since > BUSY_SECONDS:
-            await asyncio.sleep(0)
-            since = clock()

@@ -4,10 +4,10 @@ import re
 from collections.abc import Awaitable, Callable
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.ui.page import KeyHint, Page
 from elf_client.ui.text import aimed, beyond, columns, option, rule, window, wrap
 from elf_rules.settings import most_players
+from elf_session.errors import Mistake
 from elf_words.house_rules import SETTINGS, Setting
 from elf_words.language import _
 from elf_words.text import Line, Span, Text, line

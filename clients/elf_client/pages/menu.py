@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
-from elf_client.errors import Back, Mistake
+from elf_client.errors import Back
 from elf_client.ui.page import Field, Handlers, KeyHint, Page, Value
 from elf_client.ui.qr_code import beside_code
 from elf_client.ui.text import (
@@ -18,6 +18,7 @@ from elf_client.ui.text import (
     window,
     wrap,
 )
+from elf_session.errors import Mistake
 from elf_words.language import _, is_no, is_yes
 from elf_words.text import Line, Span, Text, line
 

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import TypeAlias
 
 from elf import v1 as pb
-from elf_client.errors import Back, Failure
+from elf_client.errors import Back
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import usual_name
 from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import finish_time, open_record, record_name, saved_records
 from elf_client.ui.terminal import Terminal
+from elf_session.errors import Failure
+from elf_session.past_games import Placing, placing_line, placing_of, wins_by_level
 from elf_words.language import _
-from elf_words.past_games import Placing, placing_line, placing_of, wins_by_level
 from elf_words.result import game_summary
 
 Choice: TypeAlias = Item[Callable[[], Awaitable[None]]]

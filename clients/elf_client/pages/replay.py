@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Hashable, Iterator
 
 from elf import v1 as pb
-from elf_client.errors import Back, Mistake
+from elf_client.errors import Back
 from elf_client.pages.chance_chart import BARS
 from elf_client.table import spoken
 from elf_client.table.board import NARROW, name_cell, piles, scrolled, stones
@@ -12,6 +12,7 @@ from elf_client.table.scene import Scene
 from elf_client.ui.commands import key_name
 from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import cell, columns, paragraphs, rule, spread, width_of, window
+from elf_session.errors import Mistake
 from elf_session.pace import pause_before
 from elf_words import status
 from elf_words.cards import card_line, hand_line

@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 
 from elf_bots.review.findings import Review
-from elf_client.errors import Back, Mistake
+from elf_client.errors import Back
 from elf_client.pages.chance_chart import draw_chances
 from elf_client.pages.review_report import review_heading, spoken_review
 from elf_client.questions.typed import read_seat
 from elf_client.ui.page import Handlers, KeyHint, Page
 from elf_client.ui.text import aimed, beyond, paragraphs, rule, window
+from elf_session.errors import Mistake
 from elf_session.review import seat_review, verdict_words
 from elf_words.language import _
 from elf_words.review import percent

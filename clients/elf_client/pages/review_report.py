@@ -7,9 +7,9 @@ from google.protobuf.json_format import MessageToDict
 
 from elf import v1 as pb
 from elf_bots.review.findings import Review, Verdict
+from elf_session.past_games import placing_of
 from elf_session.review import seat_review
 from elf_words.language import _
-from elf_words.past_games import placing_of
 from elf_words.review import percent, reason_words
 from elf_words.text import Text, line
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from elf import v1 as pb
 from elf_client.pages.menu import Item, Menu
 from elf_sdk import Connection
+from elf_session.tables import has_people, has_room
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
-from elf_words.tables import has_people, has_room
 from elf_words.text import Text
 
 POLL_SECONDS = 1.5
 MOST_TABLES = 200
 
 
-class Place(NamedTuple):
+class Wish(NamedTuple):
     """A place to take. With no table it is quick match."""
 
     table: str = ""
@@ -31,8 +31,8 @@ class Other(Enum):
 
 def table_list(
     connection: Connection, text: list[Text], notice: str, watch: bool
-) -> Menu[Place | Other]:
-    async def update(menu: Menu[Place | Other]) -> None:
+) -> Menu[Wish | Other]:
+    async def update(menu: Menu[Wish | Other]) -> None:
         while True:
             menu.set_items(table_items(await connection.list_tables(), watch))
             await asyncio.sleep(POLL_SECONDS)
@@ -41,31 +41,31 @@ def table_list(
     return Menu(heading, text, notice=notice, update=update)
 
 
-def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Place | Other]]:
+def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Wish | Other]]:
     """Best first: a table where people wait, then one where they play, then a new one."""
     tables = [table for table in tables if table.players or not table.quick_match]
     tables.sort(key=lambda table: (not has_people(table), not has_room(table)))
-    items: list[Item[Place | Other]] = [
+    items: list[Item[Wish | Other]] = [
         Item(*table_item(table, watch, has_people(table))) for table in tables[:MOST_TABLES]
     ]
     first = sum(watch or has_people(table) or has_room(table) for table in tables)
     items[first:first] = [
-        Item(_("Quick match"), _("a table with the standard rules"), Place()),
+        Item(_("Quick match"), _("a table with the standard rules"), Wish()),
         Item(_("New table"), _("with your own house rules"), Other.NEW_TABLE),
         Item(_("Past games"), _("finished on this server"), Other.PAST_GAMES),
     ]
     return items
 
 
-def table_item(table: pb.Table, watch: bool = False, join_next: bool = False) -> Item[Place]:
+def table_item(table: pb.Table, watch: bool = False, join_next: bool = False) -> Item[Wish]:
     names = ", ".join(player.name for player in table.players) or _("nobody yet")
     if watch or not (has_room(table) or join_next):
-        label, place = _("Watch {table}"), Place(table.name, watch=True)
+        label, place = _("Watch {table}"), Wish(table.name, watch=True)
     elif has_room(table):
-        label, place = _("Join {table}"), Place(table.name)
+        label, place = _("Join {table}"), Wish(table.name)
     else:
         label = _("Watch {table}, and join the next game")
-        place = Place(table.name, watch=True, join_next=True)
+        place = Wish(table.name, watch=True, join_next=True)
     if table.phase == pb.PHASE_WAITING:
         rules = [text for text, changed in describe_settings(table.settings).items() if changed]
         names = "; ".join([names, *rules])

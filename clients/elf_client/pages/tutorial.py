@@ -1,14 +1,12 @@
 """A short game on the real rules, against two scripted players, with a lesson for each move."""
 
 from collections import deque
-from functools import partial
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import NamedTuple
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.questions import question_for
-from elf_client.questions.duel import PASS
 from elf_client.table.page import GamePage
 from elf_client.ui.commands import COMMANDS, key_name
 from elf_client.ui.page import KeyHint
@@ -16,8 +14,12 @@ from elf_client.ui.text import unstyled
 from elf_rules import Game
 from elf_rules.actions import Action, move_message
 from elf_rules.cards import read_card
+from elf_session.errors import Mistake
+from elf_session.likely_offers import BACK
+from elf_session.log import Log
+from elf_session.selection import PASS, Selection
+from elf_session.sitting import Sitting
 from elf_words.language import N_, _, is_no, is_yes
-from elf_words.likely_offers import BACK
 from elf_words.names import bot_name
 from elf_words.rules import tips
 from elf_words.text import Text, fill
@@ -140,7 +142,8 @@ class Tutorial(GamePage[bool]):
     """Gives whether the learner wants a real game now."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
+        super().__init__()
+        self._name = name
         names = [name, fox := bot_name([name]), bot_name([name, fox])]
         self._game = Game(pb.Settings(first_challenger=YOU), names, SEED)
         for seat in (YOU, FOX, OWL):
@@ -148,26 +151,32 @@ class Tutorial(GamePage[bool]):
         self._script = deque(SCRIPT)
         self._events_shown = 0
 
+    @cached_property
+    def sitting(self) -> Sitting:
+        return Sitting(self._name, Log(), self.hear, paced=not self.terminal.plain)
+
     async def run(self) -> None:
         while self._script and not self._script[0].lesson:
             perform(self._game, self._script.popleft())
         view, events = self._game.view(YOU), self._game.events(YOU, self._events_shown)
         self._events_shown += len(events)
         view.table = _("Tutorial")
+        view.players[FOX].bot = view.players[OWL].bot = True
         if self._script and isinstance(move := self._script[0].move, pb.Move):
             view.prompt.default_move.CopyFrom(move)
-        self.scene.question = None  # An offer leaves the prompt as it was, but not the lesson.
-        self.receive(pb.PlayResponse(view=view, events=events))
+        self.sitting.receive(pb.PlayResponse(view=view, events=events))
 
-    def send(self, prompt_id: int, move: pb.Move) -> None:
+    def send(self, selection: Selection) -> None:
         """Any card of the same value will do. The rest must follow the plot."""
         wanted = self._script[0].move
         if not isinstance(wanted, pb.Move):
             raise Mistake(_("You could in a real game. This lesson is about an offer."))
-        if _gist(move) != _gist(wanted):
-            self.scene.question = question_for(self.scene.view)
+        if _gist(selection.move) != _gist(wanted):
+            selection.reset()
+            self.scene.question = question_for(selection)
             text = _("You could in a real game. This lesson needs: {move}. It is selected again.")
             raise Mistake(unstyled(fill(text, move=self.scene.question.summary())))
+        self.sitting.answer(selection.view.prompt.id, selection.move)
         self._go_on()
 
     def send_offer(self, round: int, offer: pb.Offer) -> None:
@@ -184,10 +193,11 @@ class Tutorial(GamePage[bool]):
 
     def _go_on(self) -> None:
         perform(self._game, self._script.popleft())
-        self.scene.question = None
+        # An offer leaves the prompt as it was, but not the lesson.
+        self.scene.question = self.sitting.selection = None
         self.start(self.run())
 
-    def view_changed(self) -> None:
+    def fill_scene(self) -> None:
         keys = {name: self._key(name) for name in ("accept", "history", "offer")}
         self.scene.lesson = _(self._script[0].lesson).format(**keys) if self.scene.question else ""
         if self.is_finished:

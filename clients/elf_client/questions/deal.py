@@ -1,42 +1,22 @@
 """Dealing: by numbers of cards or, with `sighted_deal`, card by card."""
 
-from collections.abc import Sequence
-
-from elf import v1 as pb
 from elf_client.questions.grid import Grid
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_numbers
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import option, unstyled
-from elf_rules.legal import even_deal
+from elf_session.selection import Selection
 from elf_words.cards import card_line, card_span
 from elf_words.language import N_, _
 from elf_words.text import Line, Text, line
 
 
-def keep_all(view: pb.View) -> pb.Move:
-    return _deal([view.seat] * view.settings.stones)
-
-
-def share_evenly(view: pb.View) -> pb.Move:
-    return _deal(even_deal(view.seat, len(view.players), view.settings.stones))
-
-
 class BlindDeal(Grid):
     column, unit, verb = N_("you deal"), N_("cards"), N_("deal")
 
-    def __init__(self, view: pb.View) -> None:
-        super().__init__(view)
-        self._cursor = view.seat
-        self._selected: Sequence[int] = ()
-
-    def select(self, move: pb.Move) -> None:
-        self._selected = move.deal.seats
-        self.numbers = [list(move.deal.seats).count(seat) for seat in range(len(self.names))]
-
-    def move(self) -> pb.Move:
-        seats = [seat for seat, count in enumerate(self.numbers) for _card in range(count)]
-        return _deal(self._selected if sorted(self._selected) == seats else seats)
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._cursor = self.view.seat
 
     def how_to_type(self) -> str:
         return super().how_to_type() + " " + _("Or type keep to keep them all.")
@@ -45,17 +25,14 @@ class BlindDeal(Grid):
 class SightedDeal(Question):
     column = N_("you deal")
 
-    def __init__(self, view: pb.View) -> None:
-        super().__init__(view)
-        self._cards = view.prompt.drawn
-        self._receivers: list[int] = []
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._cards = self.view.prompt.drawn
         self._cursor = 0
 
-    def select(self, move: pb.Move) -> None:
-        self._receivers = list(move.deal.seats)
-
-    def move(self) -> pb.Move:
-        return _deal(self._receivers)
+    @property
+    def _receivers(self) -> list[int]:
+        return self.selection.numbers
 
     def summary(self) -> str:
         return " ".join(str(seat + 1) for seat in self._receivers)
@@ -86,12 +63,12 @@ class SightedDeal(Question):
         if key == "card":
             self._cursor = int(clicked)
         elif key == "seat":
-            self._receivers[self._cursor] = int(clicked)
+            self.selection.set_number(self._cursor, int(clicked))
         elif key in ("up", "down"):
             step = 1 if key == "down" else -1
-            self._receivers[self._cursor] = (self.seat() + step) % len(self.names)
+            self.selection.set_number(self._cursor, (self.seat() + step) % len(self.names))
         elif key.isdecimal() and 0 < int(key) <= len(self.names):
-            self._receivers[self._cursor] = int(key) - 1
+            self.selection.set_number(self._cursor, int(key) - 1)
         step = 1 if key.isdecimal() else {"left": -1, "right": 1}.get(key, 0)
         self._cursor = (self._cursor + step) % len(self._cards)
         return False
@@ -103,9 +80,5 @@ class SightedDeal(Question):
 
     def read(self, text: str) -> bool:
         numbers = read_numbers(text, len(self._cards), 1, len(self.names))
-        self._receivers = [number - 1 for number in numbers]
+        self.selection.set_numbers([number - 1 for number in numbers])
         return True
-
-
-def _deal(receivers: Sequence[int]) -> pb.Move:
-    return pb.Move(deal=pb.Deal(seats=receivers))

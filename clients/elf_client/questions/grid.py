@@ -1,10 +1,10 @@
 """A number for each seat, set with arrows and digits."""
 
-from elf import v1 as pb
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_numbers
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import option
+from elf_session.selection import Selection
 from elf_words.language import _
 from elf_words.text import Line, Span, line
 
@@ -13,21 +13,19 @@ class Grid(Question):
     unit: str  # What the numbers count.
     verb: str  # What Enter does.
 
-    def __init__(self, view: pb.View) -> None:
-        super().__init__(view)
-        self.numbers = [0] * len(view.players)
-        self._highest = view.settings.stones
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
         self._cursor = 0
         self._typing = False  # The last key was a digit, so the next may make it a number of two.
 
     def summary(self) -> str:
-        return " ".join(map(str, self.numbers))
+        return " ".join(map(str, self.selection.numbers))
 
     def seat(self) -> int:
         return self._cursor
 
     def cell(self, seat: int) -> Line:
-        number = option(f"{self.numbers[seat]:2}", seat == self._cursor, f"seat:{seat}")
+        number = option(f"{self.selection.numbers[seat]:2}", seat == self._cursor, f"seat:{seat}")
         return line(Span("- ", "", f"less:{seat}"), number, Span(" +", "", f"more:{seat}"))
 
     def key_hints(self) -> list[KeyHint]:
@@ -38,26 +36,26 @@ class Grid(Question):
         key, _colon, clicked = key.partition(":")
         if clicked:
             self._cursor = int(clicked)
-        number = self.numbers[self._cursor]
+        number = self.selection.numbers[self._cursor]
         if key.isdecimal():
             longer = number * 10 + int(key)
-            number = longer if self._typing and longer <= self._highest else int(key)
+            number = longer if self._typing and longer <= self.selection.highest else int(key)
         elif key in ("left", "-", "less"):
             number -= 1
         elif key in ("right", "+", "more"):
             number += 1
         elif key in ("backspace", "delete"):
             number //= 10
-        self.numbers[self._cursor] = min(max(number, 0), self._highest)
+        self.selection.set_number(self._cursor, number)
         step = {"up": -1, "s-tab": -1, "down": 1, "tab": 1, "space": 1, ",": 1}.get(key, 0)
-        self._cursor = (self._cursor + step) % len(self.numbers)
+        self._cursor = (self._cursor + step) % len(self.names)
         self._typing = key.isdecimal()
         return False
 
     def read(self, text: str) -> bool:
-        if text.isdecimal() and len(text) == len(self.numbers):
+        if text.isdecimal() and len(text) == len(self.names):
             text = " ".join(text)  # "344"
-        self.numbers = read_numbers(text, len(self.numbers), 0, self._highest)
+        self.selection.set_numbers(read_numbers(text, len(self.names), 0, self.selection.highest))
         return True
 
     def how_to_type(self) -> str:

@@ -1,6 +1,5 @@
 """The prediction. It is final, so it is asked twice."""
 
-from elf import v1 as pb
 from elf_client.questions.grid import Grid
 from elf_client.ui.page import KeyHint
 from elf_words.language import N_, _, is_no, is_yes
@@ -10,18 +9,9 @@ from elf_words.text import Span, Text
 class Predict(Grid):
     column, unit, verb = N_("you predict"), N_("stones"), N_("predict")
 
-    def select(self, move: pb.Move) -> None:
-        self.numbers = list(move.predict.stones)
-        self.follow_up = False
-
-    def move(self) -> pb.Move:
-        return pb.Move(predict=pb.Predict(stones=self.numbers))
-
-    def confirm(self) -> pb.Move | None:
-        if self.follow_up:
-            return self.move()
-        self.follow_up = True
-        return None
+    def confirm(self) -> bool:
+        was_asked, self.follow_up = self.follow_up, True
+        return was_asked
 
     def instruction(self) -> str:
         text = _("A prediction is final. Is this yours: {numbers}?")

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.ui.page import KeyHint
-from elf_words.decisions import deal_problem, instruction, preview
+from elf_session.selection import Selection
+from elf_words.decisions import instruction
 from elf_words.text import Line, Text
 
 
@@ -14,16 +14,13 @@ class Question(ABC):
     letters = ""  # The keys of its own that are letters.
     column = ""  # The heading of its column on the board, if it has one.
 
-    def __init__(self, view: pb.View) -> None:
-        self.view = view
-        self.names = [player.name for player in view.players]
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        self.names = [player.name for player in selection.view.players]
 
-    @abstractmethod
-    def select(self, move: pb.Move) -> None: ...
-
-    @abstractmethod
-    def move(self) -> pb.Move:
-        """The selected move. A deal may be one that the rules would refuse."""
+    @property
+    def view(self) -> pb.View:
+        return self.selection.view
 
     @abstractmethod
     def summary(self) -> Text:
@@ -32,12 +29,9 @@ class Question(ABC):
     def instruction(self) -> str:
         return instruction(self.view)
 
-    def confirm(self) -> pb.Move | None:
-        """The move to send, or None if there is more to ask. Raises `Mistake`."""
-        move = self.move()
-        if move.HasField("deal") and (problem := deal_problem(self.view, move.deal.seats)):
-            raise Mistake(problem)
-        return move
+    def confirm(self) -> bool:
+        """False if there is more to ask before the move is made."""
+        return True
 
     # For the full screen
 
@@ -49,7 +43,7 @@ class Question(ABC):
     def key_hints(self) -> list[KeyHint]: ...
 
     def preview(self) -> Text:
-        return preview(self.view, self.move())
+        return self.selection.preview
 
     def picker(self) -> Line:
         """The things to choose from, where they are not on the board."""

@@ -1,12 +1,13 @@
 """Which stone to fight for, and who gets it."""
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.questions.question import Question
 from elf_client.questions.typed import read_seat
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import option
 from elf_rules.actions import read_move
+from elf_session.errors import Mistake
+from elf_session.selection import Selection
 from elf_words.language import _
 from elf_words.status import player_name
 from elf_words.text import Line, line
@@ -15,19 +16,12 @@ from elf_words.text import Line, line
 class _SeatChoice(Question):
     """One of the prompt's choices, each of which names a seat or the middle."""
 
-    def __init__(self, view: pb.View) -> None:
-        super().__init__(view)
-        self._seats = [_seat_of(move) for move in view.prompt.choices]
-        self._cursor = 0
-
-    def select(self, move: pb.Move) -> None:
-        self._cursor = self._seats.index(_seat_of(move))
-
-    def move(self) -> pb.Move:
-        return self.view.prompt.choices[self._cursor]
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        self._seats = [_seat_of(move) for move in self.view.prompt.choices]
 
     def seat(self) -> int | None:
-        return self._seats[self._cursor]
+        return _seat_of(self.selection.move)
 
     def summary(self) -> str:
         return self._name(self.seat())
@@ -43,9 +37,12 @@ class _SeatChoice(Question):
             return True
         targets = list(map(_target, self._seats))
         step = {"left": -1, "up": -1, "right": 1, "down": 1}.get(key, 0)
-        self._cursor = targets.index(key) if key in targets else self._cursor + step
-        self._cursor %= len(targets)
+        at = targets.index(key if key in targets else _target(self.seat()))
+        self._select(self._seats[(at + step) % len(targets)])
         return False
+
+    def _select(self, seat: int | None) -> None:
+        self.selection.select(self.view.prompt.choices[self._seats.index(seat)])
 
     def _name(self, seat: int | None) -> str:
         return _("the middle") if seat is None else player_name(self.view, seat)
@@ -64,7 +61,7 @@ class Challenge(_SeatChoice):
         seat = None if is_middle else read_seat(text, self.names, self.view.seat)
         if seat not in self._seats:
             raise Mistake(_("{name} holds no stone.").format(name=self._name(seat)))
-        self._cursor = self._seats.index(seat)
+        self._select(seat)
         return True
 
 
@@ -76,7 +73,7 @@ class Award(_SeatChoice):
         return _("Type a player's name or number.")
 
     def read(self, text: str) -> bool:
-        self._cursor = self._seats.index(read_seat(text, self.names, self.view.seat))
+        self._select(read_seat(text, self.names, self.view.seat))
         return True
 
 

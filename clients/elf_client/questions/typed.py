@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from elf_client.errors import Mistake
 from elf_rules.names import fold
+from elf_session.errors import Mistake
 from elf_words.language import _
 
 

@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from elf import v1 as pb
-from elf_client.storage.files import data_folder, read_fields, write_fields
+from elf_client.storage.folder import data_folder
 from elf_client.storage.records import record_name
-from elf_words.past_games import OPPONENTS, Placing
+from elf_session.files import read_fields, write_fields
+from elf_session.past_games import OPPONENTS, Placing
 
 
 def save_placing(record: pb.GameRecord, placing: Placing) -> None:

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from elf_client.storage.files import data_folder, read_fields, write_fields
+from elf_client.storage.folder import data_folder
+from elf_session.files import read_fields, write_fields
 
 RECENT_HOSTS = 5
 _FILE = "preferences.json"

@@ -6,10 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from elf import v1 as pb
-from elf_client.errors import Failure
-from elf_client.storage.files import data_folder, why, write_private
+from elf_client.storage.folder import data_folder
 from elf_rules import RecordError, dump_record, parse_record, verify_record
 from elf_rules.record_file import MAX_RECORD_BYTES
+from elf_session.errors import Failure
+from elf_session.files import why, write_private
 from elf_words.language import _
 from elf_words.refusals import explain_record
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from elf_client.storage.files import data_folder, read_fields, write_fields
+from elf_client.storage.folder import data_folder
+from elf_session.files import read_fields, write_fields
 
 RESUMABLE_SECONDS = 24 * 3600  # A server drops a game that nobody comes back to for so long.
 

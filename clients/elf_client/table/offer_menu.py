@@ -3,19 +3,19 @@
 from abc import ABC, abstractmethod
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import aimed, option, window, wrap
 from elf_rules import Refusal
 from elf_rules.offers import check_answer, check_offer, open_to
-from elf_words.language import _
-from elf_words.likely_offers import (
+from elf_session.errors import Mistake
+from elf_session.likely_offers import (
     is_about_stone,
     likely_offers,
     readdressed,
     variations,
     why_no_offer,
 )
+from elf_words.language import _
 from elf_words.offers import meaning, view_offer_line
 from elf_words.refusals import explain
 from elf_words.text import Line, Span, Text, line

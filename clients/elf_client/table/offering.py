@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import Protocol
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.questions.typed import read_seat
 from elf_client.table.offer_menu import Answering, OfferMenu, Proposing
 from elf_client.table.scene import Scene
 from elf_client.ui.page import Display, Handlers
 from elf_rules.offers import open_to
+from elf_session.errors import Mistake
+from elf_session.likely_offers import is_about_stone, readdressed, takes_offers, variations
 from elf_words.language import _
-from elf_words.likely_offers import is_about_stone, readdressed, takes_offers, variations
 from elf_words.names import names_of
 from elf_words.offers import meaning
 from elf_words.text import Text, line

@@ -1,15 +1,9 @@
-"""The page on which a game is played. It knows no network: a subclass feeds it and sends moves."""
+"""The page on which a game is played. It draws a `Sitting`, and a subclass sends what is done."""
 
-import asyncio
-import time
-from collections.abc import Hashable
-from copy import deepcopy
+from collections.abc import Callable, Hashable
 
 from elf import v1 as pb
-from elf_client.errors import Mistake
 from elf_client.questions import question_for
-from elf_client.questions.deal import keep_all, share_evenly
-from elf_client.questions.duel import PASS, DuelTurn
 from elf_client.questions.question import Question
 from elf_client.table import spoken
 from elf_client.table.history import HistoryPage
@@ -17,13 +11,14 @@ from elf_client.table.offering import Offering, how_to_answer
 from elf_client.table.scene import Scene
 from elf_client.table.screen import draw_table
 from elf_client.ui.page import Handlers, KeyHint, Page, Value
-from elf_rules.offers import duties, open_to
-from elf_session.pace import Pace
+from elf_rules.offers import open_to
+from elf_session.errors import Mistake
+from elf_session.likely_offers import takes_offers
+from elf_session.log import News
+from elf_session.selection import PASS, Selection
+from elf_session.sitting import Sitting
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
-from elf_words.likely_offers import takes_offers
-from elf_words.log import LogWriter
-from elf_words.offers import breach_warning, word_keeping_move
 from elf_words.text import Line, Span, Text
 
 LOG_STEP = 3  # Entries for each PgUp.
@@ -32,18 +27,17 @@ ROW_STEP = 8
 
 
 class GamePage(Page[Value]):
-    def __init__(self, name: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.scene = Scene(pb.View())
-        self.pace = Pace()
-        self._log_writer = LogWriter(name)
-        self._offering = Offering(self)
         self.whisperer = ""  # Who last whispered to the player.
-        self._timer: asyncio.TimerHandle | None = None
-        self._last_move = 0.0
-        self._answered = 0  # A view that is already on its way may still show this prompt.
+        self._offering = Offering(self)
 
-    def send(self, prompt_id: int, move: pb.Move) -> None:
+    @property
+    def sitting(self) -> Sitting:
+        raise NotImplementedError
+
+    def send(self, selection: Selection) -> None:
         """Makes the move, or raises `Mistake`."""
         raise NotImplementedError
 
@@ -53,8 +47,8 @@ class GamePage(Page[Value]):
     def send_answer(self, offer_id: int, accept: bool) -> None:
         raise NotImplementedError
 
-    def view_changed(self) -> None:
-        """For a subclass to fill in the rest of the scene."""
+    def fill_scene(self) -> None:
+        """For a subclass to add the rest."""
 
     @property
     def is_finished(self) -> bool:
@@ -62,111 +56,49 @@ class GamePage(Page[Value]):
 
     # What comes from the table
 
-    def receive(self, response: pb.PlayResponse, after_break: bool = False) -> None:
-        """What happened before the first view, or during a break in the link, is shown at once."""
-        at_once = after_break or not self.scene.view.phase or self.terminal.plain
-        if after_break:
-            self._answered = 0  # A power cut may have taken the move back.
-        view, writer = response.view, self._log_writer
-        writer.sum_up_passes = not self.terminal.plain  # A printed line cannot be changed.
-        writer.own = view.players[view.seat].name if view.HasField("seat") else writer.own
-        self.log(self.pace.feed(response, time.monotonic()))
-        self._pass_if_staying_out(view)
-        question = self.scene.question  # Talk must not take it away, not even for a moment.
-        is_asked = question is not None and question.view.prompt.id == view.prompt.id
-        self._move_on(everything=at_once or is_asked or self.scene.offer_menu is not None)
+    def hear(self, news: News) -> None:
+        with self.catching_errors():
+            for entry in news.entries[-PLAIN_BACKLOG:] if news.is_backlog else news.entries:
+                self.terminal.tell(entry.text)
+            if self.scene.log_back:
+                self.scene.log_back += len(news.entries)
+            for event in news.calls:
+                self._take_call(event, news.is_backlog)
+            if news.alert and not news.entries:
+                self.notify(news.alert)
+            if news.rings:
+                self.terminal.ring()
+            if self.scene.offer_menu and self.sitting.pace.is_behind:
+                return self.skip_ahead()
+            self._set_scene()
+            self.fill_scene()
+            self.terminal.refresh()
 
     def skip_ahead(self) -> None:
-        self._move_on(everything=True)
+        self.sitting.skip_ahead()
 
-    def start_afresh(self) -> None:
-        """Forgets all that came from the table. The next response begins with its first event."""
-        old = self.scene
-        self.scene = Scene(pb.View(), remarks=old.remarks, wins=old.wins, link=old.link)
-        self.pace, self._log_writer, self._answered = Pace(), LogWriter(self._log_writer.own), 0
-        if self._timer:
-            self._timer.cancel()
-
-    def announce(self, text: str) -> None:
-        """Something that must not be missed: it rings, and stays in the log."""
-        self.scene.log.append([Span(text, "warning")])
-        self.scene.last_said = len(self.scene.log) - 1
-        self.terminal.tell(text)
-        self.terminal.ring()
-        self.terminal.refresh()
-
-    def _move_on(self, everything: bool = False) -> None:
-        if self._timer:
-            self._timer.cancel()
-        now = time.monotonic()
-        self.log(self.pace.take(now, everything))
-        scene, view = self.scene, self.pace.view
-        scene.view, scene.passed = view, self._log_writer.passed
-        if self.pace.is_behind or view.prompt.id in (0, self._answered):
+    def _set_scene(self) -> None:
+        scene, sitting, view = self.scene, self.sitting, self.sitting.view
+        if scene.history is not sitting.history:  # Another game.
+            scene.row, scene.column, scene.log_back, scene.offer_menu = None, 0, 0, None
+        scene.view, scene.history, scene.passed = view, sitting.history, sitting.writer.passed
+        scene.log, scene.staying_out = sitting.log.entries, bool(sitting.staying_out)
+        if sitting.selection is None:
             scene.question = None
-        elif not scene.question or scene.question.view.prompt.id != view.prompt.id:
-            scene.question, scene.row = question_for(view, scene.last_card), None
+        elif not scene.question or scene.question.selection is not sitting.selection:
+            scene.question, scene.row = question_for(sitting.selection), None
             self.notice = self.notice if self.field else ""
-            if now - self._last_move > 1:  # The player may have looked away by now.
-                self.terminal.ring()
-        elif duties(view, view.seat) != duties(scene.question.view, view.seat):
-            # The player's own pact has come about. What is selected stays, unless it breaks that.
-            kept, scene.question = scene.question, question_for(view, scene.last_card)
-            if not breach_warning(view, kept.move(), scene.last_card):
-                scene.question, kept.view = kept, deepcopy(view)
         if self.is_finished:
             scene.offer_menu = None
         elif scene.offer_menu:
             scene.offer_menu.update(view)
         offered = takes_offers(view) and open_to(view, view.seat)
         self.title = _("Your turn") if scene.question else _("An offer") if offered else ""
-        self.view_changed()
-        self.terminal.refresh()
-        if self.pace.is_behind and self.is_open:
-            self._timer = asyncio.get_running_loop().call_later(self.pace.due() - now, self._tick)
 
-    def _pass_if_staying_out(self, view: pb.View) -> None:
-        """At once, however many moves are still to be shown. A pact that wants a card ends it."""
-        scene = self.scene
-        if (view.round, view.phase) != (scene.staying_out, pb.PHASE_DUEL):
-            scene.staying_out = 0
-        elif view.prompt.id not in (0, self._answered):
-            if breach_warning(view, PASS, scene.last_card):
-                scene.staying_out = 0
-            else:
-                self.send(view.prompt.id, PASS)
-                self._answered = view.prompt.id
-
-    def _tick(self) -> None:
-        with self.catching_errors():
-            self._move_on()
-
-    def log(self, events: list[pb.Event]) -> None:
-        scene, before, writer = self.scene, len(self.scene.log), self._log_writer
-        for event in events:
-            scene.history.take(event)
-            if entry := writer.tell(event):
-                if writer.sums_up:
-                    scene.log.pop()
-                if event.said.text:
-                    scene.last_said = len(scene.log)
-                scene.log.append(entry)
-        for entry in scene.log[before:] if scene.view.phase else scene.log[-PLAIN_BACKLOG:]:
-            self.terminal.tell(entry)
-        if scene.log_back:
-            scene.log_back += len(scene.log) - before
-        for event in filter(writer.is_for_viewer, events):
-            self.whisperer = event.said.name or self.whisperer
-            if scene.view.phase:
-                self._call_attention(event)
-
-    def _call_attention(self, event: pb.Event) -> None:
-        view = self.pace.latest
-        if event.HasField("said"):
-            self.terminal.ring()
+    def _take_call(self, event: pb.Event, is_old: bool) -> None:
+        view, self.whisperer = self.sitting.latest, event.said.name or self.whisperer
         for offer in open_to(view, view.seat):
-            if offer.id == event.offered.offer.id:
-                self.terminal.ring()
+            if offer.id == event.offered.offer.id and not is_old:
                 self.terminal.tell(how_to_answer(view, offer))
 
     # What the player does
@@ -184,17 +116,17 @@ class GamePage(Page[Value]):
         question = None if scene.offer_menu else scene.question
         if view.phase not in (pb.PHASE_WAITING, pb.PHASE_FINISHED):
             del handlers["back"]
-        if isinstance(question, DuelTurn) and question.may_pass:
-            handlers["pass"] = lambda _argument: self._suggest(question, PASS)
-            handlers["out"] = lambda _argument: self._suggest(question, None)
+        if question and (selection := question.selection).may_pass:
+            handlers["pass"] = self._suggesting(question, lambda: selection.select(PASS))
+            handlers["out"] = self._suggesting(question, selection.stay_out)
         if scene.staying_out and not scene.offer_menu:
-            handlers["in"] = lambda _argument: setattr(scene, "staying_out", 0)
+            handlers["in"] = lambda _argument: self.sitting.join_in()
         if question and view.phase == pb.PHASE_DEAL:
-            handlers["keep"] = lambda _argument: self._suggest(question, keep_all(view))
-            handlers["even"] = lambda _argument: self._suggest(question, share_evenly(view))
+            handlers["keep"] = self._suggesting(question, question.selection.keep_all)
+            handlers["even"] = self._suggesting(question, question.selection.share_evenly)
         if view.round:
             handlers["history"] = lambda _argument: self.start(self._show_history())
-        if self.pace.is_behind:
+        if self.sitting.pace.is_behind:
             handlers["skip"] = lambda _argument: self.skip_ahead()
         if self.terminal.plain or (len(view.players) > 9 and not scene.offer_menu):
             handlers["players"] = lambda _argument: self._show_players()
@@ -211,7 +143,7 @@ class GamePage(Page[Value]):
         return bool(self.scene.offer_menu or (self.field and self.scene.question))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        self.scene.age = time.monotonic() - self.pace.view_time
+        self.scene.age = self.sitting.age
         return draw_table(self.scene, width, height) if self.scene.view.phase else []
 
     def key_hints(self) -> list[KeyHint]:
@@ -253,7 +185,7 @@ class GamePage(Page[Value]):
             self._scroll_log(-step)
 
     def question(self) -> list[Text]:
-        self.scene.age = time.monotonic() - self.pace.view_time
+        self.scene.age = self.sitting.age
         if self.scene.question:
             return spoken.speak_question(self.scene, self.scene.question)
         return spoken.speak_table(self.scene)
@@ -266,34 +198,24 @@ class GamePage(Page[Value]):
             try:
                 self._confirm(question)
             except Mistake:
-                self.reselect()  # An empty line must work.
+                question.selection.reset()  # An empty line must work.
                 raise
 
-    def reselect(self) -> None:
-        if question := self.scene.question:
-            question.select(word_keeping_move(self.scene.view, self.scene.last_card))
-
     def _confirm(self, question: Question) -> None:
-        if move := question.confirm():
-            self._make(question, move)
+        if question.confirm():
+            self.send(question.selection)
+            self.scene.log_back = 0
 
-    def _suggest(self, question: Question, move: pb.Move | None) -> None:
-        """No move is to stay out. The full screen waits for Enter; plain mode has had it."""
-        if move is not None:
-            question.select(move)
-        elif isinstance(question, DuelTurn):
-            question.stay_out()
-        if self.terminal.plain:
-            self._confirm(question)
+    def _suggesting(self, question: Question, select: Callable[[], None]) -> Callable[[str], None]:
+        """The full screen waits for Enter; plain mode has had it."""
 
-    def _make(self, question: Question, move: pb.Move) -> None:
-        self.send(question.view.prompt.id, move)
-        self._answered = question.view.prompt.id
-        self._last_move = time.monotonic()
-        if isinstance(question, DuelTurn) and question.stays_out:
-            self.scene.staying_out = question.view.round
-        self.scene.log_back = 0
-        self._move_on()
+        def suggest(_argument: str) -> None:
+            question.follow_up = False
+            select()
+            if self.terminal.plain:
+                self._confirm(question)
+
+        return suggest
 
     async def _show_history(self) -> None:
         await self.terminal.show(HistoryPage(self.scene))
@@ -310,7 +232,7 @@ class GamePage(Page[Value]):
 
     def _show_log(self) -> None:
         for entry in self.scene.log[-PLAIN_BACKLOG:]:
-            self.terminal.tell(entry)
+            self.terminal.tell(entry.text)
         self._scroll_log(LOG_STEP)
 
     def _scroll_board(self, step: int) -> None:

@@ -65,7 +65,10 @@ def _playing(scene: Scene, width: int, room: int, large: bool) -> list[Block]:
             block(URGENT if question.follow_up else rank, question.instruction(), "strong")
         )
         blocks.append((ALWAYS, _picker(question, width, room, large)))
-        blocks += [block(USEFUL, question.preview()), block(URGENT, scene.breach(), "warning")]
+        blocks += [
+            block(USEFUL, question.preview()),
+            block(URGENT, question.selection.breach, "warning"),
+        ]
     elif scene.staying_out:
         blocks.append(block(URGENT, _("You pass for the rest of this duel."), "strong"))
     if view.hand and not isinstance(question, DuelTurn):
@@ -110,7 +113,7 @@ def _waiting(scene: Scene, width: int) -> tuple[Line, list[Block]]:
     texts: list[tuple[int, Text]] = [
         (SPARE, join("   ", [span for span in spans if not span.style])),
         (URGENT, join("   ", chosen)),
-        (HELPFUL, tally(scene.wins)),
+        (HELPFUL, tally(view)),
         *((USEFUL, remark) for remark in scene.remarks),
         (HELPFUL, status.spectators(view)),
     ]

@@ -40,8 +40,8 @@ def result_panel(scene: Scene, width: int, room: int) -> list[Line]:
     view = scene.view
     headline = join(" ", [Span(verdict(view), "strong"), *filter(None, [own_place(view)])])
     rematch = Span(scene.rematch, "notice") if scene.rematch else ""
-    texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(scene.wins), rematch]
-    for spare in [*scene.remarks[1:], end_reason(view), _(SHUFFLE_CHECKED), tally(scene.wins)]:
+    texts: list[Text] = [headline, end_reason(view), *scene.remarks, tally(view), rematch]
+    for spare in [*scene.remarks[1:], end_reason(view), _(SHUFFLE_CHECKED), tally(view)]:
         if spare in texts and len(paragraphs(filter(None, texts), width)) >= room:
             texts.remove(spare)
     return [rule(width, _("Result")), *paragraphs(filter(None, texts), width)]

@@ -1,6 +1,5 @@
 """All that the table's screens show. Each is a function of this and the terminal's size."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -8,11 +7,11 @@ from elf import v1 as pb
 from elf_client.questions.question import Question
 from elf_client.table.offer_menu import OfferMenu
 from elf_rules.outlook import own_seat
+from elf_session.log import Entry
 from elf_words.history import History
 from elf_words.language import _
-from elf_words.offers import breach_warning
 from elf_words.status import absence
-from elf_words.text import Line, Span
+from elf_words.text import Span
 
 
 @dataclass
@@ -21,12 +20,11 @@ class Scene:
     age: float = 0  # Seconds since the view's clocks were read.
     question: Question | None = None
     offer_menu: OfferMenu | None = None  # While it is open, the keys are for it.
-    staying_out: int = 0  # The round in whose duel the player passes without being asked.
+    staying_out: bool = False
     history: History = field(default_factory=History)
     passed: Collection[int] = ()
-    log: list[Line] = field(default_factory=list)
+    log: list[Entry] = field(default_factory=list)
     log_back: int = 0  # How many entries the log is scrolled back.
-    last_said: int | None = None  # The entry of the latest chat line.
     row: int | None = None  # The row of the board that the player scrolled to.
     column: int = 0  # The same for the columns of the result.
     banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.
@@ -35,7 +33,6 @@ class Scene:
     link: str = ""  # For phones. The waiting table shows its QR code.
     rematch: str = ""  # How the next table fills.
     bot_levels: Mapping[str, str] = field(default_factory=dict)
-    wins: Counter[str] = field(default_factory=Counter)  # The evening's tally, by name.
 
     @property
     def seat(self) -> int | None:
@@ -47,15 +44,6 @@ class Scene:
         if self.view.phase == pb.PHASE_FINISHED:
             return 0
         return self.view.turn if self.view.HasField("turn") else self.view.seat
-
-    @property
-    def last_card(self) -> int:
-        return self.history.last_card[self.view.seat]
-
-    def breach(self) -> str:
-        """Says so if the selected move goes against the player's word."""
-        question = self.question
-        return breach_warning(self.view, question.move(), self.last_card) if question else ""
 
     def absence(self, player: pb.Player) -> Span:
         if player.name in self.bot_levels and not (player.connected or player.stand_in):

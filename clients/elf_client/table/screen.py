@@ -11,9 +11,9 @@ from elf_client.table.result import draw_predictions, result_panel
 from elf_client.table.scene import Scene
 from elf_client.ui.qr_code import beside_code
 from elf_client.ui.text import aimed, cell, clip, pad, paragraphs, rule, spread, wrap
+from elf_session.tables import has_room
 from elf_words.language import _
 from elf_words.rules import rules, tips
-from elf_words.tables import has_room
 from elf_words.text import Line, Span, Text, join, line
 
 WIDE = 140  # From this many columns on, the log has a column of its own.
@@ -97,26 +97,23 @@ def _header(view: pb.View, width: int) -> Line:
 
 def _fresh_chat(scene: Scene) -> int | None:
     """The log's entry of the latest chat line, while that stays in sight."""
-    said = scene.last_said
-    is_fresh = said is not None and not scene.log_back and len(scene.log) - said < CHAT_STAYS
-    return said if is_fresh else None
+    fresh = range(max(len(scene.log) - CHAT_STAYS + 1, 0), len(scene.log))
+    said = (index for index in reversed(fresh) if scene.log[index].is_talk)
+    return None if scene.log_back else next(said, None)
 
 
 def _draw_log(scene: Scene, width: int, height: int) -> list[Line]:
-    said = _fresh_chat(scene)
+    said, end = _fresh_chat(scene), len(scene.log) - scene.log_back
+    texts = [entry.text for entry in scene.log[max(end - height, 0) : end]]
+    since_said = [] if said is None else [entry.text for entry in scene.log[said:]]
     if height < 3:  # Entries say more than a rule.
-        end = len(scene.log) - scene.log_back
-        entries = scene.log[max(end - height, 0) : end]
-        if said is not None:
-            return paragraphs([scene.log[said], *scene.log[said + 1 :][-1:]], width)[
-                : max(height, 0)
-            ]
-        return [clip(entry, width) for entry in entries]
-    end = len(scene.log) - scene.log_back
-    lines = paragraphs(scene.log[max(end - height, 0) : end], width, 2)[1 - height :]
+        if since_said:
+            return paragraphs([since_said[0], *since_said[1:][-1:]], width)[: max(height, 0)]
+        return [clip(text, width) for text in texts]
+    lines = paragraphs(texts, width, 2)[1 - height :]
     # A few moves would push it out of a short log unread.
-    if said is not None and len(paragraphs(scene.log[said:], width, 2)) >= height:
-        kept = wrap(scene.log[said], width, 2)[: height - 2]
+    if len(paragraphs(since_said, width, 2)) >= height:
+        kept = wrap(since_said[0], width, 2)[: height - 2]
         lines[: len(kept)] = kept
     newer = _("↓ {count} more").format(count=scene.log_back) if scene.log_back else ""
     return [rule(width, right=newer), *lines]

@@ -6,11 +6,11 @@ from elf_client.table.offering import how_to_answer
 from elf_client.table.scene import Scene
 from elf_client.ui.text import unstyled
 from elf_rules.offers import open_to
+from elf_session.likely_offers import takes_offers
 from elf_words import status
 from elf_words.cards import hand_line
 from elf_words.house_rules import describe_settings
 from elf_words.language import _, ngettext
-from elf_words.likely_offers import takes_offers
 from elf_words.offers import reputation, round_offers
 from elf_words.result import end_reason, ranking, tally, verdict
 from elf_words.text import Text, fill, line
@@ -24,7 +24,7 @@ def speak_table(scene: Scene) -> list[Text]:
     if view.phase == pb.PHASE_WAITING:
         rules = ". ".join(describe_settings(view.settings, len(view.players)))
         texts: list[Text] = [_("Table {table}.").format(table=view.table), rules + "."]
-        texts += [*_players(scene), status.spectators(view), tally(scene.wins), *scene.remarks]
+        texts += [*_players(scene), status.spectators(view), tally(view), *scene.remarks]
     else:
         texts = [_round(view), *_players(scene), *_stakes(scene)]
     return list(filter(None, [*texts, status.waiting_for(view)]))
@@ -91,5 +91,5 @@ def _result(scene: Scene) -> list[Text]:
                 error=result.errors[seat],
             )
         )
-    texts += [verdict(view), *scene.remarks, tally(scene.wins), scene.rematch, scene.lesson]
+    texts += [verdict(view), *scene.remarks, tally(view), scene.rematch, scene.lesson]
     return list(filter(None, texts))

@@ -36,7 +36,7 @@ COMMANDS = (
     Command(N_("offer"), ("o",), N_("offer"),
             N_("Choose among likely offers, or withdraw one."), N_("NUMBER")),
     Command(N_("hint"), ("i",), N_("hint"),
-            N_("In a solo game: select what the expert bot would do, and say why."), answers=True),
+            N_("Against bots: select what the expert bot would do, and say why."), answers=True),
     Command(N_("skip"), ("space",), N_("skip ahead"),
             N_("Show the other players' moves at once."), screen_only=True),
     Command(N_("unready"), ("u",), N_("not ready"), N_("Take back that you are ready.")),

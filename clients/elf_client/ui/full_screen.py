@@ -58,7 +58,7 @@ STYLES = {
     "voice": "bold #0087af",
     "whisper": "bold reverse #af5faf",
     "pact": "bold #af5f00",
-    "qr": "#000000 bg:#ffffff",
+    "qr": "#ffffff bg:#000000",
     "alert": "bold reverse #af5f00",
     **{seat_style(seat): f"bold {_PLAYER_COLOURS.split()[seat % 8]}" for seat in range(30)},
 }

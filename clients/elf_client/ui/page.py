@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from elf_client.errors import Back, Mistake, Quit
+from elf_client.errors import Back, Quit
 from elf_client.ui.commands import COMMANDS, Command, command_for_key, read_command
+from elf_session.errors import Mistake
 from elf_words.language import _
 from elf_words.text import Line, Text
 
@@ -146,6 +147,14 @@ class Page(Generic[Value]):
             self.terminal.refresh()
 
         task.add_done_callback(ended)
+
+    def see_to(self, work: Awaitable[object]) -> None:
+        """The same for what is under way already, and goes on if the page closes."""
+
+        async def wait() -> None:
+            await asyncio.shield(work)
+
+        self.start(wait())
 
     def commands(self) -> list[Command]:
         handlers = self.handlers()

@@ -4,13 +4,13 @@ import asyncio
 import sys
 from typing import Any
 
-from elf_client.errors import Mistake
 from elf_client.ui.charset import is_capable_terminal
 from elf_client.ui.commands import read_command
 from elf_client.ui.line_input import EditedLines, StreamLines, Typed
 from elf_client.ui.page import Page
 from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled
+from elf_session.errors import Mistake
 from elf_words.language import _
 from elf_words.text import Text
 

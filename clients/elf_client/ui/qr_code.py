@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from elf_client.ui.charset import printable
 from elf_client.ui.text import cell
-from elf_words.qr import qr_lines
+from elf_session.qr import qr_lines
 from elf_words.text import Line, Span, line
 
 NARROWEST_PAGE = 44

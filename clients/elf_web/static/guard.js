@@ -1,35 +1,59 @@
-// A button that has just come under the thumb takes no tap: that tap was meant for what was there
-// before. Tapping on keeps it locked.
+// When a button takes no tap.
+//
+// It is locked for a moment when it has just come under the thumb, or has come to mean something
+// else by itself: that tap was meant for what was there before. Tapping on keeps it locked.
+// It waits while what it would do is on its way, or while it cannot yet name what is selected.
+
+import * as outbox from "./outbox.js";
 
 const LOCKED = 500;
-const timers = new WeakMap();
+const meanings = new WeakMap();
+const locks = new WeakMap();
 
-function lock(button) {
-  clearTimeout(timers.get(button));
-  button.setAttribute("aria-disabled", "true");
-  timers.set(
-    button,
-    setTimeout(() => button.removeAttribute("aria-disabled"), LOCKED),
-  );
+/** A form has one thing to send, whatever is selected in it. */
+export function nameOf(button) {
+  return button.form?.id || `${button.dataset.do} ${button.value}`;
 }
 
-/** Locks the new buttons, or all of them. */
-export function guard(all = false) {
-  for (const button of document.querySelectorAll("[data-guarded]")) {
-    if (all || !timers.has(button)) lock(button);
+function waits(button) {
+  const part = "confirms" in button.dataset && button.closest("#dock, #sheet")?.id;
+  return outbox.has((item) => item.selects === part || item.from === nameOf(button));
+}
+
+function show(button) {
+  button.classList.toggle("waits", waits(button));
+  if (locks.has(button) || waits(button)) button.setAttribute("aria-disabled", "true");
+  else button.removeAttribute("aria-disabled");
+}
+
+function lock(button) {
+  clearTimeout(locks.get(button));
+  const timer = setTimeout(() => locks.delete(button) && show(button), LOCKED);
+  locks.set(button, timer);
+  show(button);
+}
+
+/** Call it after each change. `isOwn` says that the guest has just selected something. */
+export function guard({ isOwn = true, all = false } = {}) {
+  for (const button of document.querySelectorAll("[data-do]:not([data-selects])")) {
+    const isNew = !meanings.has(button) || (!isOwn && meanings.get(button) !== button.value);
+    meanings.set(button, button.value);
+    if ("guarded" in button.dataset && (all || isNew)) lock(button);
+    else show(button);
   }
 }
 
 addEventListener(
   "click",
   (event) => {
-    const button = event.target.closest("[data-guarded]");
-    if (!button || !event.detail) return; // A key's click has no detail.
-    if (button.hasAttribute("aria-disabled")) {
+    const button = event.target.closest("[data-do]:not([data-selects])");
+    if (!button) return;
+    const isTap = event.detail > 0; // A key's click has no detail.
+    if (waits(button) || (isTap && locks.has(button))) {
       event.preventDefault();
       event.stopPropagation();
     }
-    lock(button);
+    if (isTap && "guarded" in button.dataset && !waits(button)) lock(button);
   },
   true,
 );

@@ -8,7 +8,7 @@ export class Link {
   #socket = null;
   #heard = 0;
 
-  /** `on` has `address()`, `message(data, isFirst)` and `lost()`. */
+  /** `on` has `address()`, `message(data)` and `lost()`. */
   constructor(on) {
     this.on = on;
     const wake = () => document.hidden || this.#check(LATE);
@@ -19,23 +19,18 @@ export class Link {
     this.open();
   }
 
-  /** Whether it could be sent. */
   send(text) {
-    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket.send(text);
-    return isOpen;
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text);
   }
 
   open() {
     this.#close();
     const socket = new WebSocket(location.origin.replace("http", "ws") + this.on.address());
-    let isFirst = true;
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       this.#heard = Date.now();
       if (message.heartbeat) socket.send("");
-      this.on.message(message, isFirst && "parts" in message);
-      isFirst &&= !("parts" in message);
+      this.on.message(message);
     };
     socket.onclose = () => {
       this.#close();

@@ -1,13 +1,13 @@
-// Makes a part of the page like new HTML, and keeps every node that it can. So the focus, the
-// scroll position and what is typed or selected all survive.
+// Makes a part of the page like new HTML, and keeps every node that it can. So the focus and
+// the scroll position survive.
 
 const ENTERED = new Set(["value", "checked", "selected"]);
 
-/** With `impose`, the controls too become as the HTML has them. */
-export function morph(part, html, impose = false) {
+/** A control keeps its value only if it `isHeld`: the guest has changed it, and elf-web not yet. */
+export function morph(part, html, isHeld = () => false) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  morphChildren(part, template.content, impose);
+  morphChildren(part, template.content, isHeld);
 }
 
 function key(node) {
@@ -15,14 +15,13 @@ function key(node) {
   return `${node.nodeName} ${node.id || node.classList?.[0] || ""}`;
 }
 
-function morphChildren(parent, model, impose) {
+function morphChildren(parent, model, isHeld) {
   const spare = [...parent.childNodes];
   const children = [...model.childNodes].map((wanted) => {
     const at = spare.findIndex((node) => key(node) === key(wanted));
-    return at < 0 ? wanted : morphNode(spare.splice(at, 1)[0], wanted, impose);
+    return at < 0 ? wanted : morphNode(spare.splice(at, 1)[0], wanted, isHeld);
   });
-  // If its receiver's option went, a whisper would go to everyone.
-  for (const node of spare) if (impose || !node.selected) node.remove();
+  for (const node of spare) node.remove();
   // Moving an element would take its focus, so the text around it moves instead.
   let next = parent.firstChild;
   for (const node of children) {
@@ -35,13 +34,12 @@ function morphChildren(parent, model, impose) {
   }
 }
 
-function morphNode(node, model, imposed) {
+function morphNode(node, model, isHeld) {
   if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.data !== model.data) node.data = model.data;
     return node;
   }
-  const impose = imposed || model.hasAttribute("data-imposed");
-  const isControl = node.matches("input:not([type=hidden]), option");
+  const isControl = node.matches("input, option");
   const { value, checked } = model;
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
     const wanted = model.getAttribute(name);
@@ -49,8 +47,11 @@ function morphNode(node, model, imposed) {
     if (wanted !== null) node.setAttribute(name, wanted);
     else if (name !== "aria-disabled") node.removeAttribute(name); // guard.js has that one.
   }
-  morphChildren(node, model, impose);
-  if (impose && node.nodeName === "SELECT") node.value = value;
-  else if (impose && node.nodeName === "INPUT") Object.assign(node, { value, checked });
+  morphChildren(node, model, isHeld);
+  if (node.matches("input, select") && !isHeld(node)) {
+    const isBeingTyped = node.matches("[type=number]:focus") && +node.value === +value;
+    if (node.value !== value && !isBeingTyped) node.value = value;
+    node.checked = checked;
+  }
   return node;
 }

@@ -4,6 +4,7 @@ import { morph } from "./morph.js";
 
 const $ = (selector) => document.querySelector(selector);
 const PAUSE = 900;
+const PATIENCE = 5000; // The server says within three seconds that its work goes on.
 const slider = $("[type=range]");
 let wanted = slider.valueAsNumber;
 let shown = wanted;
@@ -16,9 +17,16 @@ function address(fields) {
   return url;
 }
 
+function patience() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), PATIENCE);
+  return controller.signal;
+}
+
 async function load(fields) {
-  const response = await fetch(address(fields)).catch(() => null);
-  return response?.status === 200 ? response.text() : null;
+  const response = await fetch(address(fields), { signal: patience() }).catch(() => null);
+  $("#offline").hidden = response?.ok ?? false;
+  return response?.status === 200 ? response.text().catch(() => null) : null;
 }
 
 async function goTo(move) {
@@ -32,7 +40,7 @@ async function goTo(move) {
     const html = await load({ move: asked, step: "" });
     if (html === null) await new Promise((resume) => setTimeout(resume, PAUSE));
     else {
-      morph($("#replay"), html);
+      morph($("#replay"), html, (control) => control === slider);
       shown = asked;
       $("#autoplay").ariaPressed = player !== null;
     }

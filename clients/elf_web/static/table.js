@@ -1,90 +1,99 @@
-// The table's page and the shared screen. Parts of the page come down the link, and forms go up.
+// The table's page and the shared screen. Parts of the page come down the link, and taps go up.
+// The page keeps no selection: it says which control was touched, and shows what comes back.
 
-import { guard } from "./guard.js";
+import { guard, nameOf } from "./guard.js";
 import { Link } from "./link.js";
 import { morph } from "./morph.js";
+import * as outbox from "./outbox.js";
 import { takeOff } from "./stones.js";
-import { addLines, toggleTalk } from "./talk.js";
+import { addLines, giveBack, showReceiver, takeLine, toggleTalk } from "./talk.js";
 
 const $ = (selector) => document.querySelector(selector);
 const isScreen = document.documentElement.matches(".screen");
 const dialog = $("dialog");
+const drawn = {}; // The latest HTML of each part.
+const changedRules = new WeakSet(); // Controls of the house rules.
+let game = ""; // The id of the one that is shown.
 let sheet = ""; // What the guest has opened above the table.
-let unanswered = null; // The last move, as [its form, its text], until elf-web has taken it.
+let clockReadAt = 0;
 let offlineTimer = null;
 let toastTimer = null;
 
 const link = new Link({
   address: () =>
     `/link?${new URLSearchParams({ table: $("main").dataset.table, sheet })}${isScreen ? "&screen" : ""}`,
-  message(message, isFirst) {
-    if (message.again) link.open();
-    else if (message.go) location.replace(message.go);
-    else if ("go" in message) location.reload();
-    else show(message, isFirst);
+  message(message) {
+    if (message.go) {
+      outbox.forget();
+      location.replace(message.go);
+    } else if ("go" in message) location.reload();
+    else show(message);
   },
   lost() {
+    outbox.connect(null);
     offlineTimer ??= setTimeout(() => $("#offline").removeAttribute("hidden"), 1000);
   },
 });
 
 // What comes down
 
-function show({ parts = {}, title, log, said, stones = [], ring, answers = [], impose }, isFirst) {
+function show({ parts = {}, stones = [], answers = [], alerts = [], ...more }) {
   clearTimeout(offlineTimer);
   offlineTimer = null;
   $("#offline").hidden = true;
-  const before = {
-    main: $("[data-default]"),
-    ask: $(".ask"),
-    sheet: $("#sheet .body"),
-    scene: $("#stage > *"),
-  };
+  const before = { main: $("[data-default]"), sheet: $("#sheet .body"), scene: $("#stage > *") };
+  const isOwn = outbox.has((item) => item.selects);
   const landings = stones.map(takeOff);
-  for (const [id, html] of Object.entries(parts)) {
-    morph(document.getElementById(id), html, impose && id === "dock");
+  const items = answers.map(({ id, problem }) => [outbox.answered(id), problem]);
+  Object.assign(drawn, parts);
+  // An answer may leave a part as it was, while its controls still show the tap.
+  const ids = [...Object.keys(parts), ...items.flatMap(([item]) => item?.selects ?? [])];
+  for (const id of new Set(ids)) {
+    const isSelecting = outbox.has((item) => item.selects === id);
+    morph(document.getElementById(id), drawn[id], (node) => isSelecting || changedRules.has(node));
   }
+  game = more.game ?? game;
+  document.title = more.title ?? document.title;
+  if (parts.bar) clockReadAt = Date.now();
   if (before.scene !== $("#stage > *")) $("#stage").scrollTop = 0;
-  if (title) document.title = title;
   for (const land of landings) land();
   if (isScreen) return;
 
-  guard();
+  if (parts.receivers) showReceiver();
+  guard({ isOwn });
+  moveFocus(before);
+  if (more.log) {
+    const texts = addLines(more.log, more.heard, more.anew);
+    if (before.scene !== $("#stage > *")) texts.push($(".outcome")?.textContent);
+    if (!more.anew) $("#spoken").textContent = texts.slice(-5).join(" ");
+  }
+  if (more.ring && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(30);
+  alerts.forEach(toast);
+  for (const [item, problem] of items) if (item) takeAnswer(item, problem);
+  if (more.hello) outbox.connect((text) => link.send(text));
+}
+
+function moveFocus(before) {
   if (sheet && $("#sheet .body") && !(dialog.open && before.sheet?.isConnected)) {
     if (!dialog.open) dialog.showModal();
     $("#sheet-title").focus();
   }
   const main = $("[data-default]");
-  if (
-    main &&
-    main !== before.main &&
-    !dialog.open &&
-    !document.activeElement.closest(".talk, .proposal")
-  ) {
-    main.focus({ preventScroll: true });
-  }
-  if (log) {
-    const texts = addLines(log, said, isFirst);
-    if (before.scene !== $("#stage > *")) texts.push($(".outcome")?.textContent);
-    if (!isFirst) $("#spoken").textContent = texts.slice(-5).join(" ");
-  }
-  const isNewTurn = $(".ask") && $(".ask") !== before.ask;
-  if ((ring || isNewTurn) && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(30);
-  answers.forEach(takeAnswer);
-  if (isFirst) sendAgain();
+  const isBusy = dialog.open || document.activeElement.closest(".talk, .proposal");
+  if (main && main !== before.main && !isBusy) main.focus({ preventScroll: true });
 }
 
-function takeAnswer({ form: id, problem }) {
-  const form = id && document.getElementById(id);
-  if (unanswered?.[0].id === id) unanswered = null;
+function takeAnswer(item, problem) {
   if (problem) toast(problem);
-  else if (form?.matches?.("[data-closes]")) openSheet("");
-  if (id === "say" && problem) form.elements.text.value ||= form.dataset.sent;
+  else if (item.closes && item.closes === sheet) openSheet("");
+  if (problem && item.typed) giveBack(item);
 }
 
-function sendAgain() {
-  if (unanswered?.[0].isConnected) link.send(unanswered[1]);
-  else if ($(".ask")) select($(".ask"));
+/** The clock does not stand still with the link. */
+function tick() {
+  const clock = $("[data-seconds]");
+  const left = clock?.dataset.seconds - Math.floor((Date.now() - clockReadAt) / 1000);
+  if (clock) clock.textContent = clock.textContent.replace(/\d+/, Math.max(left, 0));
 }
 
 function toast(text) {
@@ -96,14 +105,27 @@ function toast(text) {
 
 // What goes up
 
-function encode(form, more) {
-  return String(
-    new URLSearchParams([...(form ? new FormData(form) : []), ...Object.entries(more)]),
-  );
+function send(fields, item = {}) {
+  outbox.send({ ...item, fields: { game, prompt: $(".ask")?.dataset.prompt ?? "", ...fields } });
+  guard();
 }
 
-function select(form) {
-  link.send(encode(form, { do: "select" }));
+function press(button) {
+  const fields = { do: button.dataset.do, value: button.value };
+  if ("selects" in button.dataset) return send(fields, { selects: "dock" });
+  if (fields.do === "say") {
+    const line = takeLine();
+    return line && send({ ...fields, ...line.fields }, { ...line, label: line.typed.slice(0, 60) });
+  }
+  for (const control of button.form?.elements ?? []) {
+    if (changedRules.has(control)) fields[control.name] = control.value;
+  }
+  const label = button.textContent.trim() || button.getAttribute("aria-label");
+  send(fields, { label, from: nameOf(button), closes: "closes" in button.dataset && sheet });
+}
+
+function select({ name, value }) {
+  send({ do: "select", name, value: value.slice(0, 9) }, { selects: "dock" });
 }
 
 function skip() {
@@ -113,7 +135,7 @@ function skip() {
 function openSheet(name) {
   sheet = name;
   if (!name) dialog.close();
-  link.send(encode(null, { do: "sheet", value: name }));
+  send({ do: "sheet", value: name }, { selects: "sheet" });
 }
 
 function tapTable(target) {
@@ -133,32 +155,22 @@ function listen() {
     else if ("talk" in data) toggleTalk();
     else if (data.step) {
       button.parentNode.querySelector("input").stepUp(Number(data.step));
-      select(button.form);
-    } else if (data.do) {
-      link.send(encode(button.form, { do: data.do, value: button.value }));
-      if ("closes" in data) openSheet("");
-    } else if (target.closest("#stage")) tapTable(target);
-    else if (target.name === "side" && !$(".hand :checked")) $(".ask .hand input")?.click();
+      select(button.parentNode.querySelector("input"));
+    } else if (data.do) press(button);
+    else if (target.closest("#stage")) tapTable(target);
+    else if (target.type === "radio") select(target); // One that is checked already has no input.
   });
 
   addEventListener("input", ({ target }) => {
     if ("sheetChoice" in target.dataset) openSheet(target.value);
-    else if (target.closest(".ask")) select(target.form);
+    else if (target.closest("#settings")) changedRules.add(target);
+    else if (target.closest(".ask") && target.type !== "radio") select(target);
   });
 
   addEventListener("focusin", ({ target }) => target.type === "number" && target.select());
 
-  addEventListener("submit", (event) => {
-    const form = event.target;
-    if (!form.dataset.action) return;
-    event.preventDefault();
-    const text = encode(form, { do: form.dataset.action, form: form.id });
-    if (form.matches(".ask")) unanswered = [form, text];
-    if (link.send(text) && form.id === "say") {
-      form.dataset.sent = form.elements.text.value;
-      form.elements.text.value = "";
-    }
-  });
+  // A form's button does its work, also when Enter is pressed in one of its fields.
+  addEventListener("submit", (event) => event.target.method === "post" || event.preventDefault());
 
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && $(".talking") && !dialog.open) toggleTalk();
@@ -171,7 +183,7 @@ function listen() {
     if (dialog.open) return;
     if (sheet) openSheet("");
     $("main").append($("#toast"));
-    guard(true);
+    guard({ all: true });
   });
 }
 
@@ -181,5 +193,6 @@ function stayAwake() {
 }
 
 if (!isScreen) listen();
+setInterval(tick, 500);
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();

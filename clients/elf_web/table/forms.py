@@ -1,15 +1,17 @@
 """Reads moves, offers and house rules from a page's forms. Any text at all may come."""
 
-from google.protobuf.message import DecodeError
+from typing import TypeVar
+
+from google.protobuf.message import DecodeError, Message
 from starlette.datastructures import QueryParams
 
 from elf import v1 as pb
-from elf_web.errors import Mistake
+from elf_session.errors import Mistake
+from elf_session.selection import Selection
 from elf_words.house_rules import SETTINGS
 from elf_words.language import _
-from elf_words.refusals import REFUSALS
 
-PASS = pb.Move(pass_turn=pb.PassTurn())
+Kind = TypeVar("Kind", bound=Message)
 
 
 def number(text: str | None) -> int | None:
@@ -17,21 +19,22 @@ def number(text: str | None) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
-def read_move(view: pb.View, fields: QueryParams) -> pb.Move:
-    """Raises `Mistake`. A deal may still have the wrong number of cards."""
-    seats, stones = len(view.players), view.settings.stones
-    if view.phase == pb.PHASE_PREDICT:
-        return pb.Move(predict=pb.Predict(stones=_numbers(fields, seats, stones)))
-    if view.phase == pb.PHASE_DEAL and view.prompt.drawn:
-        return pb.Move(deal=pb.Deal(seats=_numbers(fields, stones, seats - 1)))
-    if view.phase == pb.PHASE_DEAL:
-        counts = enumerate(_numbers(fields, seats, stones))
-        return pb.Move(deal=pb.Deal(seats=[seat for seat, n in counts for _card in range(n)]))
-    for move in view.prompt.choices:
-        side_fits = not move.HasField("play") or move.play.side == number(fields.get("side"))
-        if side_fits and choice_of(move) == fields.get("choice", "").removesuffix("-all"):
-            return move
-    raise Mistake(_(REFUSALS[pb.REASON_ILLEGAL_MOVE]))
+def select(selection: Selection, name: str, value: str) -> None:
+    """Takes what was done to one control of templates/table/decision.html."""
+    presets = {
+        "keep": selection.keep_all,
+        "even": selection.share_evenly,
+        "out": selection.stay_out,
+    }
+    if (index := number(name)) is not None:
+        selection.set_number(index, number(value) or 0)
+    elif name == "side":
+        selection.select_side(pb.SIDE_FOR if value == "for" else pb.SIDE_AGAINST)
+    elif value in presets:
+        presets[value]()
+    for move in selection.view.prompt.choices:
+        if (name, value) == ("choice", choice_of(move)) and move.play.side in (0, selection.side):
+            selection.select(move)
 
 
 def choice_of(move: pb.Move) -> str:
@@ -51,36 +54,24 @@ def card_choice(card: pb.Card) -> str:
     return f"{card.rank}-{card.suit}"
 
 
-def pile_of(move: pb.Move, piles: list[list[pb.Card]]) -> list[pb.Card] | None:
-    """The first that has the move's card."""
-    return next((pile for pile in piles if choice_of(move) in map(card_choice, pile)), None)
-
-
-def read_settings(fields: QueryParams) -> pb.Settings:
-    settings = pb.Settings()
-    for setting in SETTINGS:
-        value = number(fields.get(setting.field, "").strip() or "0")
+def read_settings(fields: QueryParams) -> tuple[pb.Settings, list[str]]:
+    """Also gives the names of those that were sent."""
+    settings, sent = pb.Settings(), [setting for setting in SETTINGS if setting.field in fields]
+    for setting in sent:
+        value = number(fields[setting.field])
         if value is None or value not in setting.values:
             raise Mistake(f"{_(setting.label)}: {setting.choices()}")
         setting.set(settings, value)
-    return settings
+    return settings, [setting.field for setting in sent]
 
 
-def offer_code(offer: pb.Offer) -> str:
-    return offer.SerializeToString(deterministic=True).hex()
+def encode(message: Message) -> str:
+    return message.SerializeToString(deterministic=True).hex()
 
 
-def read_offer(code: str) -> pb.Offer:
-    """An empty offer, which the rules refuse, if that is no offer's code."""
+def decode(kind: type[Kind], code: str) -> Kind:
+    """An empty one, which the rules refuse, if that is no such code."""
     try:
-        return pb.Offer.FromString(bytes.fromhex(code))
+        return kind.FromString(bytes.fromhex(code))
     except (ValueError, DecodeError):
-        return pb.Offer()
-
-
-def _numbers(fields: QueryParams, count: int, highest: int) -> list[int]:
-    read = [number(text or "0") for text in fields.getlist("n")]
-    numbers = [each for each in read if each is not None and each <= highest]
-    if not len(numbers) == len(read) == count:
-        raise Mistake(_("Each number must be from 0 to {highest}.").format(highest=highest))
-    return numbers
+        return kind()

@@ -1,96 +1,72 @@
-"""What a guest's tab and the shared screen have in common: a feed, and what to send the page."""
+"""What a guest's tab and the shared screen have in common: an evening, and what the page lacks."""
 
 import asyncio
-import math
-import time
 from typing import Any
 
 from starlette.datastructures import QueryParams
 
 from elf import v1 as pb
-from elf_sdk import Connection, Seat
-from elf_web.drawing import table_path
-from elf_web.site import Site
-from elf_web.table.feed import Feed, Log
+from elf_html.drawing import words
+from elf_session.evening import Evening
+from elf_session.log import Entry, Log, News
 from elf_web.table.scene import Scene
-from elf_words import status
-from elf_words.language import _
-from elf_words.result import rematch_status
+
+LONGEST_LOG = 500
 
 
 class Viewer:
-    """It has a stream only while `run` runs, and so only while its browser is there."""
-
-    def __init__(self, site: Site, connection: Connection, link: str) -> None:
-        self.site = site
-        self.connection = connection
+    def __init__(self, link: str) -> None:
+        self.evening: Evening | None = None
         self.changed = asyncio.Event()
-        self.log = Log()
-        self.feed: Feed | None = None
-        self.following: Feed | None = None
-        self.is_reached = True
-        self.answers: list[dict[str, Any]] = []  # To the page's forms, or only a sentence.
+        self.answers: list[dict[str, str]] = []  # To what the page has sent.
         self._link = link
-        self._sent: dict[str, str] = {}
+        self._news: list[News] = []
+        self._sent: dict[str, str] = {}  # The parts that the page has.
+        self._edition: tuple[Log, int] | None = None  # Of the log that it has.
+        self._has_greeted = False
 
     async def run(self) -> str:
-        """Follows the table. It gives the path to go to, or nothing for starting again."""
+        """Follows the table. It gives the path to go to, or nothing for loading the page anew."""
         raise NotImplementedError
 
-    async def act(self, fields: QueryParams) -> None:
+    def act(self, fields: QueryParams) -> None:
         """Does what the page asks for."""
 
-    def new_feed(self, seat: Seat, name: str) -> Feed:
-        return Feed(seat, name, self.log, self.changed.set)
-
     def scene(self) -> Scene:
-        feed = self.feed
-        view = feed.pace.view if feed else pb.View()
-        scene = Scene(view, self._link + (table_path(view.table) if view.table else "/"))
-        if feed:
-            scene.age = time.monotonic() - feed.pace.view_time
-            scene.passed, scene.history = feed.writer.passed, feed.history
-            scene.is_behind = feed.pace.is_behind
-        scene.recent = [text for _number, text, _is_talk in self.log.lines[-8:]]
-        if self.following and (pace := self.following.pace).latest.phase:
-            scene.following = pace.latest
-            scene.rematch = rematch_status(pace.latest, time.monotonic() - pace.view_time)
-        if not self.is_reached or any(not f.linked for f in (feed, self.following) if f):
-            scene.banner = _("Reconnecting ...")
-        elif view.paused:
-            scene.banner = _(status.PAUSED)
-        return scene
+        return Scene(self.evening, self._link)
+
+    def hear(self, news: News) -> None:
+        if any(news):
+            self._news.append(news)
+        self.changed.set()
 
     def update(self) -> dict[str, Any]:
         """What the page lacks. docs/browser.md lists the keys."""
-        if self.feed:
-            self.feed.move_on()
+        if self.evening and self.evening.stream.linked is None:
+            return {}  # What it has may be old, and the server will answer in a moment.
         scene, update = self.scene(), dict[str, Any]()
-        if scene.view.phase or scene.banner or (not self.feed and not scene.place):
-            parts = scene.parts()
-            if fresh := {id: part for id, part in parts.items() if self._sent.get(id) != part}:
-                update |= {"parts": fresh, "title": scene.title}
-            self._sent = parts
-        if lines := self.log.take_unsent():
-            update["log"] = lines
-            update["said"] = self.log.said
-        for feed in filter(None, (self.feed, self.following)):
-            if feed.awards:
-                update["stones"], feed.awards = list(map(_flight, feed.awards)), []
-            if feed.rings:
-                update["ring"], feed.rings = True, False
-        if self.answers:
-            update["answers"], self.answers = self.answers, []
-        return update
+        parts, news, self._news = scene.parts(), self._news, []
+        if fresh := {id: part for id, part in parts.items() if self._sent.get(id) != part}:
+            update |= {"parts": fresh, "title": scene.title, "game": scene.view.game_id}
+        self._sent = parts
+        if scene.view.phase and not self._has_greeted:
+            self._has_greeted = update["hello"] = True
+        if self.evening:
+            update |= self._log(self.evening.log, [e for each in news for e in each.entries])
+        more = {
+            "stones": [_flight(award) for each in news for award in each.awards],
+            "ring": any(each.rings for each in news),
+            "alerts": [each.alert for each in news if each.alert],
+            "answers": self.answers,
+        }
+        self.answers = []
+        return update | {key: value for key, value in more.items() if value}
 
-    def seconds_to_next_update(self) -> float:
-        if not self.feed:
-            return math.inf
-        pace, now = self.feed.pace, time.monotonic()
-        views = [feed.pace.view for feed in (self.feed, self.following) if feed]
-        has_clock = any(each.HasField("time_left") for v in views for each in (v, *v.players))
-        due = pace.due() - now if pace.is_behind else math.inf
-        return max(min(due, 0.5 if has_clock else math.inf), 0)
+    def _log(self, log: Log, entries: list[Entry]) -> dict[str, Any]:
+        if anew := self._edition != (log, log.edition):
+            self._edition, entries = (log, log.edition), log.entries
+        lines = [(e.number, words(e.text), e.is_talk) for e in entries[-LONGEST_LOG:]]
+        return {"log": lines, "anew": anew, "heard": log.heard} if lines or anew else {}
 
 
 def _flight(award: pb.Awarded) -> tuple[int | str, int]:

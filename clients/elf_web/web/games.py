@@ -1,7 +1,7 @@
 """A finished game: its replay, its review, and its record to take home."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Iterable
+from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 from urllib.parse import quote
 
@@ -10,9 +10,9 @@ from starlette.responses import Response
 
 from elf import v1 as pb
 from elf_bots.review.findings import Review
-from elf_bots.review.reviewer import reviewing
 from elf_rules import RecordError, dump_record
-from elf_web.errors import Mistake
+from elf_session.errors import Mistake
+from elf_session.review import in_slices, review_of
 from elf_web.table.forms import number
 from elf_web.web.visit import Visit
 from elf_words.refusals import explain_record
@@ -20,7 +20,6 @@ from elf_words.timeline import Timeline
 
 KEPT = 8
 WAITING_SECONDS = 3  # Then the page says that the work goes on, and asks again.
-SLICE_SECONDS = 0.005  # The tables get their turn so often.
 
 Value = TypeVar("Value")
 
@@ -63,7 +62,7 @@ class Games:
         values = {"timeline": timeline, "at": at, "rounds": _rounds(timeline, at), "seat": seat}
         if "step" in fields:
             return visit.page("game/replay.html", 200, **values)
-        judged = await self._reviews.get((game, seat), lambda: _review(record, seat))
+        judged = await self._reviews.get((game, seat), lambda: review_of(record, [seat]))
         return visit.page("game/page.html", 200, judged=judged, **values)
 
     async def record(self, visit: Visit, fields: QueryParams) -> Response:
@@ -92,21 +91,7 @@ async def _read(visit: Visit, game: str) -> Timeline:
     record = await _fetch(visit, game)
     try:
         timeline = Timeline(record, lazy=True)
-        await _in_slices(timeline.read())
+        await in_slices(timeline.read())
     except RecordError as error:
         raise Mistake(explain_record(error, record)) from None
     return timeline
-
-
-async def _review(record: pb.GameRecord, seat: int) -> Review:
-    review = Review([], {}, {})
-    await _in_slices(reviewing(record, review, [seat]))
-    return review
-
-
-async def _in_slices(steps: Iterable[object]) -> None:
-    clock, until = asyncio.get_running_loop().time, 0.0
-    for _step in steps:
-        if clock() > until:
-            await asyncio.sleep(0.001)
-            until = clock() + SLICE_SECONDS

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from elf import v1 as pb
 from elf_sdk import Refused, Unreachable
-from elf_web.errors import Mistake
+from elf_session.errors import Mistake
 from elf_web.web.visit import Visit
 from elf_words.language import _
 from elf_words.refusals import REFUSALS, explain

@@ -1,4 +1,4 @@
-"""The WebSocket between a page and its table. Parts of the page go down, and forms come up."""
+"""The WebSocket between a page and its table. Parts of the page go down, and taps come up."""
 
 import asyncio
 import time
@@ -9,6 +9,7 @@ from starlette.datastructures import QueryParams
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elf_process.buckets import Bucket
+from elf_web.drawing import table_path
 from elf_web.table.screen import Screen
 from elf_web.table.tab import Tab
 from elf_web.table.viewer import Viewer
@@ -32,35 +33,32 @@ async def link(socket: WebSocket) -> None:
         with suppress(WebSocketDisconnect):
             await socket.accept()
             path = await _serve(socket, visit)
-            await socket.send_json({"again": True} if path == "" else {"go": path})
+            await socket.send_json({"go": path})
             await socket.close()
     finally:
         site.sockets -= Counter(visit.asker)
 
 
-async def _serve(socket: WebSocket, visit: Visit) -> str | None:
-    """Gives where the page goes next. None is to load it anew."""
-    site, table = visit.site, socket.query_params.get("table", "")
-    place = visit.guest.place_at(table)
-    is_screen = "screen" in socket.query_params
+async def _serve(socket: WebSocket, visit: Visit) -> str:
+    """Gives where the page goes next. With nothing, it is loaded anew."""
+    site, query = visit.site, socket.query_params
+    table = query.get("table", "")
     if not visit.is_admitted:
-        return None
-    async with site.connect() as connection:
-        if is_screen:
-            if not site.joins.allows(*visit.asker):
-                raise WebSocketDisconnect
+        return ""
+    if "screen" in query:
+        if not site.joins.allows(*visit.asker):
+            raise WebSocketDisconnect
+        async with site.connect() as connection:
             return await _run(socket, Screen(site, connection, visit.link, table))
-        if not place:
-            return None
-        tab = Tab(site, connection, visit.link, visit.guest, place, visit.address)
-        tab.choices.sheet = socket.query_params.get("sheet", "")
-        return await _run(socket, tab)
+    if not (place := visit.guest.place_at(table)):
+        return table_path(table)
+    own = site.evenings.at(visit.guest, place, visit.address)
+    return await _run(socket, Tab(own, visit.link, query.get("sheet", "")))
 
 
 async def _run(socket: WebSocket, viewer: Viewer) -> str:
-    asked: asyncio.Queue[QueryParams] = asyncio.Queue(maxsize=50)
-    work = viewer.run(), _listen(socket, asked), _act(viewer, asked), _paint(socket, viewer)
-    tasks = list(map(asyncio.create_task, (*work, _beat(socket))))
+    work = viewer.run(), _listen(socket, viewer), _paint(socket, viewer), _beat(socket)
+    tasks = list(map(asyncio.create_task, work))
     try:
         done, _rest = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         return done.pop().result()
@@ -70,25 +68,20 @@ async def _run(socket: WebSocket, viewer: Viewer) -> str:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _listen(socket: WebSocket, asked: asyncio.Queue[QueryParams]) -> str:
+async def _listen(socket: WebSocket, viewer: Viewer) -> str:
     """It never waits for the game's server, or a slow answer would look like a dead link."""
     bucket = Bucket(60, 20)
-    with suppress(TimeoutError, asyncio.QueueFull):
+    with suppress(TimeoutError):
         while True:
             async with asyncio.timeout(SILENT_SECONDS):
                 message = await socket.receive()
             if message["type"] != "websocket.receive":
                 break
             if text := message.get("text"):
-                asked.put_nowait(QueryParams(text))
+                viewer.act(QueryParams(text))
             bucket.spend(now := time.monotonic())
             await asyncio.sleep(bucket.wait(now))
     raise WebSocketDisconnect
-
-
-async def _act(viewer: Viewer, asked: asyncio.Queue[QueryParams]) -> str:
-    while True:
-        await viewer.act(await asked.get())
 
 
 async def _paint(socket: WebSocket, viewer: Viewer) -> str:
@@ -97,7 +90,9 @@ async def _paint(socket: WebSocket, viewer: Viewer) -> str:
         if update := viewer.update():
             await socket.send_json(update)
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(viewer.seconds_to_next_update(), 3600)):
+            async with asyncio.timeout(
+                0.5 if viewer.evening and viewer.evening.has_clock else None
+            ):
                 await viewer.changed.wait()
 
 

@@ -9,14 +9,16 @@ from elf import v1 as pb
 from elf_rules.names import fold
 from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Refused
+from elf_session.place import Place
+from elf_session.tables import has_people, has_room
 from elf_web import seating
 from elf_web.drawing import table_path
-from elf_web.guests import KEPT_SECONDS, Place
+from elf_web.guests import KEPT_SECONDS
 from elf_web.web.guard import too_fast
 from elf_web.web.visit import LANGUAGE_COOKIE, Visit
 from elf_words.language import LANGUAGES, _
+from elf_words.names import bot_name
 from elf_words.refusals import REFUSALS, explain
-from elf_words.tables import has_people, has_room
 
 MOST_TABLES, MOST_GAMES = 30, 10
 
@@ -115,13 +117,12 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
             return too_fast(visit)
         name = fields.get("name", "").strip()
         place = Place(table, name or (_("player") if bots else ""), watch="watch" in fields)
+        for _bot in range(bots):
+            place.bots[bot_name([place.name, *place.bots])] = ""
         try:
-            async with site.connect() as connection:
-                await seating.sit(site, connection, guest, place)
+            await seating.sit(site, guest, place, visit.address)
         except Refused as refused:
             return await _invitation(visit, table, place.name, explain(refused), 409)
         guest.name = name or guest.name
-        for _bot in range(bots):
-            site.bots.add(guest, place, pb.View())
         site.guests.save(guest)
     return visit.redirect(table_path(place.table))

@@ -385,21 +385,29 @@ class ChangeSettingsRequest(_message.Message):
 
     TOKEN_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    ONLY_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """From JoinTable or Rematch."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings:
-        """All of them, not only those that change. A rematch takes the latest."""
+        """The house rules. A rematch takes the latest."""
+
+    @_builtins.property
+    def only(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the fields of `settings` to take; the table keeps the others, whoever changed them
+        meanwhile. Empty for all.
+        """
 
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         settings: _game_pb2.Settings | None = ...,
+        only: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["only", b"only", "settings", b"settings", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -8,8 +8,11 @@ from elf_server.tables.member import Member
 from elf_server.tables.table_state import TableState
 
 
-def check_change(table: TableState, member: Member, settings: pb.Settings) -> NewSettings | None:
+def check_change(
+    table: TableState, member: Member, request: pb.ChangeSettingsRequest
+) -> NewSettings | None:
     """The change that sets them, or None if the table has them already."""
+    settings = _merged(table.settings, request) if request.only else request.settings
     check_settings(settings)
     settings.DiscardUnknownFields()
     if settings == table.settings:
@@ -28,3 +31,13 @@ def check_change(table: TableState, member: Member, settings: pb.Settings) -> Ne
         message = f"{seated} are seated, and these settings allow {most}. Add seats or stones."
         raise Refusal(pb.REASON_TOO_MANY_SEATED, message, seated=seated, max=most)
     return NewSettings(member.id, settings.SerializeToString().hex())
+
+
+def _merged(old: pb.Settings, request: pb.ChangeSettingsRequest) -> pb.Settings:
+    if not (only := set(request.only)) <= set(pb.Settings.DESCRIPTOR.fields_by_name):
+        raise Refusal(pb.REASON_MALFORMED_REQUEST, "`only` must have names of fields of Settings.")
+    fields = {field.name: value for field, value in old.ListFields() if field.name not in only}
+    fields |= {
+        field.name: value for field, value in request.settings.ListFields() if field.name in only
+    }
+    return pb.Settings(**fields)

@@ -112,8 +112,8 @@ class Table:
         self.admission.check_seat()
         self._change(changes.Seated(member.id, ready))
 
-    def change_settings(self, member: Member, settings: pb.Settings) -> None:
-        if change := house_rules.check_change(self.state, member, settings):
+    def change_settings(self, member: Member, request: pb.ChangeSettingsRequest) -> None:
+        if change := house_rules.check_change(self.state, member, request):
             self._change_own(member, change)
 
     def set_ready(self, member: Member, ready: bool) -> None:

@@ -82,7 +82,7 @@ class GameService:
     def ChangeSettings(
         self, request: pb.ChangeSettingsRequest, table: Table, who: Member, peer: str
     ) -> Message:
-        table.change_settings(who, request.settings)
+        table.change_settings(who, request)
         return pb.ChangeSettingsResponse()
 
     def MakeOffer(

@@ -5,6 +5,7 @@ from elf_rules.settings import most_players
 from elf_words.language import N_
 
 STRATEGIES = {N_("easy"): "easy", N_("normal"): "steady", N_("hard"): "expert"}
+NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
 SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROPPED)
 
 
@@ -14,3 +15,7 @@ def has_room(table: pb.Table | pb.View) -> bool:
 
 def has_people(table: pb.Table | pb.View) -> bool:
     return not all(player.bot for player in table.players)
+
+
+def level_named(stored: str) -> str:
+    return next((level for level in STRATEGIES if level in stored.casefold()), "normal")

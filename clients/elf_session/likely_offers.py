@@ -15,9 +15,8 @@ STAY_OUT = pb.Term(stay_out=pb.StayOut())
 
 
 def takes_offers(view: pb.View) -> bool:
-    """Whether the viewer can deal now. A server too old for offers says that nobody hears them."""
-    seated = view.HasField("seat") and view.players[view.seat].hears_offers
-    return seated and view.HasField("turn") and not view.settings.no_offers
+    """Whether the viewer can make or answer one now."""
+    return view.HasField("seat") and view.HasField("turn") and not view.settings.no_offers
 
 
 def likely_offers(view: pb.View) -> list[pb.Offer]:

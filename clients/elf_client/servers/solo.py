@@ -8,11 +8,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from elf_client.errors import Failure
-from elf_client.network.hosting import start_failure, start_server
-from elf_client.storage.files import data_folder, why
+from elf_client.storage.folder import data_folder
 from elf_client.storage.seats import RESUMABLE_SECONDS, has_seat_at
 from elf_process.server import ChildServer
+from elf_session.errors import Failure
+from elf_session.files import why
+from elf_session.hosting import start_failure, start_server
 
 AWAY_SECONDS = 10**6  # Nobody is kept waiting in a solo game.
 

@@ -1,7 +1,7 @@
 import pytest
 
 from elf import v1 as pb
-from elf_words.past_games import Placing, placing_line, placing_of, wins_by_level
+from elf_session.past_games import Placing, placing_line, placing_of, wins_by_level
 
 
 def game(errors, people=("ann",)):

@@ -1,4 +1,4 @@
-"""Where the files are, and how they are read and written."""
+"""The small files that a client keeps. Each has a format version, and only its owner reads it."""
 
 import errno
 import json
@@ -11,11 +11,6 @@ from elf_words.language import _
 
 FORMAT_VERSION = 1
 LONGEST_VALUE = 8000
-
-
-def data_folder() -> Path:
-    """Raises OSError for an account without a home folder."""
-    return files.data_folder("client")
 
 
 def write_private(path: Path, text: str) -> None:

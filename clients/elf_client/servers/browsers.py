@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import psutil
 
-from elf_client.errors import Failure
-from elf_client.network.hosting import HostedServer, is_running, start_server
-from elf_client.storage.files import data_folder, read_fields, write_fields
+from elf_client.storage.folder import data_folder
 from elf_process.web import WEB_PORT, WebProcess
+from elf_session.errors import Failure
+from elf_session.files import read_fields, write_fields
+from elf_session.hosting import HostedServer, is_running, start_server, stop_process
 from elf_words.language import _
 
 CHECK_SECONDS = 1
@@ -42,10 +43,7 @@ class HostedWeb:
 
     def stop(self) -> None:
         if is_running(self._pid, self._started):
-            with suppress(psutil.Error):
-                process = psutil.Process(self._pid)
-                process.terminate()
-                process.wait(5)
+            stop_process(self._pid)
 
     def _find(self) -> bool:
         with suppress(OSError, KeyError, TypeError, ValueError):
@@ -58,7 +56,7 @@ class HostedWeb:
     async def _start(self, port: int, *fallbacks: int) -> None:
         server = self._server
         owners = [f"--while-running={pid}" for pid in (os.getpid(), server.pid) if pid]
-        log, host = self._note.with_suffix(".log"), f"--host={server.process.address}"
+        log, host = self._note.with_suffix(".log"), f"--host={server.address}"
         web = WebProcess(log, host, *owners, port=port, password=server.password)
         try:
             await start_server(web)

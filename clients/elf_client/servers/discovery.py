@@ -8,7 +8,7 @@ import ifaddr
 from zeroconf import IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
-from elf_client.network.server import Found
+from elf_client.servers.server import Found
 
 SERVICE_TYPE = "_elf-steine._tcp.local."
 RESOLVE_MILLISECONDS = 3000

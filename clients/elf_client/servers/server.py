@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from elf_client.errors import Mistake
+from elf_session.errors import Mistake
 from elf_words.language import _
 
 DEFAULT_PORT = 50051  # As in elf_sdk, which the first page must not wait for.

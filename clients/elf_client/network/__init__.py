@@ -1,1 +1,0 @@
-"""Finding and starting servers and bots. Nothing here draws or asks."""

@@ -1,0 +1,1 @@
+"""Where servers are: by address, on the LAN, or started here."""

@@ -1,0 +1,155 @@
+"""The bots that a person has added. They play in this process, each on a connection of its own."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from elf import v1 as pb
+from elf_bots.catalog import load_strategy
+from elf_bots.fault import StrategyFault
+from elf_bots.seated import play_seat
+from elf_bots.strategy import new_strategy
+from elf_rules.settings import most_players
+from elf_sdk import Connection, Refused, Unreachable
+from elf_session.errors import Mistake
+from elf_session.place import Keeper, Place
+from elf_session.tables import STRATEGIES
+from elf_words.language import _
+from elf_words.names import bot_name, names_of
+
+
+class Bots:
+    """`place.bots` is what the person wants, and `seat` brings that about.
+
+    Their tokens are kept with the place, so that they come back with the person.
+    """
+
+    def __init__(
+        self,
+        place: Place,
+        keeper: Keeper,
+        connect: Callable[[], Connection],
+        announce: Callable[[str], None],
+    ) -> None:
+        self.running: dict[str, asyncio.Task[None]] = {}  # By token.
+        self._place, self._keeper, self._connect, self._announce = place, keeper, connect, announce
+        self._changing = asyncio.Lock()
+
+    def next_name(self, view: pb.View) -> str:
+        return bot_name([*names_of(view), *view.spectators, *self._place.bots, self._place.name])
+
+    def add(self, name: str, view: pb.View) -> None:
+        place = self._place
+        if name not in place.bots:
+            if len({*names_of(view), *place.bots, place.name}) >= most_players(view.settings):
+                raise Mistake(_("Every seat at this table is taken."))
+            place.bots[name] = ""
+            self._keeper.save()
+
+    def lacking(self, view: pb.View) -> list[str]:
+        """Those who could play at that table, and do not."""
+        if not (self._place.token and view.HasField("seat")) or view.HasField("result"):
+            return []
+        return [
+            name
+            for name, token in self._place.bots.items()
+            if token not in self.running
+            and (view.phase == pb.PHASE_WAITING or (token and name in names_of(view)))
+        ]
+
+    async def seat(self, view: pb.View) -> None:
+        """Takes up the bots that have a seat in that view, and seats the others."""
+        async with self._changing:
+            bots = self._place.bots
+            for name in filter(bots.__contains__, self.lacking(view)):
+                if not (bots[name] and name in names_of(view)):
+                    name, token = await self._join(name, view)
+                    if name not in bots:  # It was removed meanwhile.
+                        await self._free(token)
+                        continue
+                    bots[name] = token
+                    self._keeper.save()
+                self.running[bots[name]] = asyncio.create_task(self._play(name, bots[name]))
+
+    def remove(self, name: str) -> Callable[[], Awaitable[None]]:
+        """It is no longer wanted. Gives the call that frees its seat."""
+        token = self._place.bots.pop(name, "")
+        self._keeper.save()
+        return partial(self._free, token)
+
+    async def unseat(self) -> None:
+        """They are still wanted, and `seat` finds them new seats."""
+        async with self._changing:
+            for name, token in list(self._place.bots.items()):
+                await self._free(token)
+                self._place.bots[name] = ""
+                self._keeper.save()
+
+    async def pause(self) -> None:
+        """They keep their seats, and `seat` takes them up again."""
+        async with self._changing:
+            for token in list(self.running):
+                await self._stop(token)
+
+    async def rest(self) -> None:
+        """While their person is away they leave a waiting table, and play on only with people."""
+        async with self._connect() as connection:
+            tables = await connection.list_tables()
+        for table in tables:
+            if table.name == self._place.table and table.phase == pb.PHASE_WAITING:
+                await self.unseat()
+            elif table.name == self._place.table and sum(not p.bot for p in table.players) == 1:
+                await self.pause()
+
+    async def _join(self, name: str, view: pb.View) -> tuple[str, str]:
+        """Gives its name and its token. One that gets no seat is no longer wanted."""
+        place, taken = self._place, [*names_of(view), *view.spectators, *self._place.bots]
+        try:
+            self._keeper.check_room_for_bot()
+            async with self._connect() as connection:
+                if token := place.bots[name]:  # The view may be older than its seat.
+                    with suppress(Refused):
+                        await connection.seat(token).set_ready()
+                        return name, token
+                while True:
+                    try:
+                        seat = await connection.join(name, place.table, ready=True, bot=True)
+                        return name, seat.token
+                    except Refused as refused:
+                        if refused.reason != pb.REASON_NAME_TAKEN:
+                            raise
+                    place.bots.pop(name, None)
+                    taken.append(name := bot_name(taken))
+                    place.bots[name] = ""
+        except (Mistake, Refused):
+            place.bots.pop(name, None)
+            self._keeper.save()
+            raise
+
+    async def _play(self, name: str, token: str) -> None:
+        try:
+            kind = await asyncio.to_thread(load_strategy, STRATEGIES[self._place.level])
+            async with self._connect() as connection:
+                seat = connection.seat(token)
+                try:
+                    await play_seat(seat, new_strategy(kind))
+                except StrategyFault:
+                    self._place.bots.pop(name, None)
+                    self._announce(_("{name} could not play, and is gone.").format(name=name))
+                await seat.leave()  # The rematch must not wait for it.
+        except (Refused, Unreachable):
+            pass  # Its seat is gone.
+        finally:
+            self.running.pop(token, None)
+
+    async def _free(self, token: str) -> None:
+        if token:
+            await self._stop(token)
+            async with self._connect() as connection:
+                await connection.seat(token).leave()
+
+    async def _stop(self, token: str) -> None:
+        if task := self.running.pop(token, None):
+            task.cancel()
+            await asyncio.wait([task])

@@ -1,0 +1,49 @@
+"""What it takes to come back to a table. Each client stores that in its own way."""
+
+from dataclasses import dataclass, field
+
+from elf import v1 as pb
+from elf_sdk import Connection, Refused, Seat
+from elf_session.past_games import Placing
+from elf_session.tables import NO_SEAT
+
+
+@dataclass
+class Place:
+    """A person's seat, or their place as a spectator."""
+
+    table: str
+    name: str
+    token: str = field(default="", repr=False)  # Empty once it is given up.
+    watch: bool = False  # They want no seat.
+    settings: str = ""  # The table's, as hex, to make it again if it was closed in the meantime.
+    bots: dict[str, str] = field(default_factory=dict, repr=False)  # Each one's token, by name.
+    level: str = "normal"
+
+    async def join(self, connection: Connection) -> Seat:
+        """Takes a seat, or else a place to watch from. It makes the table if need be."""
+        create = None if self.watch else pb.Settings.FromString(bytes.fromhex(self.settings))
+        try:
+            return await connection.join(self.name, self.table, spectator=self.watch, create=create)
+        except Refused as refused:
+            if refused.reason not in NO_SEAT:
+                raise
+            return await connection.join(self.name, self.table, spectator=True)
+
+    def move_to(self, seat: Seat) -> None:
+        """The bots have yet to follow."""
+        self.table, self.token = seat.table, seat.token
+        self.bots = dict.fromkeys(self.bots, "")
+
+
+class Keeper:
+    """What a client does for an evening. This one keeps nothing."""
+
+    def save(self) -> None:
+        """The place has changed."""
+
+    async def keep_game(self, record: pb.GameRecord, placing: Placing | None) -> None:
+        """A spectator has no placing."""
+
+    def check_room_for_bot(self) -> None:
+        """Raises `Mistake` if no more may play."""
