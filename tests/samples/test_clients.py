@@ -13,10 +13,10 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
-from elf_client.network.browsers import HostedWeb
-from elf_client.network.hosting import HostedServer, hosted_port
 from websockets.asyncio.client import connect
 
+from elf_client.servers.browsers import HostedWeb
+from elf_client.servers.hosted import hosted_port, hosted_server
 from elf_client.storage import preferences
 from elf_client.storage.placings import saved_placings
 from elf_client.storage.records import saved_records
@@ -85,7 +85,7 @@ async def test_a_host_who_comes_back_finds_what_was_left_running(monkeypatch):
         (folder / name).write_text(json.dumps(fields | process), "utf-8")
     assert hosted_port(HOST) == 50051
     assert claim_seat(HOST, "Jörg").fields["hosted"]
-    server = HostedServer(50051, "", "Jörg")
+    server = hosted_server(50051, "", "Jörg")
     assert "elf-client --host 127.0.0.1" in await server.start()
     assert "http://127.0.0.1:8011/" in await HostedWeb(server).start()
     server.let_go()
