@@ -180,12 +180,13 @@ class Evening:
 
     async def _at_result(self, stream: Stream) -> None:
         if self.ending is None:  # By the outbox, it gets done even if the person goes at once.
-            await asyncio.shield(self.outbox.send("", partial(self._keep_game, stream)))
-        if stream is not self.stream:
-            return
-        if self.ending is None:
-            return await (self._sit_again() if self._manner.sits_again else self.leave())
-        if self._manner.lingers:
+            keeping = self.outbox.send("", partial(self._keep_game, stream))
+            keeping.add_done_callback(self._report)
+            if stream.sitting.came_at_result:
+                await asyncio.wait([keeping])
+                if stream is self.stream and self.ending is None:
+                    return await (self._sit_again() if self._manner.sits_again else self.leave())
+        if self._manner.lingers and stream is self.stream:
             await self._look_on(stream)
         await self._moved.wait()
 

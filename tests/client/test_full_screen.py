@@ -160,7 +160,7 @@ async def test_who_arrives_during_a_game_watches_it_and_joins_the_next(server):
             await ann.answer(r"\[Watch table-1, and join the next game\]")
             await ann.see("watching(.|\n)*Waiting for the prediction of bob")
             others[0].playing.set()
-            await ann.see(RESULT, pressing=" ")
+            await ann.see("A seat in the next game is kept", pressing=" ")
             for friend in others:
                 await friend.seat.rematch(ready=True)
             ann.press("r")

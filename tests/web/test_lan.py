@@ -13,12 +13,12 @@ pytestmark = pytest.mark.slow
 
 
 def code_on(screen):
-    """The rows of dark and light that the terminal shows on white."""
+    """The rows of dark and light that the terminal shows on black."""
     rows = []
     for y in range(screen.emulator.lines):
         cells = [c.data for _x, c in sorted(screen.emulator.buffer[y].items()) if c.bg != "default"]
         if len(cells) > 20:
-            rows += [[cell in dark for cell in cells] for dark in ("▀█", "▄█")]
+            rows += [[cell not in light for cell in cells] for light in ("▀█", "▄█")]
     return rows
 
 
