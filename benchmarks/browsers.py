@@ -15,8 +15,8 @@ import uvloop
 
 from benchmarks.figures import Length, judge, show
 from benchmarks.processes import Measured
-from tests.web.guest import Guest
-from tests.web.rig import running_site
+from drivers.guest import Guest
+from drivers.rig import running_site
 
 TABLES, SEATS, MOVES = 50, 4, 30  # The shortest game has 32 moves.
 

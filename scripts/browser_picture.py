@@ -10,11 +10,11 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
+from drivers.browser import launch
+from drivers.friends import default
+from drivers.rig import Rig, running_site
 from elf import v1 as pb
 from elf_sdk import Connection
-from tests.web.browser import launch
-from tests.web.friends import default
-from tests.web.rig import Rig, running_site
 
 PICTURE = Path(__file__).parent.parent / "docs" / "browser.png"
 ROUND = 6

@@ -13,9 +13,9 @@ from subprocess import DEVNULL
 
 import pyte
 
+from drivers.screens import ENTER, LEFT, in_terminal
 from elf_process.server import ChildServer
 from elf_sdk import Connection
-from tests.client.screens import ENTER, LEFT, in_terminal
 
 PICTURE = Path(__file__).parent.parent / "docs" / "game.svg"
 SEED = "--seed=3"

@@ -103,7 +103,7 @@ def test_the_pages_are_written_though_nobody_reads_the_report(tmp_path):
 
 @pytest.mark.slow
 async def test_a_game_is_stepped_through_in_a_browser_with_no_server(site):
-    from tests.web.browser import launch  # The quick tests do without Playwright.
+    from drivers.browser import launch  # The quick tests do without Playwright.
 
     folder, _ = site
     moves = len(parse_record((folder / "games/game-000001.json").read_bytes()).moves)

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 import trustme
 
+from drivers.screens import CTRL_C, ENTER, client
 from elf import v1 as pb
 from elf_client.storage.folder import data_folder
 from elf_client.storage.records import saved_records
@@ -15,7 +16,6 @@ from elf_sdk import link
 from elf_session.errors import Failure
 from elf_session.evening import Evening
 from tests.client.games import friends
-from tests.client.screens import CTRL_C, ENTER, client
 from tests.client.test_full_screen import RESULT, joining, start_and_predict
 from tests.games.proxy import Proxy
 

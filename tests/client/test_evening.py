@@ -2,11 +2,11 @@
 
 import pytest
 
+from drivers.screens import CTRL_C, DOWN, ENTER, ESC, RIGHT, UP, client
 from elf import v1 as pb
 from elf_process.server import ChildServer
 from elf_sdk import Connection
 from tests.client.games import friends
-from tests.client.screens import CTRL_C, DOWN, ENTER, ESC, RIGHT, UP, client
 from tests.client.test_full_screen import RESULT, joining, start_and_predict
 
 

@@ -2,12 +2,12 @@
 
 import re
 
+from drivers.screens import DOWN, ENTER, ESC, PAGE_UP, RIGHT, TAB, client
 from elf import v1 as pb
 from elf_client.storage.records import saved_records
 from elf_sdk import Connection
 from elf_session import pace, sitting
 from tests.client.games import friends
-from tests.client.screens import DOWN, ENTER, ESC, PAGE_UP, RIGHT, TAB, client
 
 RESULT = "── Result"
 

@@ -5,7 +5,7 @@ import re
 import psutil
 import pytest
 
-from tests.client.screens import DOWN, ENTER, ESC, in_terminal
+from drivers.screens import DOWN, ENTER, ESC, in_terminal
 from tests.client.test_full_screen import RESULT
 from tests.client.test_real_terminal import alive
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import elf_bots.review.reviewer
+from drivers.screens import DOWN, ENTER, ESC, TAB, client
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Verdict
 from elf_client.pages.finished_game import show_finished_game
@@ -18,7 +19,6 @@ from elf_session.past_games import Placing
 from elf_session.review import verdict_words
 from elf_words.review import Reason, Why
 from tests.client.games import finished_record, friends, invented_review
-from tests.client.screens import DOWN, ENTER, ESC, TAB, client
 from tests.client.test_full_screen import RESULT, joining
 from tests.rules.positions import AGAINST, FOR, PASS
 from tests.words.test_offers import ANN, FOX, OWL, foxs_duel, stone

@@ -4,10 +4,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from drivers.screens import ENTER, ESC, RIGHT, client, in_terminal
 from elf import v1 as pb
 from elf_session.likely_offers import BACK, STAY_OUT
 from tests.client.games import friends
-from tests.client.screens import ENTER, ESC, RIGHT, client, in_terminal
 from tests.client.tables import stub_page
 from tests.client.test_full_screen import joining
 from tests.client.test_plain import at

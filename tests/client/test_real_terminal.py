@@ -6,12 +6,12 @@ import sys
 import psutil
 import pytest
 
+from drivers.screens import ENTER, LEFT, in_terminal
 from elf import v1 as pb
 from elf_client.storage.folder import data_folder
 from elf_client.storage.records import saved_records
 from elf_process.server import ChildServer
 from tests.client.games import friends
-from tests.client.screens import ENTER, LEFT, in_terminal
 from tests.client.test_full_screen import RESULT, start_and_predict
 from tests.client.test_plain import at
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from drivers.screens import DOWN, END, LEFT, RIGHT, client
 from elf import v1 as pb
 from elf_client.cli import main
 from elf_client.pages.finished_game import show_finished_game
@@ -13,7 +14,6 @@ from elf_client.storage.records import save_record
 from elf_rules import dump_record
 from elf_words.timeline import Timeline
 from tests.client.games import finished_record, longest_record, random_game
-from tests.client.screens import DOWN, END, LEFT, RIGHT, client
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
+from drivers.screens import DOWN, ENTER, client
 from elf import v1 as pb
 from elf_client.pages.tutorial import SCRIPT, SEED, YOU, perform
 from elf_rules import Game
 from elf_rules.outlook import own_error
-from tests.client.screens import DOWN, ENTER, client
 
 
 def test_the_script_is_a_legal_game_whose_lessons_are_true():

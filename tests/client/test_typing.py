@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 import pytest
 from grpc import StatusCode
 
+from drivers.screens import ENTER, LEFT, client
 from elf import v1 as pb
 from elf_client.pages.menu import ask
 from elf_client.ui import stray_text
 from elf_sdk import Refused
 from tests.client.games import asked, game_where
-from tests.client.screens import ENTER, LEFT, client
 from tests.client.tables import stub_page
 from tests.session.stubs import StubSeat
 

@@ -2,8 +2,8 @@ import secrets
 
 import pytest
 
+from drivers.rig import Rig, running_site
 from elf_sdk import Connection
-from tests.web.rig import Rig, running_site
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +34,7 @@ async def rig(site):
 
 @pytest.fixture
 async def chromium():
-    from tests.web.browser import launch  # The quick tests do without Playwright.
+    from drivers.browser import launch  # The quick tests do without Playwright.
 
     async with launch() as browser:
         yield browser

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from drivers.friends import default
 from elf import v1 as pb
 from elf_session.errors import Failure
 from elf_web.guests import Guests
-from tests.web.friends import default
 
 
 async def test_a_seat_is_connected_only_while_a_tab_is_and_tabs_share_it(rig):

@@ -8,8 +8,8 @@ import psutil
 import pytest
 import trustme
 
+from drivers.guest import Guest
 from elf_process.web import WebProcess
-from tests.web.guest import Guest
 
 LOOPBACK = "--bind=127.0.0.1"
 

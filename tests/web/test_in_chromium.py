@@ -3,11 +3,11 @@ import re
 
 import pytest
 
+from drivers.friends import default
+from drivers.screens import ENTER, in_terminal
 from elf import v1 as pb
-from tests.client.screens import ENTER, in_terminal
 from tests.client.test_full_screen import RESULT
 from tests.games.proxy import Proxy
-from tests.web.friends import default
 from tests.web.test_table import BACK_FOR_STONE
 
 pytestmark = pytest.mark.slow

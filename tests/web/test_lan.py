@@ -6,7 +6,7 @@ import psutil
 import pytest
 import segno
 
-from tests.client.screens import ENTER, in_terminal
+from drivers.screens import ENTER, in_terminal
 from tests.client.test_real_terminal import alive
 
 pytestmark = pytest.mark.slow
@@ -23,7 +23,7 @@ def code_on(screen):
 
 
 async def test_a_phone_joins_the_terminals_host_and_outlasts_its_wifi_and_a_crash(lan, tmp_path):
-    from tests.web.browser import CHROMIUM, launch
+    from drivers.browser import CHROMIUM, launch
 
     here, there = lan
     chromium_there = tmp_path / "chromium"

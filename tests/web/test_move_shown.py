@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import pytest
 
+from drivers.friends import default, fight
 from elf import v1 as pb
 from elf_sdk import Refused
 from tests.games.proxy import Proxy
-from tests.web.friends import default, fight
 from tests.web.test_in_chromium import start
 
 pytestmark = pytest.mark.slow

@@ -3,7 +3,7 @@ import re
 import pytest
 from websockets import InvalidStatus
 
-from tests.web.guest import text_of
+from drivers.guest import text_of
 
 HOSTILE = "<i x='\">&amp;"
 

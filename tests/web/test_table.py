@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from drivers.friends import default, fight
+from drivers.guest import text_of
 from elf import v1 as pb
 from elf_rules import parse_record, verify_record
-from tests.web.friends import default, fight
-from tests.web.guest import text_of
 from tests.web.test_pages import HOSTILE
 
 BACK_FOR_STONE = pb.Offer(

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
+from drivers.friends import Friend
+from drivers.guest import Guest
 from elf import v1 as pb
 from elf_process.server import ChildServer
 from elf_process.web import ChildWeb
-from tests.web.friends import Friend
-from tests.web.guest import Guest
 
 
 class Site(NamedTuple):

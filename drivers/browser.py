@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright, expect
 
 CHROMIUM = "/usr/bin/chromium"
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 720}}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}

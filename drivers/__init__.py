@@ -1,0 +1,1 @@
+"""They work the clients as a person would, for the tests, the benchmarks and the pictures."""
