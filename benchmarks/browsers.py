@@ -19,6 +19,7 @@ from drivers.guest import Guest
 from drivers.rig import running_site
 
 TABLES, SEATS, MOVES = 50, 4, 30  # The shortest game has 32 moves.
+SELECTED = r'<input(?=[^>]*(?: checked|type="number"))[^>]* name="([^"]*)" value="([^"]*)"'
 
 
 def browsers(length: Length) -> None:
@@ -89,7 +90,8 @@ async def _play(tabs: list[Any], chance: random.Random) -> list[float]:
         await asyncio.sleep(start + number - 0.5 - time.monotonic())
         while not (mover := next((tab for tab in tabs if tab.prompt), None)):
             await asyncio.sleep(0.01)
-        await mover.send("select", **mover.fields())
+        if control := re.search(SELECTED, mover.parts["dock"]):
+            await mover.send("select", name=control[1], value=control[2])
         await asyncio.sleep(start + number - time.monotonic())
         others = [delay(t, len(t.messages), time.monotonic()) for t in tabs if t is not mover]
         _answer, *times = await asyncio.gather(mover.move(), *others)
