@@ -10,8 +10,9 @@ from elf_bots.catalog import load_strategy
 from elf_bots.fault import StrategyFault
 from elf_bots.seated import play_seat
 from elf_bots.strategy import new_strategy
+from elf_rules.names import fold
 from elf_rules.settings import most_players
-from elf_sdk import Connection, Refused, Unreachable
+from elf_sdk import Connection, Refused, Seat, Unreachable
 from elf_session.errors import Mistake
 from elf_session.place import Keeper, Place
 from elf_session.tables import STRATEGIES
@@ -22,7 +23,8 @@ from elf_words.names import bot_name, names_of
 class Bots:
     """`place.bots` is what the person wants, and `seat` brings that about.
 
-    Their tokens are kept with the place, so that they come back with the person.
+    Their tokens are kept with the place, so that they come back with the person. They go to the
+    rematch by themselves.
     """
 
     def __init__(
@@ -32,17 +34,21 @@ class Bots:
         connect: Callable[[], Connection],
         announce: Callable[[str], None],
     ) -> None:
-        self.running: dict[str, asyncio.Task[None]] = {}  # By token.
+        self.running: dict[str, asyncio.Task[None]] = {}  # By name.
         self._place, self._keeper, self._connect, self._announce = place, keeper, connect, announce
         self._changing = asyncio.Lock()
 
     def next_name(self, view: pb.View) -> str:
-        return bot_name([*names_of(view), *view.spectators, *self._place.bots, self._place.name])
+        return bot_name(
+            [*names_of(view), *view.spectators, *view.awaited, *self._place.bots, self._place.name]
+        )
 
     def add(self, name: str, view: pb.View) -> None:
         place = self._place
         if name not in place.bots:
-            if len({*names_of(view), *place.bots, place.name}) >= most_players(view.settings):
+            if len({*names_of(view), *view.awaited, *place.bots, place.name}) >= most_players(
+                view.settings
+            ):
                 raise Mistake(_("Every seat at this table is taken."))
             place.bots[name] = ""
             self._keeper.save()
@@ -54,7 +60,7 @@ class Bots:
         return [
             name
             for name, token in self._place.bots.items()
-            if token not in self.running
+            if name not in self.running
             and (view.phase == pb.PHASE_WAITING or (token and name in names_of(view)))
         ]
 
@@ -66,31 +72,33 @@ class Bots:
                 if not (bots[name] and name in names_of(view)):
                     name, token = await self._join(name, view)
                     if name not in bots:  # It was removed meanwhile.
-                        await self._free(token)
+                        await self._free(name, token)
                         continue
                     bots[name] = token
                     self._keeper.save()
-                self.running[bots[name]] = asyncio.create_task(self._play(name, bots[name]))
+                self.take_up(name)
+
+    def take_up(self, name: str) -> None:
+        """It plays the seat whose token the place has."""
+        self.running[name] = asyncio.create_task(self._play(name))
 
     def remove(self, name: str) -> Callable[[], Awaitable[None]]:
         """It is no longer wanted. Gives the call that frees its seat."""
         token = self._place.bots.pop(name, "")
         self._keeper.save()
-        return partial(self._free, token)
+        return partial(self._free, name, token)
 
     async def unseat(self) -> None:
         """They are still wanted, and `seat` finds them new seats."""
         async with self._changing:
             for name, token in list(self._place.bots.items()):
-                await self._free(token)
+                await self._free(name, token)
                 self._place.bots[name] = ""
                 self._keeper.save()
 
     async def pause(self) -> None:
         """They keep their seats, and `seat` takes them up again."""
-        async with self._changing:
-            for token in list(self.running):
-                await self._stop(token)
+        await asyncio.gather(*map(self._stop, list(self.running)))
 
     async def rest(self) -> None:
         """While their person is away they leave a waiting table, and play on only with people."""
@@ -127,29 +135,50 @@ class Bots:
             self._keeper.save()
             raise
 
-    async def _play(self, name: str, token: str) -> None:
+    async def _play(self, name: str) -> None:
+        bots = self._place.bots
         try:
             kind = await asyncio.to_thread(load_strategy, STRATEGIES[self._place.level])
             async with self._connect() as connection:
-                seat = connection.seat(token)
-                try:
-                    await play_seat(seat, new_strategy(kind))
-                except StrategyFault:
-                    self._place.bots.pop(name, None)
-                    self._announce(_("{name} could not play, and is gone.").format(name=name))
-                await seat.leave()  # The rematch must not wait for it.
-        except (Refused, Unreachable):
-            pass  # Its seat is gone.
+                while bots.get(name):
+                    seat = connection.seat(bots[name])
+                    try:
+                        await self._go_on(name, seat, await play_seat(seat, new_strategy(kind)))
+                    except StrategyFault:
+                        bots.pop(name, None)
+                        self._announce(_("{name} could not play, and is gone.").format(name=name))
+                        await seat.leave()
+        except Refused as refused:
+            if refused.reason == pb.REASON_REMOVED:
+                bots.pop(name, None)
+                self._keeper.save()
+        except Unreachable:
+            pass  # `seat` tries again.
         finally:
-            self.running.pop(token, None)
+            if self.running.get(name) is asyncio.current_task():
+                del self.running[name]
 
-    async def _free(self, token: str) -> None:
+    async def _go_on(self, name: str, seat: Seat, result: pb.View) -> None:
+        """To the rematch, if that awaits their person. Otherwise it must not wait for them."""
+        place, token = self._place, ""
+        async with self._changing:
+            if place.token and any(
+                fold(p.name) == fold(place.name) and not p.stand_in for p in result.players
+            ):
+                with suppress(Refused):
+                    token = (await seat.rematch(ready=True)).token
+            if not token:
+                await seat.leave()
+            place.bots[name] = token
+            self._keeper.save()
+
+    async def _free(self, name: str, token: str) -> None:
         if token:
-            await self._stop(token)
+            await self._stop(name)
             async with self._connect() as connection:
                 await connection.seat(token).leave()
 
-    async def _stop(self, token: str) -> None:
-        if task := self.running.pop(token, None):
+    async def _stop(self, name: str) -> None:
+        if task := self.running.pop(name, None):
             task.cancel()
             await asyncio.wait([task])

@@ -32,16 +32,22 @@ async def fetch_ending(connection: Connection, view: pb.View, events: Sequence[p
     return Ending(record, SHUFFLE_CHECKED if fits else SHUFFLE_WRONG)
 
 
-def shuffle_fits(record: pb.GameRecord, view: pb.View, events: Iterable[pb.Event]) -> bool:
+def shuffle_fits(record: pb.GameRecord, view: pb.View, events: Sequence[pb.Event]) -> bool:
     """Whether the seed promised at the start gives the very cards that were seen."""
+    was_shared = any(e.decided.carried and e.decided.motion == pb.MOTION_ADMIT for e in events)
     with suppress(RecordError):
         [game] = deque(replay(record), maxlen=1)
-        is_same = _cards_seen(game.events(own_seat(view))) == _cards_seen(events)
+        true, seen = _cards_seen(game.events(own_seat(view))), _cards_seen(events)
+        # While another had the seat, its cards were dealt to that other.
+        is_same = len(true) == len(seen) and all(
+            a == b or (was_shared and a[:2] == b[:2] and 2 in (len(a), len(b)))
+            for a, b in zip(true, seen, strict=True)
+        )
         return is_same and record.result == view.result
     return False
 
 
-def _cards_seen(events: Iterable[pb.Event]) -> list[object]:
+def _cards_seen(events: Iterable[pb.Event]) -> list[tuple[object, ...]]:
     """The commitment, and every card that was dealt to the viewer or played."""
     return [
         (event.started.commitment, *map(_face, [event.played.card, *event.dealt.cards]))

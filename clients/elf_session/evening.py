@@ -4,6 +4,7 @@ It is where to begin reading. `intents.py` has what the person can do.
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +24,7 @@ from elf_session.place import Keeper, Place
 from elf_session.selection import PASS
 from elf_session.sitting import Sitting
 from elf_session.stream import Stream
-from elf_session.tables import NO_SEAT, SEAT_GONE
+from elf_session.tables import SEAT_GONE
 from elf_words import status
 from elf_words.language import _
 from elf_words.refusals import explain
@@ -32,12 +33,14 @@ from elf_words.review import move_words
 from elf_words.text import Span, fill, plain
 
 STALE_SECONDS = 3600  # Whoever comes so long after the result wants a new game.
+RESULT_SECONDS = 5  # A watcher sees it for so long, even if the next game has begun.
 RETRY_SECONDS = FLUSH_SECONDS = 1
 
 
 class Manner(NamedTuple):
     paced: bool = True  # See `Sitting`.
     lingers: bool = True  # A person stays at the result, to talk and look on. A script does not.
+    most_behind: float = math.inf  # The seconds by which what is shown may lag.
     sits_again: bool = True  # It takes a new seat if the one that it came for is gone or stale.
 
 
@@ -60,7 +63,9 @@ class Evening:
         self._next: Stream | None = None  # At the result: a place at the next game's table.
         self._moved = asyncio.Event()  # `stream` is another.
         self._following = asyncio.Lock()
-        self._is_rewound = self._is_leaving = False
+        self._going: asyncio.TimerHandle | None = None
+        self._asked: set[tuple[pb.Motion.ValueType, str]] = set()
+        self._is_rewound = self._is_leaving = self._is_warned = False
         self.stream = self._open(self._connection.seat(place.token, place.table))
 
     # What is to be shown
@@ -89,13 +94,22 @@ class Evening:
     @property
     def has_clock(self) -> bool:
         """Whether what is shown changes by the second."""
-        views = filter(None, (self.sitting.view, self.next_table))
-        return any(each.HasField("time_left") for v in views for each in (v, v.prompt, *v.players))
+        views = filter(None, (self.sitting.view, self.sitting.latest, self.next_table))
+        parts = (each for v in views for each in (v, v.prompt, *v.players))
+        is_late = bool(self.outbox.on_its_way(0) or self._connection.trouble)
+        return is_late or any(each.HasField("time_left") for each in parts)
 
     @property
     def is_ready(self) -> bool:
         me = self.sitting.me
         return bool(me and me.ready) if self.wants_ready is None else self.wants_ready
+
+    @property
+    def warning(self) -> str:
+        """What the person must see, whatever else they look at."""
+        if trouble := self._connection.trouble:
+            return explain(trouble)
+        return (self._next or self.stream).sitting.warning
 
     @property
     def rematch_status(self) -> str:
@@ -112,7 +126,7 @@ class Evening:
     def announce(self, text: str) -> None:
         """Something that must not be missed: it rings, and stays in the log."""
         entry = self.log.add([Span(text, "warning")], is_talk=True)
-        self._listener(News([entry], rings=True, alert=text))
+        self._listener(News([entry], ring="notice", alert=text))
 
     def retell(self) -> None:
         """The person reads another language now."""
@@ -145,6 +159,7 @@ class Evening:
 
     async def close(self) -> None:
         """The seats stay taken, the bots' too."""
+        self._next = None
         await self.outbox.close()
         await self.bots.pause()
         self.sitting.close()
@@ -165,15 +180,19 @@ class Evening:
     async def _recover(self, stream: Stream, refused: Refused) -> None:
         if self._is_leaving:
             return
+        sitting = stream.sitting
+        waited_in_vain = refused.reason == pb.REASON_TABLE_DROPPED and not sitting.me
+        if refused.reason == pb.REASON_REMOVED:
+            raise refused
         if refused.reason not in SEAT_GONE:
             self._go_to(self._open(self._connection.seat(self.place.token, self.place.table)))
             self.log.clear()
             self.announce(explain(refused))
             await asyncio.sleep(RETRY_SECONDS)
-        elif stream.linked or not (self._manner.sits_again or stream.sitting.events):
-            raise refused  # Who is hurried out of a seat must not just sit down again.
-        else:
+        elif waited_in_vain or (not stream.linked and (self._manner.sits_again or sitting.events)):
             await self._sit_again()
+        else:
+            raise refused  # Who is hurried out of a seat must not just sit down again.
 
     async def _sit_again(self) -> None:
         self._go_to(self._open(await self.place.join(self._connection)))
@@ -206,7 +225,7 @@ class Evening:
             self.redraw()
 
     async def _look_on(self, stream: Stream) -> None:
-        """The rematch waits only for those who played, so a latecomer takes a seat at once."""
+        """A latecomer has asked for a seat, and so takes one at once."""
         only_looks = self.place.watch or stream.sitting.me is not None
         is_kept = self._next is not None  # From before a break, and so perhaps no longer there.
         try:
@@ -226,12 +245,10 @@ class Evening:
                 await self._look_on(stream)
 
     async def _next_place(self, seat: Seat, only_looks: bool) -> Seat:
-        try:
-            return await seat.rematch(spectator=only_looks)
-        except Refused as refused:
-            if only_looks or refused.reason not in NO_SEAT:
-                raise
-            return await seat.rematch(spectator=True)
+        seat = await seat.rematch(spectator=True)
+        if not only_looks:
+            await seat.ask_for_seat()
+        return seat
 
     async def go_to_rematch(self, finished: Stream) -> None:
         """Takes a seat there if there is one. The place at that table stays connected."""
@@ -273,22 +290,53 @@ class Evening:
         return sitting
 
     def _changed(self, stream: Stream) -> None:
-        sitting, view = stream.sitting, stream.sitting.latest
+        sitting = stream.sitting
         if self._is_rewound:
             self._is_rewound = False
             self.announce(_(status.REWOUND))
         if stream is self._next:
-            if view.phase > pb.PHASE_WAITING and (sitting.me or not self.sitting.me):
-                return self._go_to(stream)
+            self._go_along_if_due(stream)
         elif stream is self.stream and stream.linked:
             self._keep_up(sitting)
+        self._call_if_needed()
         self.redraw()
+
+    def _go_along_if_due(self, following: Stream) -> None:
+        """When its game has begun. Who has a seat there must go at once."""
+        if following is not self._next or following.sitting.latest.phase <= pb.PHASE_WAITING:
+            return
+        now = time.monotonic()
+        if following.sitting.me or (
+            not self.sitting.me and now > self.sitting.result_since + RESULT_SECONDS
+        ):
+            self._go_to(following)
+        elif not (self.sitting.me or self._going):
+            self.sitting.pace.catch_up(now)
+            self._going = asyncio.get_running_loop().call_later(0.5, self._go_later, following)
+
+    def _go_later(self, following: Stream) -> None:
+        self._going = None
+        self._go_along_if_due(following)
+
+    def _call_if_needed(self) -> None:
+        """Rings once for each new warning, and for each vote that the person is asked for."""
+        asked = {(each.motion, each.name) for each in self.sitting.matters if each.takes_no}
+        warning = (self._next or self.stream).sitting.warning
+        is_new = bool(warning) and not self._is_warned
+        if is_new or asked - self._asked:
+            self._listener(News(ring="notice", alert=warning * is_new))
+        self._asked, self._is_warned = asked, bool(warning)
 
     def _keep_up(self, sitting: Sitting) -> None:
         """Does what the latest view calls for, without the person."""
         view = sitting.latest
-        if sitting.me and sitting.me.ready == self.wants_ready:
+        if sitting.me and self.wants_ready in (sitting.me.ready, sitting.said_ready):
             self.wants_ready = None
+        if self._manner.most_behind < math.inf and sitting.pace.is_behind:
+            sitting.pace.catch_up(time.monotonic(), self._manner.most_behind)
+        if view.table not in ("", self.place.table):  # Newcomers took its name while it was idle.
+            self.place.table = view.table
+            self.keeper.save()
         settings = view.settings.SerializeToString().hex()
         if view.phase == pb.PHASE_WAITING and settings != self.place.settings:
             self.place.settings = settings

@@ -10,6 +10,7 @@ from functools import partial
 
 from elf import v1 as pb
 from elf_rules.names import chat_line, player_name
+from elf_sdk import Refused
 from elf_session.errors import Mistake, refusal_is_mistake
 from elf_session.evening import Evening
 from elf_session.outbox import Sending
@@ -61,6 +62,25 @@ def hurry(evening: Evening) -> Sending:
         evening.notify(_("Whoever the table is waiting for now has a countdown."))
 
     return evening.outbox.send(_("hurry"), call)
+
+
+def ask_for_seat(evening: Evening) -> Sending:
+    evening.place.watch = False
+    evening.keeper.save()
+    return evening.outbox.send(_("Sit down"), evening.stream.seat.ask_for_seat)
+
+
+def vote(evening: Evening, motion: pb.Motion.ValueType, name: str, yes: bool = True) -> Sending:
+    seat = evening.stream.seat
+
+    async def call() -> None:
+        try:
+            await seat.vote(name, motion, yes)
+        except Refused as refused:
+            if refused.reason != pb.REASON_NO_SUCH_PLAYER:  # Then others have settled it.
+                raise
+
+    return evening.outbox.send(_("your vote"), call)
 
 
 def change_rules(evening: Evening, settings: pb.Settings, only: Sequence[str]) -> Sending:

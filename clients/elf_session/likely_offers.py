@@ -1,12 +1,13 @@
 """The offers that a player is likely to want, and their variations. The rules allow each."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.offers import check_offer
+from elf_rules.offers import check_answer, check_offer, open_to
 from elf_rules.outlook import own_error, stones_after
 
 BACK = pb.Term(take_side=pb.TakeSide(side=pb.SIDE_FOR))
@@ -17,6 +18,16 @@ STAY_OUT = pb.Term(stay_out=pb.StayOut())
 def takes_offers(view: pb.View) -> bool:
     """Whether the viewer can make or answer one now."""
     return view.HasField("seat") and view.HasField("turn") and not view.settings.no_offers
+
+
+def offers_to_answer(view: pb.View) -> list[pb.Offer]:
+    """Those that the viewer could still accept."""
+    offers = []
+    for offer in open_to(view, view.seat) if takes_offers(view) else ():
+        with suppress(Refusal):
+            check_answer(view, view.seat, offer, accept=True)
+            offers.append(offer)
+    return offers
 
 
 def likely_offers(view: pb.View) -> list[pb.Offer]:

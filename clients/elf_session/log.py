@@ -41,7 +41,9 @@ class News(NamedTuple):
     is_backlog: bool = False  # It happened before the person came.
     awards: Sequence[pb.Awarded] = ()  # Those that the person sees being made.
     calls: Sequence[pb.Event] = ()  # Whispers to them, and offers that they may accept.
-    rings: bool = False  # It needs their attention.
+    ring: str = (
+        ""  # What needs their attention: their "turn", a "whisper", an "offer" or a "notice".
+    )
     alert: str = ""  # For a notice. It may be in an entry too.
 
 

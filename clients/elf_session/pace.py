@@ -36,6 +36,7 @@ class Pace:
         self.view = pb.View()  # What the player sees.
         self.latest = pb.View()  # What is true.
         self.view_time = 0.0  # When the clocks in `view` were read.
+        self.latest_time = 0.0
         self._queue: deque[pb.Event | tuple[pb.View, float]] = deque()
         self._last_shown = -math.inf
         self._deadline = math.inf
@@ -49,7 +50,7 @@ class Pace:
         urgent = [event for event in response.events if self._queue and event.HasField("said")]
         self._queue += [event for event in response.events if event not in urgent]
         self._queue.append((response.view, now))
-        self.latest = response.view
+        self.latest, self.latest_time = response.view, now
         if response.view.HasField("seat") and open_to(response.view, response.view.seat):
             self.catch_up(now, OFFER_WAIT)
         if response.view.HasField("prompt"):

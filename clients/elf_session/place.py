@@ -1,6 +1,7 @@
 """What it takes to come back to a table. Each client stores that in its own way."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from elf import v1 as pb
 from elf_sdk import Connection, Refused, Seat
@@ -20,20 +21,21 @@ class Place:
     bots: dict[str, str] = field(default_factory=dict, repr=False)  # Each one's token, by name.
     level: str = "normal"
 
-    async def join(self, connection: Connection) -> Seat:
-        """Takes a seat, or else a place to watch from. It makes the table if need be."""
-        create = None if self.watch else pb.Settings.FromString(bytes.fromhex(self.settings))
+    async def join(self, connection: Connection, claim: bool = False) -> Seat:
+        """Takes a seat, or else watches and asks for one. It makes the table if need be."""
+        join = partial(connection.join, self.name, self.table, claim=claim)
+        if self.watch:
+            return await join(spectator=True)
         try:
-            return await connection.join(self.name, self.table, spectator=self.watch, create=create)
+            return await join(create=pb.Settings.FromString(bytes.fromhex(self.settings)))
         except Refused as refused:
             if refused.reason not in NO_SEAT:
                 raise
-            return await connection.join(self.name, self.table, spectator=True)
+        await (seat := await join(spectator=True)).ask_for_seat()
+        return seat
 
     def move_to(self, seat: Seat) -> None:
-        """The bots have yet to follow."""
         self.table, self.token = seat.table, seat.token
-        self.bots = dict.fromkeys(self.bots, "")
 
 
 class Keeper:

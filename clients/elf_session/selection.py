@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_rules.legal import even_deal
 from elf_rules.outlook import duel_after
+from elf_rules.stand_in import word_keeping_move
 from elf_words import decisions
 from elf_words.language import _
-from elf_words.offers import breach_warning, word_keeping_move
+from elf_words.offers import breach_warning
 from elf_words.text import Text
 
 PASS = pb.Move(pass_turn=pb.PassTurn())

@@ -4,6 +4,7 @@ It has no network. It is fed the server's responses, and whoever feeds it sends 
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 
@@ -14,12 +15,14 @@ from elf_rules.offers import duties
 from elf_rules.outlook import own_seat
 from elf_session.errors import Mistake
 from elf_session.log import Entry, Listener, Log, News
+from elf_session.motions import Matter, matters, warning
 from elf_session.pace import Pace, mover
 from elf_session.selection import PASS, Selection
 from elf_words.decisions import move_problem
 from elf_words.history import History
 from elf_words.language import _
 from elf_words.log import LogWriter
+from elf_words.motions import return_words
 from elf_words.offers import breach_warning
 from elf_words.refusals import REFUSALS
 
@@ -34,7 +37,9 @@ class Sitting:
         self.events: list[pb.Event] = []
         self.selection: Selection | None = None  # Set while the person is asked.
         self.staying_out = 0  # The round in whose duel they pass without being asked.
+        self.said_ready: bool | None = None  # True if they got ready in the latest response.
         self.came_at_result = False  # The game was over when they first saw it.
+        self.result_since = math.inf  # When it was first shown.
         self.only_talk = False  # It is the next game, and they still look at the last one's result.
         self.writer = LogWriter(name, sum_up_passes=paced)
         self.log = log
@@ -64,6 +69,14 @@ class Sitting:
     def age(self) -> float:
         """The seconds since the clocks in `view` were read."""
         return time.monotonic() - self.pace.view_time
+
+    @property
+    def matters(self) -> list[Matter]:
+        return matters(self.latest, time.monotonic() - self.pace.latest_time)
+
+    @property
+    def warning(self) -> str:
+        return warning(self.latest, self.writer.own, time.monotonic() - self.pace.latest_time)
 
     @property
     def is_playing(self) -> bool:
@@ -122,7 +135,11 @@ class Sitting:
 
     def _note_moves(self, response: pb.PlayResponse) -> None:
         self.events += response.events
-        seat = own_seat(response.view)
+        seat, own = own_seat(response.view), self.writer.own
+        # New house rules may have taken that back before any view showed it.
+        self.said_ready = (
+            any(e.presence.ready and e.presence.name == own for e in response.events) or None
+        )
         for event in response.events:
             self._moves += bool(event.made_by)
             if event.made_by and mover(event) == seat:
@@ -147,8 +164,15 @@ class Sitting:
         if self.pace.is_behind:
             delay = self.pace.due() - time.monotonic()
             self._timer = asyncio.get_running_loop().call_later(delay, self._move_on)
-        rings = is_new_turn or (bool(calls) and not is_backlog)
-        self._listener(News(entries, is_backlog, awards, calls, rings))
+        ring = "turn" if is_new_turn else ""
+        if calls and not is_backlog:
+            ring = ring or ("whisper" if calls[-1].HasField("said") else "offer")
+        returns = [e.returned for e in events if e.returned.name == self.writer.own]
+        is_recent = not is_backlog or any(e.HasField("returned") for e in events[-4:])
+        alert = return_words(returns[-1]) if returns and is_recent else ""
+        if self.view.HasField("result"):
+            self.result_since = min(self.result_since, time.monotonic())
+        self._listener(News(entries, is_backlog, awards, calls, ring, alert))
 
     def _tell(self, events: Sequence[pb.Event]) -> list[Entry]:
         entries = []

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 
 from elf import v1 as pb
+from elf_rules.stand_in import likely_stones
 from elf_sdk import Seat, Unreachable
 from elf_session.sitting import Sitting
 
@@ -63,5 +64,8 @@ class Stream:
         if self._is_rewound:  # Only now, so that the old screen stays until there is a new one.
             self._is_rewound = False
             self.sitting = self._on_rewind(self.sitting)
+        view, predicted = response.view, response.view.prompt.default_move.predict.stones
+        if predicted:  # Sharing out all the stones suits no real game.
+            predicted[:] = [likely_stones(view.settings.stones, len(predicted))] * len(predicted)
         self.sitting.receive(response, after_break)
         self._on_change(self)

@@ -10,11 +10,22 @@ SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROP
 
 
 def has_room(table: pb.Table | pb.View) -> bool:
-    return table.phase == pb.PHASE_WAITING and len(table.players) < most_players(table.settings)
+    """For a newcomer."""
+    taken = len(table.players) + len(table.expected)
+    return table.phase == pb.PHASE_WAITING and taken < most_players(table.settings)
+
+
+def company(table: pb.Table | pb.View) -> list[pb.Player]:
+    """Whose table it is: also those who still read the last result."""
+    return [*table.players, *table.expected]
 
 
 def has_people(table: pb.Table | pb.View) -> bool:
-    return not all(player.bot for player in table.players)
+    return not all(player.bot for player in company(table))
+
+
+def people_there(table: pb.Table | pb.View) -> int:
+    return sum(player.connected and not player.bot for player in company(table))
 
 
 def level_named(stored: str) -> str:

@@ -9,9 +9,9 @@ import segno
 from markupsafe import Markup
 
 from elf_html.drawing import new_templates
-from elf_rules.offers import open_to
+from elf_rules.offers import duties
 from elf_rules.settings import fewest_players
-from elf_session import likely_offers, past_games, tables
+from elf_session import likely_offers, motions, past_games, tables
 from elf_session.review import seat_review, verdict_words
 from elf_words import (
     decisions,
@@ -21,6 +21,7 @@ from elf_words import (
     review,
     rules,
 )
+from elf_words import motions as motion_words
 from elf_words.refusals import explain
 
 
@@ -45,7 +46,8 @@ templates.globals |= {"decisions": decisions, "history": history, "house_rules":
 templates.globals |= {"likely_offers": likely_offers, "names": names, "past_games": past_games}
 templates.globals |= {"review": review, "rules": rules, "tables": tables}
 templates.globals |= {"seat_review": seat_review, "verdict_words": verdict_words}
-templates.globals |= {"explain": explain, "open_to": open_to, "fewest_players": fewest_players}
+templates.globals |= {"motions": motions, "motion_words": motion_words}
+templates.globals |= {"explain": explain, "duties": duties, "fewest_players": fewest_players}
 
 
 def draw(template: str, **values: Any) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from elf import v1 as pb
+from elf_rules.names import fold
 from elf_sdk import Connection, Refused, Unreachable
 from elf_session.errors import Mistake
 from elf_session.evening import Evening, Manner
@@ -14,6 +15,7 @@ from elf_session.past_games import Placing
 from elf_session.place import Keeper, Place
 from elf_web.drawing import table_path
 from elf_web.guests import Guest, Guests, PastGame
+from elf_web.passes import Passes
 from elf_words.language import _, language_in_use
 
 BOTS_PER_GUEST, BOTS_PER_ADDRESS, BOTS_IN_ALL = 10, 40, 200
@@ -31,11 +33,39 @@ class Watcher(Protocol):
 class Evenings:
     def __init__(self, connect: Callable[[], Connection], guests: Guests) -> None:
         self.connect, self.guests = connect, guests
+        self.passes = Passes()
         self.all: list[GuestEvening] = []  # The one that had a tab last is last.
 
     def at(self, guest: Guest, place: Place, address: str) -> "GuestEvening":
         found = next((each for each in self.all if each.evening.place is place), None)
         return found or GuestEvening(self, guest, place, address)
+
+    async def move(self, old: Guest, new: Guest, address: str) -> None:
+        """All that one browser's guest has goes to another's."""
+        for place in filter(None, [new.place_at(each.table) for each in old.places]):
+            await self.at(new, place, address).evening.leave()
+        for each in [each for each in self.all if each.guest is old]:
+            each.guest = new
+            each.send_tabs("/")
+        new.name, new.helped = old.name, list({*old.helped, *new.helped})
+        new.places += old.places
+        new.games = sorted({*old.games, *new.games}, key=lambda game: -game.finished)
+        old.places, old.games = [], []
+        for guest in (new, old):
+            self.guests.save(guest)
+
+    async def wake_bots(self) -> None:
+        """After a restart: those whom other people wait for, while their own guest is away."""
+        async with self.connect() as connection:
+            tables = {each.name: each for each in await connection.list_tables()}
+        for guest in self.guests.with_bots():
+            for place in guest.places:
+                players = tables.get(place.table, pb.Table()).players
+                names = [player.name for player in players if player.name in place.bots]
+                # The guest may be of another server, which must not see their tokens.
+                if any(fold(player.name) == fold(place.name) for player in players) and names:
+                    for name in names:
+                        self.at(guest, place, "").evening.bots.take_up(name)
 
     async def close(self) -> None:
         await asyncio.gather(*(each.close() for each in self.all))
@@ -58,7 +88,7 @@ class GuestEvening(Keeper):
     def shown_in(self, tab: Watcher) -> Iterator[None]:
         if is_translated := self._language != language_in_use():
             self._language = language_in_use()
-            self._send_tabs("")
+            self.send_tabs("")
             self.evening.retell()
         if is_translated or not self._tabs:
             self._task.cancel()
@@ -84,10 +114,10 @@ class GuestEvening(Keeper):
         self._evenings.guests.keep(self.guest, place)
         if not place.token:
             self._is_spare.set()
-            self._send_tabs("/")
-        elif place.table != self._table:  # The rematch had to take another name.
+            self.send_tabs("/")
+        elif place.table != self._table:  # Others had taken its name.
             self._table = place.table
-            self._send_tabs(table_path(place.table))
+            self.send_tabs(table_path(place.table))
 
     async def keep_game(self, record: pb.GameRecord, placing: Placing | None) -> None:
         if placing:
@@ -104,11 +134,14 @@ class GuestEvening(Keeper):
         if from_there >= BOTS_PER_ADDRESS or len(owners) >= BOTS_IN_ALL:
             raise Mistake(_("Too many bots are playing here. Try again later."))
 
+    def issue_pass(self) -> str:
+        return self._evenings.passes.issue(self.guest)
+
     def _tell_tabs(self, news: News) -> None:
         for tab in self._tabs:
             tab.hear(news)
 
-    def _send_tabs(self, path: str) -> None:
+    def send_tabs(self, path: str) -> None:
         for tab in self._tabs:
             tab.go(path)
 
@@ -116,8 +149,8 @@ class GuestEvening(Keeper):
         self._is_spare.clear()
         try:
             await self.evening.follow()
-        except Refused:
-            self._send_tabs(table_path(self._table) + "?lost")
+        except Refused as refused:
+            self.send_tabs(f"{table_path(self._table)}?lost={refused.reason}")
             self.evening.place.token = ""
             self.save()
 

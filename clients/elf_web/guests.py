@@ -6,6 +6,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -81,6 +82,15 @@ class Guests:
                 guest = _read(json.loads(text))
         self._in_use[id] = guest
         return guest
+
+    def with_bots(self) -> Iterator[Guest]:
+        """Those of the last day, of any server."""
+        query = "SELECT fields FROM guests WHERE saved > ?"
+        for [text] in self._database.execute(query, [time.time() - 24 * 3600]).fetchall():
+            with suppress(ValueError, TypeError, KeyError):
+                guest = _read(json.loads(text))
+                if any(place.bots for place in guest.places):
+                    yield self._in_use.setdefault(guest.id, guest)
 
     def save(self, guest: Guest) -> None:
         row = guest.id, time.time(), json.dumps(asdict(guest))

@@ -61,6 +61,7 @@ async def serve(options: Namespace) -> None:
         links = [f"{scheme}://{host_and_port(each, port)}" for each in reachable_at(options.bind)]
         site = Site(connect, guests, options.password, links[0])
         stack.push_async_callback(site.evenings.close)
+        await site.evenings.wake_bots()
         server = _WebServer(_config(site, options))
         gc.freeze()  # To go through all that was imported would hold up every table.
         serving = asyncio.create_task(server.serve([listener]))

@@ -14,7 +14,7 @@ from elf_html import chart
 from elf_rules import outlook
 from elf_words import cards, offers, result, status
 from elf_words.language import _, language_in_use, listing, ngettext
-from elf_words.names import names_of, seat_style
+from elf_words.names import initials, names_of, seat_style
 from elf_words.text import Text, line
 
 STYLESHEET = Path(__file__).parent / "static" / "look.css"
@@ -43,7 +43,7 @@ def new_templates(*packages: str) -> Environment:
     templates.globals |= {"_": _, "ngettext": ngettext, "listing": listing, "pb": pb}
     templates.globals |= {"cards": cards, "chart": chart, "offers": offers, "outlook": outlook}
     templates.globals |= {"result": result, "status": status, "remembered": remembered}
-    templates.globals |= {"names_of": names_of, "tag": tag}
+    templates.globals |= {"names_of": names_of, "initials": initials, "tag": tag}
     return templates
 
 

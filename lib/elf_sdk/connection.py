@@ -38,6 +38,11 @@ class Connection:
         """`HOST:PORT`."""
         return self._link.address
 
+    @property
+    def trouble(self) -> Refused | None:
+        """Why calls are being tried again, if the server has said so."""
+        return self._link.trouble
+
     async def __aenter__(self) -> Self:
         return self
 
@@ -48,10 +53,11 @@ class Connection:
         """Hangs up. Seats stay taken; `Seat.leave` gives one up."""
         await self._link.close()
 
-    async def list_tables(self) -> list[pb.Table]:
+    async def list_tables(self, with_abandoned: bool = False) -> list[pb.Table]:
         """All open tables, oldest first."""
         tables: list[pb.Table] = []
         request = pb.ListTablesRequest(password=self._password, page_size=500)
+        request.with_abandoned = with_abandoned
         while True:
             page = await self._link.call(self._link.stub.ListTables, request)
             tables += page.tables
@@ -72,6 +78,7 @@ class Connection:
         ready: bool = False,
         bot: bool = False,
         spectator: bool = False,
+        claim: bool = False,
         create: pb.Settings | None = None,
     ) -> Seat:
         """Sits down at a table, or by quick match. With `create`, a missing table is made."""
@@ -81,6 +88,7 @@ class Connection:
             ready=ready,
             bot=bot,
             spectator=spectator,
+            claim=claim,
             request_id=secrets.token_urlsafe(),
             password=self._password,
         )

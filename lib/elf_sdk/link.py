@@ -22,6 +22,7 @@ Response = TypeVar("Response")
 FIRST_CONTACT_SECONDS = 6.0
 CALL_SECONDS = 20.0
 RETRY_SECONDS = 0.25
+TROUBLE_SECONDS = 2.0
 STREAMS_PER_CHANNEL = 500  # A server allows one connection only so many.
 CHANNEL_OPTIONS = [
     # With the defaults, a dead link goes unnoticed for minutes. With these it takes 15 seconds.
@@ -53,6 +54,7 @@ class Link:
     ) -> None:
         self.address = address
         self.reached = False
+        self._trouble: tuple[Refused, float] | None = None
         self._tls = tls or tls_ca is not None
         self._patience = math.inf if patience is None else patience
         target = f"dns:///{quote(address, safe='[]:')}"  # Or a host called "unix" is a scheme.
@@ -64,6 +66,12 @@ class Link:
         self._channels = [self._connect()]
         self.stub = GameServiceStub(self._channels[0])
         self._streams = {self.stub: 0}
+
+    @property
+    def trouble(self) -> Refused | None:
+        """What the server has just given as its reason for being unavailable."""
+        is_recent = self._trouble and time.monotonic() - self._trouble[1] < TROUBLE_SECONDS
+        return self._trouble[0] if self._trouble and is_recent else None
 
     async def close(self) -> None:
         for channel in self._channels:
@@ -114,6 +122,7 @@ class Link:
             raise refused from None
         if self.reached and waited > self._patience:
             raise (refused if refused.reason else Unreachable(self.address, "lost")) from None
+        self._trouble = (refused, time.monotonic()) if refused.reason else self._trouble
         await asyncio.sleep(RETRY_SECONDS)
 
 

@@ -116,6 +116,14 @@ class Seat:
         request = pb.SetReadyRequest(token=self.token, ready=ready)
         await self._link.call(self._link.stub.SetReady, request)
 
+    async def ask_for_seat(self) -> None:
+        """A spectator gets one as soon as one is free, at this table or at its rematch."""
+        await self._link.call(self._link.stub.AskForSeat, pb.AskForSeatRequest(token=self.token))
+
+    async def vote(self, name: str, motion: pb.Motion.ValueType, yes: bool = True) -> None:
+        request = pb.VoteRequest(token=self.token, name=name, motion=motion, yes=yes)
+        await self._link.call(self._link.stub.Vote, request)
+
     async def hurry(self) -> None:
         await self._link.call(self._link.stub.Hurry, pb.HurryRequest(token=self.token))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from elf import v1 as pb
 from elf_rules.pacts import other_party
 from elf_rules.state import next_challenger
+from elf_words import motions
 from elf_words.cards import card_line, card_span, side_span
 from elf_words.house_rules import describe_settings
 from elf_words.language import _, listing, ngettext, pgettext
@@ -96,6 +97,16 @@ class LogWriter:
     def _other(self, event: pb.Event) -> Text:
         say = self._say
         match event.WhichOneof("kind"):
+            case "joined" if event.joined.claim:
+                return Span(_(motions.CLAIMED).format(name=event.joined.name), "notice")
+            case "left" if event.left.claim:
+                return ""
+            case "voted":
+                return motions.vote_words(event.voted)
+            case "decided" if event.decided.motion != pb.MOTION_GO_ON:
+                return Span(motions.decision_words(event.decided), "notice")
+            case "returned":
+                return Span(motions.return_words(event.returned), "warning")
             case "joined" if event.joined.HasField("seat"):
                 self._presence[event.joined.name] = pb.Presence(ready=event.joined.ready)
                 return say(event.joined.name, _("You sit down."), _("{name} sits down."))

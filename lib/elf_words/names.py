@@ -31,3 +31,16 @@ def bot_name(taken: Iterable[str]) -> str:
     folded = {fold(name) for name in taken}
     names = (f"{name} {lap}" if lap > 1 else name for lap in range(1, 99) for name in animals)
     return next(name for name in names if fold(name) not in folded)
+
+
+def initials(names: Sequence[str]) -> list[str]:
+    """A letter for each, and a second where that tells two apart: Ba and Be, or M1 and M2."""
+    short = []
+    for seat, name in enumerate(names):
+        first = name[:1].upper()
+        alike = [
+            other for at, other in enumerate(names) if at != seat and other[:1].upper() == first
+        ]
+        own = (c for at, c in enumerate(name) if at and all(o[at : at + 1] != c for o in alike))
+        short.append(first + next(filter(str.isalnum, own), "") if alike else first)
+    return [text if short.count(text) == 1 else str(seat + 1) for seat, text in enumerate(short)]

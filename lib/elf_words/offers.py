@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from elf import v1 as pb
-from elf_rules.offers import addressees, duties, goes_against
+from elf_rules.offers import addressees
 from elf_rules.outlook import own_error, own_seat, stones_after
 from elf_rules.pacts import other_party, parties
+from elf_rules.stand_in import broken_offer
 from elf_words.language import _, ngettext
 from elf_words.names import name_span, names_of
 from elf_words.text import Line, Span, Text, fill, join, line
@@ -45,7 +46,11 @@ def round_offers(view: pb.View, but: Sequence[pb.Offer] = ()) -> list[Line]:
     shown = (pb.OFFER_STATE_BINDING, pb.OFFER_STATE_OPEN)
     offers = [offer for offer in view.offers if offer.state in shown and offer not in but]
     offers.sort(key=lambda offer: own_seat(view) not in (offer.seat, other_party(offer)))
-    return [line(_standing(offer), view_offer_line(view, offer)) for offer in offers]
+    return [standing_line(view, offer) for offer in offers]
+
+
+def standing_line(view: pb.View, offer: pb.Offer) -> Line:
+    return line(_standing(offer), view_offer_line(view, offer))
 
 
 def reputation(player: pb.Player) -> Line:
@@ -74,31 +79,14 @@ def meaning(view: pb.View, offer: pb.Offer) -> Line:
 
 def breach_warning(view: pb.View, move: pb.Move, last_card: int) -> str:
     """Says so if the move goes against the viewer's word. `last_card` is `History`'s."""
-    for offer, term in duties(view, view.seat):
-        if not goes_against(term, move):
-            continue
-        partner = other_party(offer) if offer.seat == view.seat else offer.seat
-        name = "" if partner is None else view.players[partner].name
-        if not move.HasField("pass_turn"):
-            pact = _("This breaks your pact with {name}.").format(name=name)
-            return pact if offer.HasField("ask") else _("This breaks your promise.")
-        if last_card <= offer.accepted_after:
-            return _("You still owe a card. If the duel ends without it, you break your word.")
-    return ""
-
-
-def word_keeping_move(view: pb.View, last_card: int) -> pb.Move:
-    """The default move, or else the nearest one that keeps the viewer's word."""
-    move = view.prompt.default_move
-    if not breach_warning(view, move, last_card):
-        return move
-    if view.phase != pb.PHASE_DEAL:
-        keeping = (m for m in view.prompt.choices if not breach_warning(view, m, last_card))
-        return next(keeping, move)
-    owed = [term.deal_to for _offer, term in duties(view, view.seat)]
-    seats = [each.seat for each in owed for _card in range(each.cards)]
-    rest = [seat for seat in move.deal.seats if seat not in seats] + [view.seat] * len(seats)
-    return pb.Move(deal=pb.Deal(seats=(seats + rest)[: len(move.deal.seats)]))
+    if (offer := broken_offer(view, move, last_card)) is None:
+        return ""
+    if move.HasField("pass_turn"):
+        return _("You still owe a card. If the duel ends without it, you break your word.")
+    if not offer.HasField("ask"):
+        return _("This breaks your promise.")
+    partner = offer.accepted_by if offer.seat == view.seat else offer.seat
+    return _("This breaks your pact with {name}.").format(name=view.players[partner].name)
 
 
 def _standing(offer: pb.Offer) -> Line:

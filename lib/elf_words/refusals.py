@@ -32,16 +32,17 @@ REFUSALS = {
     pb.REASON_WRONG_ROUND: N_("That came too late: the round is over."),
     pb.REASON_TERM_DECIDED: N_("That comes too late: one side no longer has the choice."),
     pb.REASON_TERM_CONFLICT: N_("One side has already given its word on that."),
-    pb.REASON_OTHERS_READY: N_(
-        "{name} is ready for the rules as they are, and must take that back first."
-    ),
+    pb.REASON_NO_SUCH_PLAYER: N_("No player at this table is called {name}."),
+    pb.REASON_NOT_AWAY: N_("{name} is here, or has only just gone."),
+    pb.REASON_MAY_NOT_VOTE: N_("Only people who sit at the table can vote."),
+    pb.REASON_REMOVED: N_("The table has voted against your place there."),
     pb.REASON_QUICK_MATCH: N_("A quick-match table keeps the usual rules. Make a new table."),
     pb.REASON_TOO_MANY_SEATED: N_("{seated} are seated, and these rules allow only {max}."),
     pb.REASON_NO_SUCH_TABLE: N_("There is no table called {table}."),
-    pb.REASON_NO_SUCH_GAME: N_("The server no longer has that game."),
+    pb.REASON_NO_SUCH_GAME: N_("No finished game has that id. It may still be running."),
     pb.REASON_NAME_TAKEN: N_("The name {name} is taken at this table. Choose another."),
     pb.REASON_TABLE_EXISTS: N_("There is already a table called {table}. Choose another name."),
-    pb.REASON_TABLE_FULL: N_("Every seat at the table {table} is taken."),
+    pb.REASON_TABLE_FULL: N_("Every seat at the table {table} is taken, or kept for someone."),
     pb.REASON_GAME_STARTED: N_("The game at the table {table} has started."),
     pb.REASON_NO_SUCH_PROMPT: N_("It is not your turn."),
     pb.REASON_ALREADY_DECIDED: N_("That move came too late."),
@@ -62,7 +63,9 @@ REFUSALS = {
     pb.REASON_TOO_MANY_GUESSES: N_("There were too many wrong passwords. Wait a moment."),
     pb.REASON_TOO_MANY_CHANGES: N_("You have made too many changes at this table. Wait a moment."),
     pb.REASON_SERVER_STOPPING: N_("The server is stopping. Try again in a moment."),
-    pb.REASON_CANNOT_STORE: N_("The server cannot store anything now. Its log says why."),
+    pb.REASON_CANNOT_STORE: N_(
+        "The server cannot store anything now. Its disk may be full: tell the host."
+    ),
     pb.REASON_SERVER_FAULT: N_("The server has a fault. Its log has the details."),
 }
 

@@ -3,7 +3,7 @@
 from elf import v1 as pb
 from elf_rules.outlook import own_seat
 from elf_words.language import N_, _, listing, ngettext
-from elf_words.status import seconds_left
+from elf_words.status import still_to_come
 
 SHUFFLE_CHECKED = N_("The shuffle checked out: the deck was fixed before the first move.")
 SHUFFLE_WRONG = N_("The shuffle did NOT check out: the server's record does not fit this game.")
@@ -63,10 +63,7 @@ def rematch_status(view: pb.View, age: float = 0) -> str:
     elif seated:
         texts.append(_("At the rematch: {names}.").format(names=seated))
     if seated and view.awaited:
-        texts.append(_("Still to come: {names}.").format(names=listing(view.awaited, most=6)))
-    if (clock := own or view).HasField("time_left") and (own is None or own.hurried):
-        text = _("In {seconds} s they start without you.")
-        texts.append(text.format(seconds=seconds_left(view, clock, age)))
+        texts.append(_("Still to come: {names}.").format(names=still_to_come(view, age)))
     return " ".join(texts)
 
 

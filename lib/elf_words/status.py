@@ -92,6 +92,12 @@ def error_now(view: pb.View, short: bool = False) -> str:
     return text.format(error=error)
 
 
+def still_to_come(view: pb.View, age: float) -> str:
+    """Those whom the rematch awaits, each with their countdown if they have one."""
+    notes = ((each.name, absence(view, each, age)) for each in view.expected)
+    return listing([f"{name} ({note})" if note else name for name, note in notes], most=6)
+
+
 def spectators(view: pb.View) -> str:
     """Without those whom the rematch awaits, who are still reading the result."""
     names = [name for name in view.spectators if name not in view.awaited]
@@ -127,4 +133,7 @@ def _waiting_to_start(view: pb.View) -> str:
         return ngettext(
             "Waiting for {count} more player.", "Waiting for {count} more players.", missing
         ).format(count=missing)
+    away = [p.name for p in view.players if p.ready and not (p.bot or p.connected)]
+    if away and all(player.ready for player in view.players):
+        return _("Waiting for {names} to come back.").format(names=listing(away, most=4))
     return _("The game starts when all are ready.")

@@ -14,6 +14,7 @@ CONNECTIONS_PER_ADDRESS = 3  # An address may spend as much at one table as so m
 RESENDS_PER_STREAM = 10  # Further moves in vain count against the connection's share.
 CALLS_BESIDE_STREAMS = 96
 FIRST_MESSAGE_SECONDS = 10
+BALLOT_SECONDS = 60
 EMPTY_TABLE_SECONDS = 10 * 60
 PAUSE_SECONDS = TOKEN_SECONDS = 24 * 3600
 

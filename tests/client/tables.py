@@ -9,6 +9,6 @@ from tests.session.stubs import StubConnection
 HOST = StubConnection()
 
 
-def stub_page(seat=None):
-    keeper = FileKeeper(Place("kitchen", "ann", "token"), "", {}, None)
+def stub_page(seat=None, name="ann"):
+    keeper = FileKeeper(Place("kitchen", name, "token"), "", {}, None)
     return OnlineGame(lambda: StubConnection(seat), keeper, Manner(), solo=False)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from drivers.screens import CTRL_C, DOWN, ENTER, ESC, RIGHT, UP, client
+from drivers.screens import CTRL_C, DOWN, ENTER, ESC, RIGHT, UP, client, in_terminal
 from elf import v1 as pb
 from elf_process.server import ChildServer
 from elf_sdk import Connection
@@ -15,12 +15,12 @@ async def test_at_the_result_the_chat_goes_on_and_the_rematch_is_seen_to_fill(se
         await ann.see(RESULT, pressing=ENTER)
         again = await bob.seat.rematch()
         await again.say("once more?")
-        await ann.see("At the rematch: bob. Still to come: cy and ann.(.|\n)*bob: once more")
+        await ann.see(r"At the rematch: bob. Still to come: cy \(away, \d+ s(.|\n)*bob: once more")
         await ann.answer("T talk", "tyes" + ENTER)
         await ann.answer("You: yes", "r")
-        await ann.see(r"ann \(you\) +not ready(.|\n)*Wins this evening: bob 1(.|\n)*You: yes")
+        await ann.see(r"ann \(you\) +not ready(.|\n)*Wins this evening: ann 1(.|\n)*You: yes")
     async with joining(server) as ann:  # A client that has not seen the game knows the tally too.
-        await ann.see("Wins this evening: bob 1")
+        await ann.see("Wins this evening: ann 1")
 
 
 @pytest.mark.slow
@@ -43,16 +43,13 @@ async def test_a_latecomer_keeps_the_seat_however_long_the_result_is_read(tmp_pa
                 assert [player.name for player in table.players] == ["ann"]
 
 
-async def test_house_rules_change_at_the_table_and_a_refused_form_stays_filled_in(server):
+async def test_house_rules_change_at_the_table_and_all_must_get_ready_again(server):
     async with friends(server, "bob", seats=0) as (bob,), joining(server) as ann:
         await ann.answer("Press Enter when", "c")
         await ann.answer("House rules for kitchen", UP + UP + RIGHT + ENTER)
-        await ann.see(r"\[30\](.|\n)*bob is ready for the rules as they are")
-        await bob.seat.set_ready(False)
-        ann.press(ENTER)
         await ann.see("You change the house rules")
         await ann.until(lambda: bob.view.settings.move_seconds == 30)
-        assert bob.view.settings.round_limit == 3
+        assert bob.view.settings.round_limit == 3 and not bob.view.players[0].ready
 
 
 async def test_a_table_name_that_is_taken_costs_no_house_rules(server):
@@ -87,3 +84,28 @@ async def test_leaving_a_solo_table_leads_to_the_start_page():
     async with client("--solo") as ann:
         await ann.answer("Press Enter when", ESC)
         await ann.see("Play against bots")
+
+
+async def test_a_claim_from_plain_mode_is_let_in_with_v_and_enter(server):
+    async with Connection(server.address) as connection, friends(server, "bob", bot=True):
+        await connection.join("cy", "kitchen", ready=True)  # Her phone dies at once.
+        table = "--host", server.address, "--table=kitchen", "--lang=en"
+        async with joining(server) as ann:
+            await ann.answer("Press Enter when")
+            await ann.see("Predict in secret")
+            async with in_terminal("elf-client", *table, "--name=cy", "--plain") as cy:
+                await cy.answer("Is that you", "1" + ENTER)
+                await cy.see("You watch until the others let you back in")
+                await ann.answer("Someone says they are cy", "v")
+                await ann.answer("The table decides(.|\n)*Let cy back in")
+                await cy.see("Predict in secret")
+
+
+async def test_plain_mode_goes_on_without_someone_who_is_away(server):
+    async with Connection(server.address) as connection, friends(server, "bob") as (bob,):
+        await connection.join("cy", "kitchen")
+        table = "--host", server.address, "--table=kitchen", "--lang=de"
+        async with in_terminal("elf-client", *table, "--name=ann", "--plain") as ann:
+            await ann.answer("Ohne cy weiter", "/abstimmen" + ENTER)
+            await ann.answer("Der Tisch entscheidet", "1" + ENTER)
+            await ann.until(lambda: [each.name for each in bob.view.players] == ["bob", "ann"])

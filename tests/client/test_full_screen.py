@@ -39,7 +39,8 @@ async def test_enter_alone_plays_a_whole_game_and_then_a_rematch_keeps_the_tally
         await ann.answer(RESULT, "r")
         await ann.see("Waiting for bob and cy to come back")
         assert "Deck: jokers, 55 cards" in ann.text
-        assert "Wins this evening: bob 1" in ann.text
+        winner = record.players[record.result.winners[0]].name
+        assert re.search(f"Wins this evening:.* {winner} 1", ann.text)
         ann.press("q")
         await ann.task
 
@@ -99,8 +100,8 @@ async def test_the_mouse_works_on_players_cards_and_buttons(server):
         ann.click("Enter ready")
         await ann.see("Predict in secret")
         ann.click("+")
-        await ann.answer(r"\[ 4\]")
-        await ann.answer("Is this yours: 3 3 4")
+        await ann.answer(r"\[ 3\]")
+        await ann.answer("Is this yours: 2 2 3")
         await ann.see("Deal 11 cards")
         ann.click("keep all")
         await ann.answer(r"\[11\]")

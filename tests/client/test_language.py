@@ -74,7 +74,7 @@ def test_the_compiled_catalogue_is_up_to_date(german):
 
 
 def test_every_refusal_cause_and_problem_has_a_sentence():
-    assert set(REFUSALS) == set(pb.Reason.values()) - {pb.REASON_UNSPECIFIED}
+    assert set(REFUSALS) == set(pb.Reason.values()) - {0, pb.REASON_OTHERS_READY}
     assert set(ADVICE) == set(get_args(Cause))
     assert set(RECORD_PROBLEMS) == set(get_args(RecordProblem))
 

@@ -45,7 +45,7 @@ async def test_one_key_at_the_result_shows_the_players_own_review(server):
     async with friends(server, "bob", "cy", round_limit=1), joining(server) as ann:
         await ann.see(RESULT, pressing=ENTER)
         await ann.answer("E review", "e")
-        await ann.answer(r"Review for ann(.|\n)*100% │(.|\n)*predict 3, 3, 3", TAB)
+        await ann.answer(r"Review for ann(.|\n)*100% │(.|\n)*predict 2, 2, 2", TAB)
         await ann.answer("Review for bob", ESC)
         await ann.see(RESULT)
 

@@ -64,7 +64,15 @@ async def test_an_offer_rings_and_takes_no_key_that_was_meant_for_the_duel():
         assert (seat.moves, seat.answers, bells(ann)) == ([PASS], [], before + 1)
         game.apply(ANN, PASS)
         show()
-        await ann.answer("You pass", "n")
+        await ann.see("You pass")
+        assert "Y or N" not in ann.text  # She can no longer accept it.
+
+
+async def test_n_and_enter_decline():
+    async with at_foxs_duel() as (ann, seat, game, show):
+        game.make_offer(FOX, pb.Offer(to_seat=ANN, ask=BACK, give=stone(OWL)))
+        show()
+        await ann.answer("Y or N", "n")
         await ann.answer(r"\[decline\]")
         await ann.until(lambda: seat.answers == [(1, False)])
 

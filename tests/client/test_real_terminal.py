@@ -53,7 +53,7 @@ async def test_a_solo_game_from_the_start_page_to_a_rematch():
 async def test_a_solo_game_that_is_killed_leaves_no_process_and_is_resumed_with_its_bots():
     async with in_terminal("elf-client", "--solo") as ann:
         await start_and_predict(ann)
-        await ann.see("You predict 3 3 3(.|\n)*Round 1|Deal 11 cards")
+        await ann.see("You predict 2 2 2(.|\n)*Round 1|Deal 11 cards")
         children = psutil.Process(ann.process.pid).children()
         ann.process.kill()
         await ann.until(lambda: not alive(children))

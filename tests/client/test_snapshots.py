@@ -44,7 +44,7 @@ def opened(page, *keys):
 
 
 def table_page(view, events=(), *keys):
-    page = opened(stub_page())
+    page = opened(stub_page(name="ann" if view.HasField("seat") else "wim"))
     view.table = "kitchen"
     for player in view.players:
         player.hears_offers = True

@@ -14,7 +14,7 @@ from google.protobuf.json_format import ParseDict
 
 from elf import v1 as pb
 from elf_rules import verify_record
-from tests.server.rig import Member, Rig, play_out
+from tests.server.rig import Member, Rig, play_out, refused
 
 NAMES = "ann", "ben", "cem"
 
@@ -38,6 +38,8 @@ def lasting(view, has_tally):
         part.ClearField("time_left")
     for player in view.players:
         player.connected = False
+        player.ClearField("away_for")
+    view.ClearField("expected")  # It says who of `awaited` is connected.
     return view
 
 
@@ -76,3 +78,19 @@ async def test_every_table_goes_on_and_the_folder_opens_a_second_time(stored):
     await rig.start()
     assert len((await rig.call("ListGames")).games) == 3
     assert (await members["waiting/dua"].watch()).view.phase == pb.PHASE_PREDICT
+
+
+async def test_format_3_has_its_votes_its_claim_and_its_abandoned_game(tmp_path):
+    rig = Rig(shutil.copytree(Path(__file__).with_name("database_3"), tmp_path / "data"))
+    tokens = json.loads((rig.data / "tokens.json").read_text("utf-8"))
+    members = {name: Member(rig, token) for name, token in tokens.items()}
+    await rig.start()
+    assert (list(await rig.listed()), list(await rig.listed(False))) == (["gone", "t"], ["t"])
+    await members["ann"].watch()
+    view = (await members["claim"].watch()).view
+    assert (view.seat, len(view.hand), view.wanting_seats) == (3, 2, ["sam"])
+    assert [(ballot.name, ballot.yes) for ballot in view.ballots] == [("cem", ["ann"])]
+    await refused(members["eva"].call("SetReady"), "UNAUTHENTICATED", "REMOVED")
+    assert (await members["dua"].watch()).view.hand == view.hand
+    assert (await members["gone"].watch()).view.prompt.id
+    await rig.stop()

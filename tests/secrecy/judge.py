@@ -29,20 +29,25 @@ WHO_SEES = {
         "WatchResponse": "view events more events_check",
         "PlayResponse": "view events more events_check",
         "View": "game_id table settings phase players middle deck_size round duel commitment "
-        "paused spectators awaited time_left offers wins",
-        "Table": "name phase settings players quick_match",
+        "paused spectators awaited time_left offers wins expected wanting_seats claims ballots",
+        "Table": "name phase settings players quick_match expected abandoned round",
         "Settings": "seats stones deck sighted_deal tie scoring first_challenger round_limit "
         "move_seconds no_offers",
         "Player": "name bot ready connected stand_in stones hand_size has_predicted hurried "
-        "time_left kept broken hears_offers",
+        "time_left kept broken hears_offers away_for",
+        "Ballot": "motion name yes no needed time_left",
+        "Voted": "voter motion name yes",
+        "Decided": "motion name carried",
+        "Returned": "name admitted_by",
         "Duel": "from_seat plays defender total_for total_against",
         "DuelPlay": "seat card side",
         "Card": "rank suit value",
         "Duration": "seconds nanos",
         "Event": "number made_by joined left presence started predicted dealt challenged played "
-        "passed duel_ended awarded said offered answered settled settings_changed",
-        "Joined": "name seat bot ready",
-        "Left": "name seat timed_out",
+        "passed duel_ended awarded said offered answered settled settings_changed voted "
+        "decided returned",
+        "Joined": "name seat bot ready claim",
+        "Left": "name seat timed_out claim",
         "Presence": "seat name ready connected stand_in hurried has_left",
         "Started": "settings players commitment deck_size",
         "Predicted": "seat",

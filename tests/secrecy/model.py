@@ -52,6 +52,7 @@ class Model:
         self.phase = pb.PHASE_WAITING
         self.challenger = self.turn = self.duel = self.result = None
         self.round = 0
+        self.claims, self.ballots = [], []
         self._events = []
 
     # What is true.
@@ -64,6 +65,8 @@ class Model:
         view = pb.View(game_id=self.game_id, table=self.table, settings=self.settings, seat=seat)
         view.phase = self.phase
         view.spectators.extend(person.name for person in self.spectators)
+        view.claims.extend(self.claims)
+        view.ballots.extend(self.ballots)
         view.players.extend(pb.Player(**vars(person)) for person in self.players)
         if self.phase == pb.PHASE_WAITING:
             return view, roles(player=seat is not None)
@@ -103,7 +106,7 @@ class Model:
     def listing(self):
         view, _ = self.view(None)
         fields = {"phase": view.phase, "settings": view.settings, "players": view.players}
-        return pb.Table(name=self.table, **fields), roles()
+        return pb.Table(name=self.table, round=view.round, **fields), roles()
 
     def record(self):
         record = pb.GameRecord(
@@ -173,6 +176,28 @@ class Model:
             said={"name": person.name, "seat": self._seat(person), "text": text, "to": to},
         )
 
+    def claim(self, person):
+        """Until it is admitted, a claim has no role."""
+        self.claims.append(person.name)
+        self._tell(joined={"name": person.name, "claim": True})
+
+    def admit(self, voters, claim, first):
+        """Yields after each of the two votes."""
+        about = {"motion": pb.MOTION_ADMIT, "name": claim.name}
+        self.ballots = [pb.Ballot(yes=[voters[0].name], needed=2, **about)]
+        self._tell(voted={"voter": voters[0].name, "yes": True, **about})
+        yield
+        self._tell(voted={"voter": voters[1].name, "yes": True, **about})
+        self._tell(decided={"carried": True, **about})
+        self.claims, self.ballots, self.players[self._seat(first)] = [], [], claim
+        self.change(claim, connected=True)
+        yield
+
+    def take_back(self, first, claim, voters):
+        self.players[self._seat(claim)] = first
+        self._tell(returned={"name": first.name, "admitted_by": [each.name for each in voters]})
+        self.change(first, connected=True)
+
     # The game.
 
     def start(self):
@@ -205,9 +230,9 @@ class Model:
         first = shuffled(self.seats, self.seed, 0xFFFFFFFF)[0]
         if self.settings.HasField("first_challenger"):
             first = self.settings.first_challenger % len(self.players)
-        last = all(self.predictions)
+        last, mover = all(self.predictions), self.players[seat]
         self._tell(
-            lambda viewer: roles(mover=viewer is self.players[seat], once_all_predicted=last),
+            lambda viewer: roles(mover=viewer is mover, once_all_predicted=last),
             made_by=made_by,
             predicted={"seat": seat, "stones": move.stones, "first_challenger": first},
         )
@@ -222,10 +247,10 @@ class Model:
             shares[self.players[receiver]].append(card)
         dealt = {"seat": seat, "round": self.round, "drawn": drawn, "seats": move.seats}
         dealt["counts"] = [len(share) for share in shares.values()]
-        number = len(self._events) + 1
+        number, mover = len(self._events) + 1, self.players[seat]
 
         def event(viewer):
-            cards, dealer = like_a_hand(shares.get(viewer, [])), viewer is self.players[seat]
+            cards, dealer = like_a_hand(shares.get(viewer, [])), viewer is mover
             sighted = dealer and self.settings.sighted_deal
             truth = pb.Event(number=number, made_by=made_by, dealt=dealt | {"cards": cards})
             return truth, roles(receiver=cards, mover=dealer, sighted_dealer=sighted)

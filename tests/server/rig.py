@@ -18,7 +18,7 @@ from elf_server.storage.database import FILE_NAME
 from elf_server.transport.server import serving
 from tests.server.clock import HandClock
 
-NAMES = ["ann", "ben", "cem", "dua"]
+NAMES = ["ann", "ben", "cem", "dua", "eva"]
 
 
 async def eventually(condition):
@@ -182,8 +182,9 @@ class Rig:
         await play_out(members)
         return members
 
-    async def listed(self):
-        return {table.name: table for table in (await self.call("ListTables")).tables}
+    async def listed(self, with_abandoned=True):
+        tables = (await self.call("ListTables", with_abandoned=with_abandoned)).tables
+        return {table.name: table for table in tables}
 
 
 async def play_out(members):

@@ -32,7 +32,6 @@ async def test_a_seat_that_stays_away_gets_a_stand_in_which_plays_default_moves(
     rig.clock.advance(1)
     view = await play_out([ann, ben])
     assert view.players[2].stand_in
-    assert view.result.predictions[2].stones == [3, 3, 3]
     assert set(makers(ann.watcher, "passed", 2)) == {pb.MADE_BY_STAND_IN}
     assert set(makers(ann.watcher, "passed", 1)) == {pb.MADE_BY_PLAYER}
 
@@ -136,8 +135,7 @@ async def test_the_move_clock_plays_the_default_move_also_after_a_restart(rig):
     rig.clock.advance(1)
     await ann.until(lambda view: view.phase == pb.PHASE_DEAL)
     rig.clock.advance(1)
-    view = await ann.until(lambda view: view.phase == pb.PHASE_CHALLENGE)
-    assert view.prediction == [3, 3, 3]
+    await ann.until(lambda view: view.phase == pb.PHASE_CHALLENGE)
     assert makers(ann.watcher, "predicted", 0) == [pb.MADE_BY_CLOCK]
     assert makers(ann.watcher, "predicted", 1) == [pb.MADE_BY_PLAYER]
     assert makers(ann.watcher, "dealt", 0) == [pb.MADE_BY_CLOCK]
@@ -155,3 +153,12 @@ async def test_each_decision_gets_the_full_time(rig):
     await ann.call("Say", text="thinking")
     await eventually(lambda: ann.watcher.told("said"))
     assert ann.watcher.view.time_left.ToSeconds() == 3590
+
+
+async def test_a_missed_prediction_is_a_likely_one_that_nobody_can_work_out(rig):
+    missed = []
+    for table in "abcdefgh":
+        ann, *_ = await rig.game(table=table, move_seconds=1)
+        rig.clock.advance(1)
+        missed.append(tuple((await ann.until(lambda view: view.prediction)).prediction))
+    assert len(set(missed)) > 2 and set(sum(missed, ())) == {1, 2, 3}

@@ -96,9 +96,9 @@ class AnyRequests(RuleBasedStateMachine):
     def create(self, table, house_rules):
         self.call("CreateTable", table=table, settings=house_rules)
 
-    @rule(table=tables, name=names, flags=st.tuples(*[st.booleans()] * 3), request=request_ids)
+    @rule(table=tables, name=names, flags=st.tuples(*[st.booleans()] * 4), request=request_ids)
     def join(self, table, name, flags, request):
-        flags = dict(zip(("ready", "spectator", "bot"), flags, strict=True))
+        flags = dict(zip(("ready", "spectator", "bot", "claim"), flags, strict=True))
         self.call("JoinTable", table=table, name=name, request_id=request, **flags)
 
     @rule(method=st.sampled_from(["SetReady", "Rematch"]), who=who, ready=st.booleans())
@@ -123,9 +123,13 @@ class AnyRequests(RuleBasedStateMachine):
     def answer_offer(self, who, offer, accept):
         self.call("AnswerOffer", token=self.token(who), offer_id=offer, accept=accept)
 
-    @rule(method=st.sampled_from(["Hurry", "LeaveTable"]), who=who)
+    @rule(method=st.sampled_from(["Hurry", "LeaveTable", "AskForSeat"]), who=who)
     def hurry_or_leave(self, method, who):
         self.call(method, token=self.token(who))
+
+    @rule(who=who, name=names, motion=numbers, yes=st.booleans())
+    def vote(self, who, name, motion, yes):
+        self.call("Vote", token=self.token(who), name=name, motion=motion, yes=yes)
 
     @rule(who=who, prompt=numbers, move=moves)
     def act_at_random(self, who, prompt, move):

@@ -7,7 +7,7 @@ import pytest
 from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.actions import read_move
-from elf_rules.redact.tables import Clocks, table_view
+from elf_rules.redact.tables import Clocks, Waits, table_view
 from elf_rules.state import MadeMove
 from elf_server.storage import changes
 from elf_server.storage.journal import TableRow
@@ -19,7 +19,7 @@ from tests.rules.positions import random_game, seed, talk_at_random
 def check_some_views(table, rng):
     """Not all, so that parts of every age are reused."""
     for seat in rng.choices([None, *range(len(table.players))], k=rng.randrange(4)):
-        clocks = rng.choice([None, None, Clocks(True, 2.5, {0: 7}, {0: 1})])
+        clocks = rng.choice([None, None, Clocks(True, 2.5, {0: Waits(7, 1, 53)}, {}, {})])
         encoded = table.views.encode(table, seat, clocks)
         assert pb.WatchResponse.FromString(encoded).view == table_view(table, seat, clocks)
 

@@ -48,7 +48,7 @@ async def test_those_at_the_result_talk_and_see_the_rematch_fill_and_then_take_t
     old_ann, old_ben, old_cem = await rig.finished_game()
     ann, ben = await follow(old_ann, spectator=True), await follow(old_ben, spectator=True)
     await ann.call("Say", text="good game")
-    await follow(old_cem, ready=True)
+    cem = await follow(old_cem, ready=True)
     view = await ben.until(lambda view: len(view.players) == 1)
     assert (view.awaited, view.HasField("seat")) == (["ann", "ben"], False)
     assert [said.text for said in ben.watcher.told("said")] == ["good game"]
@@ -57,7 +57,9 @@ async def test_those_at_the_result_talk_and_see_the_rematch_fill_and_then_take_t
     await rig.start()
     assert (await old_ben.call("Rematch", spectator=True)).token == ben.token
     await old_ann.call("Rematch", ready=True)
-    view = (await ann.look()).view
+    await ben.watch()
+    await cem.watch()
+    view = (await ann.watch()).view
     assert (view.phase, view.seat, view.prompt.id) == (pb.PHASE_PREDICT, 2, 3)
 
 
@@ -98,7 +100,7 @@ async def test_a_table_at_which_all_only_talk_is_not_dropped_as_empty(rig):
     assert (await old.call("Rematch")).token == ann.token
 
 
-async def test_house_rules_change_for_all_take_nobodys_readiness_and_last_into_the_rematch(rig):
+async def test_house_rules_change_for_all_leave_bots_ready_and_last_into_the_rematch(rig):
     players = ann, *bots = await rig.table(3, bots=(1, 2), tie=pb.TIE_CHALLENGER)
     for bot in bots:
         await bot.call("SetReady", ready=True)
@@ -116,7 +118,7 @@ async def test_house_rules_change_for_all_take_nobodys_readiness_and_last_into_t
 
 
 async def test_house_rules_stay_when_a_change_would_be_unfair_or_would_not_fit(rig):
-    ann, ben, *_ = await rig.table(4)
+    ann, *_ = await rig.table(4)
     quick, (playing, *_) = await rig.join("eva", ""), await rig.game(table="on")
     for who, settings, code, reason in [
         (ann, {"seats": 3}, "FAILED_PRECONDITION", "TOO_MANY_SEATED"),
@@ -126,8 +128,91 @@ async def test_house_rules_stay_when_a_change_would_be_unfair_or_would_not_fit(r
         (playing, {"seats": 4}, "FAILED_PRECONDITION", "GAME_STARTED"),
     ]:
         await refused(who.call("ChangeSettings", settings=settings), code, reason)
-    await ben.call("SetReady", ready=True)
-    change = ann.call("ChangeSettings", settings={"seats": 5})
-    assert (await refused(change, "FAILED_PRECONDITION", "OTHERS_READY")).details == {"name": "ben"}
     assert not (await ann.look()).told("settings_changed")
-    await ben.call("ChangeSettings", settings={"seats": 5})
+
+
+async def test_new_house_rules_take_back_the_readiness_of_people(rig):
+    ann, ben, bot, _ = await rig.table(4, bots=[2])
+    for player in (ben, bot):
+        await player.call("SetReady", ready=True)
+    await ann.call("ChangeSettings", settings={"seats": 5})
+    view = await ben.until(lambda view: view.settings.seats == 5)
+    assert [player.ready for player in view.players] == [False, False, True, False]
+
+
+async def test_a_game_does_not_start_while_a_person_whose_stream_has_closed_is_away(rig):
+    ann, ben, cem = await rig.table(3)
+    await cem.call("SetReady", ready=True)
+    await cem.watcher.close()
+    await ann.until(lambda view: not view.players[2].connected)
+    for player in (ann, ben):
+        await player.call("SetReady", ready=True)
+    assert (await ann.look()).view.phase == pb.PHASE_WAITING
+    assert (await cem.watch()).view.phase == pb.PHASE_PREDICT
+
+
+async def test_those_who_played_have_the_first_right_and_who_asked_the_next(rig):
+    players = await rig.game(round_limit=1)
+    lea, sam = [await rig.join(name, spectator=True) for name in ("lea", "sam")]
+    await lea.call("AskForSeat")
+    await play_out(players)
+    await refused(lea.call("Rematch"), "FAILED_PRECONDITION", "TABLE_FULL")
+    lea, sam = await follow(lea, spectator=True), await follow(sam, spectator=True)
+    for watcher in (sam, lea):
+        await watcher.call("AskForSeat")
+    assert (await lea.look()).view.awaited == ["ann", "ben", "cem", "lea"]
+    assert [each.name for each in (await rig.listed())["t"].expected][:3] == ["ann", "ben", "cem"]
+    await refused(rig.join("eva"), "FAILED_PRECONDITION", "TABLE_FULL")
+    await players[1].call("LeaveTable")
+    view = await lea.until(lambda view: view.HasField("seat"))
+    assert (view.awaited, view.wanting_seats) == (["ann", "cem"], ["sam"])
+
+
+async def test_nobody_waits_for_one_whom_the_stand_in_had_replaced(rig):
+    ann, ben, cem = await rig.game(round_limit=1)
+    await cem.watcher.close()
+    await ann.until(lambda view: not view.players[2].connected)
+    rig.clock.advance(60)
+    await play_out([ann, ben])
+    view = (await follow(ann)).watcher.view
+    assert (view.awaited, view.expected[0].time_left.seconds) == (["ben"], 60)
+
+
+async def test_an_evening_outlasts_a_break_of_twelve_hours(rig):
+    first = await rig.game(round_limit=1, tie=pb.TIE_CHALLENGER)
+    await won_by(first, first[1])
+    second = [
+        await follow(first[0]),
+        await follow(first[1]),
+        await follow(first[2], spectator=True),
+    ]
+    for member in second:
+        await member.watcher.close()
+    await eventually(lambda: not rig.metrics.streams)
+    for _hour in range(12):
+        rig.clock.advance(3600)
+        await rig.listed()
+    await rig.start()
+    view = (await second[1].watch()).view
+    assert ([player.name for player in view.players], view.awaited) == (["ann", "ben"], ["cem"])
+    assert (view.table, tally(view), view.settings.tie) == ("t", [("ben", 1)], pb.TIE_CHALLENGER)
+    assert (await first[2].call("Rematch")).token == second[2].token
+
+
+async def test_a_game_whose_people_are_gone_frees_its_name_and_can_be_resumed(rig):
+    ann, bot, _ = await rig.game(bots=(1, 2))
+    await ann.watcher.close()
+    await bot.until(lambda view: view.paused)
+    waiting = await (await rig.join("sam", spectator=True)).watch()
+    rig.clock.advance(60)
+    await refused(waiting.ended, "UNAUTHENTICATED", "TABLE_DROPPED")
+    await rig.start()
+    assert await rig.listed(with_abandoned=False) == {} and (await rig.listed())["t"].abandoned
+    await rig.table(1)
+    view = (await ann.watch()).view
+    assert (view.table, view.prompt.id) == ("t-2", 1)
+    await rig.start()
+    assert {name: len(t.players) for name, t in (await rig.listed(False)).items()} == {
+        "t-2": 3,
+        "t": 1,
+    }

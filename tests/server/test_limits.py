@@ -92,7 +92,7 @@ async def test_an_oversized_request_is_refused_by_grpc(rig):
 
 
 WITH_TOKEN = {"Watch", "Play", "Say", "LeaveTable", "Rematch", "SetReady", "Hurry", "Act"}
-WITH_TOKEN |= {"ChangeSettings", "MakeOffer", "AnswerOffer"}
+WITH_TOKEN |= {"ChangeSettings", "MakeOffer", "AnswerOffer", "AskForSeat", "Vote"}
 
 
 @pytest.mark.parametrize("method", sorted(WITH_TOKEN - {"Play"}))

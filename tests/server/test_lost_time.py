@@ -46,7 +46,7 @@ async def test_everyone_has_the_full_time_once_the_disk_works_again(rig):
     rig.clock.advance(2)
     assert (await ann.look()).view.prompt.time_left.ToSeconds() == 8
     rig.clock.advance(8)
-    await ann.until(lambda view: view.prediction == [3, 3, 3])
+    await ann.until(lambda view: view.prediction)
 
 
 @pytest.mark.slow

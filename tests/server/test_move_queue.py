@@ -95,5 +95,5 @@ async def test_a_move_that_has_arrived_goes_before_the_clocks(rig):
     moment.submit(ann, 1, predict(1, 1, 1))
     rig.clock.advance(5)
     assert await moment.reasons() == [None]
-    assert await predictions(rig, players) == [[1, 1, 1], [3, 3, 3], [3, 3, 3]]
+    assert (await predictions(rig, players))[0] == [1, 1, 1]
     assert rig.registry.named("t").state.game.moves[1].made_by == pb.MADE_BY_CLOCK

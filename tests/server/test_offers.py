@@ -119,9 +119,11 @@ async def test_everyone_sees_who_hears_offers(rig):
 
 @pytest.mark.parametrize(
     ("how", "outcome"),
-    [("slow", pb.OUTCOME_BROKEN), ("left", pb.OUTCOME_BROKEN), ("link down", pb.OUTCOME_VOID)],
+    [("slow", pb.OUTCOME_KEPT), ("left", pb.OUTCOME_KEPT), ("link down", pb.OUTCOME_VOID)],
 )
-async def test_a_default_move_is_the_players_own_unless_their_link_was_down(rig, how, outcome):
+async def test_the_clock_keeps_a_players_word_which_counts_unless_their_link_was_down(
+    rig, how, outcome
+):
     ann, ben, cem = await in_round_one(rig, move_seconds=10, round_limit=1)
     await make(ann, give=deal_to(9, 1), ask=None)
     if how == "left":

@@ -53,7 +53,7 @@ async def test_a_rematch_waits_no_longer_than_the_away_time(rig):
 
 
 async def test_a_spectator_who_asks_for_the_rematch_gets_a_seat(rig):
-    players = await rig.game(round_limit=1)
+    players = await rig.game(round_limit=1, seats=0)
     sam = await rig.join("sam", spectator=True)
     await play_out(players)
     assert (await rematch(sam)).watcher.view.players[0].name == "sam"

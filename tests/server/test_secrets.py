@@ -20,6 +20,7 @@ class Evening:
 
     def __init__(self, rig):
         self.rig = rig
+        self.calls, self.cut_off = [], set()
         self.members, self.streams, self.steps, self.listings = {}, [], [], []
 
     async def did(self, step):
@@ -47,12 +48,38 @@ class Evening:
             await call.write(pb.PlayRequest(watch=request).SerializeToString())
 
         async def read():
-            with suppress(grpc.aio.AioRpcError):  # Its seat was freed.
+            with suppress(grpc.aio.AioRpcError, asyncio.CancelledError):  # Freed, or cut off.
                 async for data in call:
                     received.append(data)
 
+        self.calls.append((person, call))
         self.streams.append((person, request.after_event, received, asyncio.create_task(read())))
         await eventually(lambda: received)
+
+    async def lose_link(self, person, witness):
+        seat = self.members[person].watcher.view.seat
+        await self.members[person].watcher.close()
+        for call in [call for whose, call in self.calls if whose is person]:
+            call.cancel()
+        self.cut_off |= {id(received) for whose, _, received, _ in self.streams if whose is person}
+        await self.members[witness].until(lambda view: not view.players[seat].connected)
+        await self.did(lambda model: model.change(person, connected=False))
+
+    async def claim(self, first, voters):
+        """Gives the claim, once it has the seat."""
+        claim, steps = Person(first.name), []
+        self.members[claim] = await self.rig.join(first.name, claim=True)
+        await self.did(
+            lambda model: (model.claim(claim), steps.append(model.admit(voters, claim, first)))
+        )
+        await self.open(claim, "Watch")
+        await self.members[claim].watch()
+        for voter in voters:
+            await self.members[voter].call(
+                "Vote", name=first.name, motion=pb.MOTION_ADMIT, yes=True
+            )
+            await self.did(lambda _model: next(steps[0]))
+        return claim
 
     async def say(self, person, text, *to):
         await self.members[person].call("Say", text=text, to=to)
@@ -86,10 +113,11 @@ class Evening:
 def without_clocks(message):
     """No model knows the time. So a clock is only held to its range and to whole milliseconds."""
     prompt = [message.prompt] if isinstance(message, pb.View) and message.prompt.id else []
-    for part in (message, *message.players, *prompt):
-        if not isinstance(part, pb.Table) and part.HasField("time_left"):
-            assert part.time_left.ToNanoseconds() in range(0, 3600 * 10**9 + 1, 10**6)
-            part.ClearField("time_left")
+    for part in (message, *message.players, *prompt, *getattr(message, "ballots", ())):
+        for field, value in part.ListFields():
+            if field.name in ("time_left", "away_for"):
+                assert value.ToNanoseconds() in range(0, 3600 * 10**9 + 1, 10**6)
+                part.ClearField(field.name)
     return message
 
 
@@ -115,11 +143,21 @@ async def test_streams_lists_and_records_give_each_role_just_what_it_may_know(ri
     await evening.say(cem, "to two", "ann", "ben")
     await evening.say(ben, "to one", "ann")
     late = await evening.join("tom", spectator=True)
+
+    await evening.lose_link(ben, witness=ann)
+    await evening.say(ann, "before the claim", "ben")
+    claim = await evening.claim(ben, [ann, cem])
+    await evening.say(ann, "for the claim", "ben")
+    while len((await evening.members[ann].look()).told("dealt")) < 2:
+        await evening.move([ann, cem, claim], rng)
+    await evening.open(ben, "Watch")
+    await evening.did(lambda model: model.take_back(ben, claim, [ann, cem]))
+    await evening.say(ann, "after the claim", "ben")
     for person in (*players, sam):
         await evening.open(person, "Watch", after_event=rng.randrange(20))
     while await evening.move(players, rng):
         pass
-    for person in (*players, late):  # The end opens the result, but no whisper.
+    for person in (*players, late, claim):  # The end opens the result, but no whisper.
         await evening.open(person, "Watch")
     await asyncio.gather(*(reading for *_, reading in evening.streams))
 
@@ -149,7 +187,7 @@ async def test_streams_lists_and_records_give_each_role_just_what_it_may_know(ri
                 for player in response.view.players:
                     player.connected = True
             judge(without_clocks(response.view), *views[told][person])
-        assert told == len(events) or person is first_ben
+        assert told == len(events) or person is first_ben or id(received) in evening.cut_off
 
 
 async def all_that_others_get(rig, prediction, whisper):
@@ -198,6 +236,8 @@ async def test_the_log_tells_tables_joins_absences_and_results_and_no_secret(rig
     await cem.watcher.close()
     await ann.until(lambda view: not view.players[2].connected)
     await cem.call("LeaveTable")
+    for player in (ann, ben):
+        await player.answer(predict(11, 11, 11))
     game = (await play_out([ann, ben])).game_id
     assert [line for line in caplog.messages if line.startswith("table")] == [
         "table 't': opened",
@@ -207,7 +247,7 @@ async def test_the_log_tells_tables_joins_absences_and_results_and_no_secret(rig
         f"table 't': game {game} started",
         "table 't': 'cem' disconnected",
         "table 't': 'cem' left; the stand-in plays",
-        f"table 't': game {game} won by 'ann', 'ben', 'cem'",
+        f"table 't': game {game} won by 'cem'",
     ]
 
 

@@ -44,7 +44,7 @@ class StubSeat:
 
 
 class StubConnection:
-    address = "192.168.1.20:50051"
+    address, trouble = "192.168.1.20:50051", None
 
     def __init__(self, seat=None):
         self._seat = seat or StubSeat()

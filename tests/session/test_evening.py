@@ -92,7 +92,7 @@ async def test_the_selection_outlasts_an_absence_and_the_log_and_the_bots_a_game
         ann.selection.set_numbers([1, 0, 0])
         await ann.go()
         ann.come()
-        await ann.until(lambda: "You are back." in ann.log)
+        await ann.until(lambda: ann.evening.stream.linked)
         await ann.play_until(lambda: ann.evening.next_table)
         assert ann.evening.ending.record.result.predictions[0].stones == [1, 0, 0]
         assert [placing.opponents for placing in ann.placings] == ["easy"]

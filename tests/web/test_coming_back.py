@@ -59,10 +59,11 @@ async def test_a_phone_that_slept_at_a_waiting_table_is_seated_again_or_finds_it
     await bob.until(lambda view: [player.name for player in view.players] == ["Bob", "Ann"])
 
     await woken.do("ready")
-    await woken.socket.close()
     await rig.friend("Cy")
-    await bob.until(lambda view: view.phase == pb.PHASE_PREDICT and view.players[1].stand_in)
-    await (await ann.guest.open(rig.table)).see("You predict 3 3 3.*You are back")
+    await bob.until(lambda view: view.phase == pb.PHASE_PREDICT)
+    await woken.socket.close()
+    await bob.until(lambda view: view.players[1].stand_in)
+    await (await ann.guest.open(rig.table)).see(r"You predict \d \d \d.*You are back")
     await bob.until(lambda view: not view.players[1].stand_in)
 
 

@@ -108,7 +108,7 @@ async def test_what_is_typed_and_selected_survives_updates_and_a_sleeping_phone(
         await ann.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         await ann.locator("#log").get_by_text("You are back.").wait_for()
 
-        await chromium.expect(ann.locator("#preview")).to_contain_text("places 13 of")
+        await chromium.expect(ann.locator("#preview")).to_contain_text("places 11 of")
         await ann.keyboard.type(" line\n")
         await bob.until(lambda _view: len(bob.saw("said")) == 2)
         assert (bob.saw("said")[1].text, bob.saw("said")[1].to) == (
@@ -116,7 +116,7 @@ async def test_what_is_typed_and_selected_survives_updates_and_a_sleeping_phone(
             ["Maximiliane 0"],
         )
         await ann.locator(".ask .go").press("Enter")
-        await ann.get_by_text("You predict 7 3 3.").last.wait_for()
+        await ann.get_by_text("You predict 7 2 2.").last.wait_for()
         await ann.reload()
         await ann.get_by_text("Deal 11 cards").wait_for()
 

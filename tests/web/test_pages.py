@@ -32,7 +32,7 @@ async def test_the_policy_allows_only_our_own_files(rig, path):
         rule.split(" ", 1) for rule in page.headers["content-security-policy"].split("; ")
     )
     assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
-    assert set(policy.values()) == {"'none'", "'self'"}
+    assert set(policy.values()) == {"'none'", "'self'", f"'self' ws{rig.url[4:]} wss{rig.url[4:]}"}
 
 
 @pytest.mark.parametrize("origin", ["http://127.0.0.1:1", "null"])
@@ -58,9 +58,9 @@ async def test_no_form_leads_off_the_site(rig, next):
     [
         ("/nowhere", None, 404, "There is no such page."),
         ("/static/%00", None, 404, "There is no such page."),
-        ("/join", None, 405, "There is no such page."),
-        ("/game/none", None, 404, "no longer has that game"),
-        ("/game/%ff%00/record", None, 404, "no longer has that game"),
+        ("/language", None, 405, "There is no such page."),
+        ("/game/none", None, 404, "No finished game has that id"),
+        ("/game/%ff%00/record", None, 404, "No finished game has that id"),
         ("/rules?step=1e999", None, 200, "Stones lie in the middle"),
         ("/table/t", b"name=%20", 409, "That name will not do."),
         ("/table/t", b"name=a%1Bb", 409, "U+001B"),
@@ -112,7 +112,10 @@ async def test_the_password_guards_every_table_and_game_and_is_asked_for_once(ri
 
     statuses = [(await guesser.post("/password", password=n)).status_code for n in range(40)]
     assert statuses[0] == 401 and statuses[-1] == 429
-    [next] = re.findall(r'name="next" value="(.*?)">\s*<label', (await ann.get(rig.path)).text)
+    [next] = re.findall(
+        r'name="next" value="(.*?)">\s*<input type="hidden" name="cannot"',
+        (await ann.get(rig.path)).text,
+    )
     assert "Bob" in (await ann.post("/password", password="tea kettle ", next=next)).text
     rig.site.crash(rig.site.web)
     assert (await ann.get("/")).status_code == 200

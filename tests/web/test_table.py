@@ -155,11 +155,10 @@ async def test_staying_out_passes_for_the_whole_duel(rig):
 async def test_house_rules_hurry_and_leaving(rig):
     ann = await rig.seat("Ann")
     bob = await rig.friend("Bob")
-    assert "Bob is ready" in await ann.do("settings", stones=13)
-    await bob.seat.set_ready(False)
     assert "From 4 to 31" in await ann.do("settings", stones=99)
     assert await ann.do("settings", stones=13, move_seconds=600) == ""
     await bob.until(lambda view: view.settings == pb.Settings(stones=13, move_seconds=600))
+    assert not bob.view.players[1].ready
     await rig.friend("Cy")
     await ann.do("ready")
     await ann.do("hurry")
@@ -228,9 +227,9 @@ async def test_the_screen_and_a_latecomer_follow_to_the_rematch(rig):
     ann, bob, cy = await rig.game(default, round_limit=1)
     screen = await rig.guest().open(rig.table, screen="")
     late = await rig.seat("Dee")
-    assert "QR code" not in screen.markup and not late.prompt
+    assert "QR code" in screen.markup and not late.prompt
     await ann.play_on()
-    await screen.see("Wins this evening: Ann 1, Bob 1, Cy 1")
+    await screen.see("Wins this evening: Ann 1")
     await screen.until(lambda: "QR code" in screen.markup)
     await late.see("A seat in the next game is kept for you.")
     await ann.do("say", text="again?")

@@ -5,11 +5,12 @@ import pytest
 from elf import v1 as pb
 from elf_client.ui.text import unstyled
 from elf_rules import Game
+from elf_rules.stand_in import word_keeping_move
 from elf_session.likely_offers import BACK, OPPOSE, STAY_OUT, likely_offers, readdressed, variations
 from elf_words.history import History
 from elf_words.language import use_language
 from elf_words.log import LogWriter
-from elf_words.offers import breach_warning, meaning, offer_words, round_offers, word_keeping_move
+from elf_words.offers import breach_warning, meaning, offer_words, round_offers
 from tests.client.games import random_game
 from tests.rules.positions import AGAINST, FOR, PASS, award, challenge, deal, predict, seed
 

@@ -14,11 +14,13 @@ from elf_client.pages.name import ask_name
 from elf_client.pages.past_games import browse_games, game_item
 from elf_client.pages.tables import Other, Wish, table_item, table_list
 from elf_client.ui.terminal import Terminal
+from elf_rules.names import fold
 from elf_rules.settings import fewest_players
 from elf_sdk import Connection, Refused
 from elf_session.errors import Failure, refusal_is_mistake
-from elf_session.tables import NO_SEAT, SEAT_GONE, has_people, has_room
+from elf_session.tables import NO_SEAT, SEAT_GONE, company, has_people, has_room
 from elf_words.language import _
+from elf_words.motions import IS_THAT_YOU, THAT_IS_ME
 from elf_words.names import bot_name
 from elf_words.refusals import explain
 
@@ -47,7 +49,10 @@ class TableFinder:
                 with suppress(Back):
                     await self._take(await self._find_others(wish), may_rename)
         except Refused as refused:
-            if not (self._terminal.interactive and refused.reason in (*SEAT_GONE, *NO_SEAT)):
+            if not (
+                self._terminal.interactive
+                and refused.reason in (*SEAT_GONE, *NO_SEAT, pb.REASON_REMOVED)
+            ):
                 raise
             notice = explain(refused)
         if self._visit.solo and self._terminal.interactive and not notice:
@@ -101,6 +106,10 @@ class TableFinder:
             return Wish(tables[0].name, watch=True)
         if wish.watch:
             raise Back  # To the list of tables.
+        name = fold(self._visit.name)
+        for table in tables:
+            if any(fold(p.name) == name and not (p.connected or p.bot) for p in company(table)):
+                return Wish(table.name) if self._terminal.interactive else wish
         running = [table for table in tables if table.phase != pb.PHASE_WAITING]
         if not running or any(t.quick_match and t.players and has_room(t) for t in tables):
             return wish
@@ -114,13 +123,22 @@ class TableFinder:
             try:
                 return await self._sit(wish)
             except Refused as refused:
-                if may_rename and refused.reason in _ABOUT_NAME:
+                if await self._is_that_you(refused):
+                    wish = Wish(refused.details["table"], claim=True)
+                elif may_rename and refused.reason in _ABOUT_NAME:
                     why, mend = explain(refused), refused.reason == pb.REASON_BAD_NAME
                     self._visit.name = await ask_name(self._terminal, self._visit.name, why, mend)
                 elif refused.reason in NO_SEAT:
                     wish = await self._offer_to_watch(refused)
                 else:
                     raise
+
+    async def _is_that_you(self, refused: Refused) -> bool:
+        if not (refused.details.get("claimable") and self._terminal.interactive):
+            return False
+        items = [Item(_(THAT_IS_ME), "", True), Item(_("No"), "", False)]
+        heading = _(IS_THAT_YOU).format(name=refused.details["name"])
+        return await self._terminal.show(Menu("Elf Steine", [heading], items))
 
     async def _offer_to_watch(self, refused: Refused) -> Wish:
         table = refused.details.get("table", "")
@@ -138,17 +156,20 @@ class TableFinder:
             self._visit.name,
             wish.table,
             spectator=wish.watch,
+            claim=wish.claim,
             create=None if wish.watch else pb.Settings(),
         )
         seat = await self._terminal.wait("", join)
         place = self._visit.place(seat.table, seat.token)
         place.watch = wish.watch and not wish.join_next
+        if wish.join_next or wish.claim:
+            await self._terminal.wait("", seat.ask_for_seat)
         own = next((table for table in tables if table.name == seat.table), pb.Table())
         for _bot in range(fewest_players(own.settings) - 1 if self._visit.solo else 0):
             place.bots[bot_name([place.name, *place.bots])] = ""
         elsewhere = [table.name for table in tables if has_room(table) and has_people(table)]
         remarks = list(self._remarks)
-        if elsewhere and not own.players:
+        if elsewhere and not company(own):
             text = _("People are waiting at the table {table}. Go back ({key}) to join them.")
             remarks.append(text.format(table=elsewhere[0], key=self._terminal.back_key))
         await self._visit.play(place, remarks)

@@ -1,6 +1,7 @@
 """The page of a place at a server's table: what the player can do there, and when."""
 
 import asyncio
+import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
@@ -10,6 +11,7 @@ from elf_client.errors import Back, Quit
 from elf_client.online.chat import Chat
 from elf_client.online.keeper import FileKeeper
 from elf_client.online.quit import quit_page
+from elf_client.online.voting import vote
 from elf_client.online.waiting import waiting_handlers
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.table import spoken
@@ -21,6 +23,7 @@ from elf_session import intents
 from elf_session.errors import Failure, Mistake
 from elf_session.evening import Evening, Manner
 from elf_session.log import News
+from elf_session.motions import removable
 from elf_session.selection import Selection
 from elf_session.sitting import Sitting
 from elf_words import status
@@ -39,7 +42,7 @@ class OnlineGame(GamePage[bool]):
         self._keeper, self._solo = keeper, solo
         self._chat = Chat(self, self.evening)
         self._introduced = self._was_down = False
-        self._told_next: pb.View | None = None  # Plain mode must not count a clock down.
+        self._told: list[str] = []
 
     @property
     def sitting(self) -> Sitting:
@@ -58,7 +61,7 @@ class OnlineGame(GamePage[bool]):
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(0.5)
-            if self.evening.has_clock or self.evening.outbox.on_its_way():
+            if self.evening.has_clock or self.scene.banner:
                 self.hear(News())
 
     def fill_scene(self) -> None:
@@ -67,13 +70,16 @@ class OnlineGame(GamePage[bool]):
             self.terminal.tell(_("Connected again."))
         self._was_down = evening.is_link_down
         banner, rematch = self._banner(), evening.rematch_status
-        if banner and banner != scene.banner:
-            self.terminal.tell(banner)
-        if self.terminal.plain and self.is_finished and evening.next_table != self._told_next:
-            self._told_next = evening.next_table
-            if rematch and rematch != scene.rematch:
-                self.terminal.tell(rematch)
-        scene.banner, scene.rematch = banner, rematch
+        key = "/" + _("vote") if self.terminal.plain else "V"
+        asked = [f"{m.text} {key}: {m.proposal}" for m in self.sitting.matters[:1]]
+        matter, texts = "".join(asked), [banner, *asked, rematch * self.is_finished]
+        told, self._told = self._told, [re.sub(r"\d+ s\b", "", text) for text in texts]
+        for text, gist in zip(texts, self._told, strict=True):
+            if text and gist not in told:  # Plain mode must not count a clock down.
+                self.terminal.tell(text)
+        scene.banner, scene.matter, scene.rematch = banner, matter, rematch
+        if (top := self.terminal.page) not in (None, self) and evening.warning and top:
+            top.notice = evening.warning
         label = _("your bot, {level}").format(level=_(place.level))
         scene.bot_levels = dict.fromkeys(place.bots, label)
         scene.remarks = self._keeper.remarks
@@ -89,7 +95,9 @@ class OnlineGame(GamePage[bool]):
 
     def _banner(self) -> str:
         evening, texts = self.evening, []
-        if evening.is_link_down:
+        if evening.warning:
+            texts.append(evening.warning)
+        elif evening.is_link_down:
             texts.append(_(status.RECONNECTING).format(address=evening.address))
         elif self._is_stood_in_for:
             texts.append(
@@ -150,6 +158,10 @@ class OnlineGame(GamePage[bool]):
                 handlers["replay"] = lambda _argument: self.start(look_back())
             return handlers | (self._chat.handlers(may_whisper=False) if self._may_talk else {})
         handlers |= self._chat.handlers(may_whisper=me is not None)
+        if self.sitting.matters or removable(self.sitting.latest):
+            handlers["vote"] = lambda _argument: self.start(vote(self, self.evening))
+        if not me and self.evening.place.watch:
+            handlers["sit"] = lambda _argument: self.see_to(intents.ask_for_seat(self.evening))
         if me and not (self._solo or question):
             handlers["hurry"] = lambda _argument: self.see_to(intents.hurry(self.evening))
         if question and self.sitting.is_against_bots and not self.scene.offer_menu:

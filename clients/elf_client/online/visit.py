@@ -82,7 +82,7 @@ class Visit:
         except Back:
             return True
         except Refused as refused:
-            is_done = refused.reason in SEAT_GONE
+            is_done = refused.reason in (*SEAT_GONE, pb.REASON_REMOVED)
             raise
         finally:
             await self._end(page.evening, keeper, is_done, is_resumed=saved is not None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from elf import v1 as pb
 from elf_client.pages.menu import Item, Menu
 from elf_sdk import Connection
-from elf_session.tables import has_people, has_room
+from elf_session.tables import company, has_people, has_room
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
 from elf_words.text import Text
@@ -22,6 +22,7 @@ class Wish(NamedTuple):
     table: str = ""
     watch: bool = False
     join_next: bool = False
+    claim: bool = False  # The seat of an absent player with this name.
 
 
 class Other(Enum):
@@ -43,7 +44,7 @@ def table_list(
 
 def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Wish | Other]]:
     """Best first: a table where people wait, then one where they play, then a new one."""
-    tables = [table for table in tables if table.players or not table.quick_match]
+    tables = [table for table in tables if company(table) or not table.quick_match]
     tables.sort(key=lambda table: (not has_people(table), not has_room(table)))
     items: list[Item[Wish | Other]] = [
         Item(*table_item(table, watch, has_people(table))) for table in tables[:MOST_TABLES]
@@ -58,7 +59,7 @@ def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Wish | Other]]
 
 
 def table_item(table: pb.Table, watch: bool = False, join_next: bool = False) -> Item[Wish]:
-    names = ", ".join(player.name for player in table.players) or _("nobody yet")
+    names = ", ".join(player.name for player in company(table)) or _("nobody yet")
     if watch or not (has_room(table) or join_next):
         label, place = _("Watch {table}"), Wish(table.name, watch=True)
     elif has_room(table):

@@ -6,11 +6,12 @@ from elf import v1 as pb
 from elf_client.ui.page import KeyHint
 from elf_client.ui.text import aimed, option, window, wrap
 from elf_rules import Refusal
-from elf_rules.offers import check_answer, check_offer, open_to
+from elf_rules.offers import check_answer, check_offer
 from elf_session.errors import Mistake
 from elf_session.likely_offers import (
     is_about_stone,
     likely_offers,
+    offers_to_answer,
     readdressed,
     variations,
     why_no_offer,
@@ -148,7 +149,7 @@ class Proposing(OfferMenu):
 
 class Answering(OfferMenu):
     def _offers(self) -> list[pb.Offer]:
-        return open_to(self.view, self.view.seat)
+        return offers_to_answer(self.view)
 
     def heading(self) -> str:
         return _("Answer an offer")

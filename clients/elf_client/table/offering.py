@@ -9,9 +9,14 @@ from elf_client.questions.typed import read_seat
 from elf_client.table.offer_menu import Answering, OfferMenu, Proposing
 from elf_client.table.scene import Scene
 from elf_client.ui.page import Display, Handlers
-from elf_rules.offers import open_to
 from elf_session.errors import Mistake
-from elf_session.likely_offers import is_about_stone, readdressed, takes_offers, variations
+from elf_session.likely_offers import (
+    is_about_stone,
+    offers_to_answer,
+    readdressed,
+    takes_offers,
+    variations,
+)
 from elf_words.language import _
 from elf_words.names import names_of
 from elf_words.offers import meaning
@@ -41,7 +46,7 @@ class Offering:
         handlers: Handlers = {}
         if takes_offers(scene.view) and not scene.offer_menu:
             handlers["offer"] = self._propose
-        if takes_offers(scene.view) and open_to(scene.view, scene.view.seat):
+        if offers_to_answer(scene.view):
             handlers["accept"] = partial(self._answer, True)
             handlers["decline"] = partial(self._answer, False)
         return handlers

@@ -11,9 +11,8 @@ from elf_client.table.offering import Offering, how_to_answer
 from elf_client.table.scene import Scene
 from elf_client.table.screen import draw_table
 from elf_client.ui.page import Handlers, KeyHint, Page, Value
-from elf_rules.offers import open_to
 from elf_session.errors import Mistake
-from elf_session.likely_offers import takes_offers
+from elf_session.likely_offers import offers_to_answer
 from elf_session.log import News
 from elf_session.selection import PASS, Selection
 from elf_session.sitting import Sitting
@@ -64,9 +63,11 @@ class GamePage(Page[Value]):
                 self.scene.log_back += len(news.entries)
             for event in news.calls:
                 self._take_call(event, news.is_backlog)
-            if news.alert and not news.entries:
+            if news.alert and not (
+                news.entries or news.ring
+            ):  # Those are in the log or the banner.
                 self.notify(news.alert)
-            if news.rings:
+            if news.ring:
                 self.terminal.ring()
             if self.scene.offer_menu and self.sitting.pace.is_behind:
                 return self.skip_ahead()
@@ -92,12 +93,12 @@ class GamePage(Page[Value]):
             scene.offer_menu = None
         elif scene.offer_menu:
             scene.offer_menu.update(view)
-        offered = takes_offers(view) and open_to(view, view.seat)
+        offered = offers_to_answer(view)
         self.title = _("Your turn") if scene.question else _("An offer") if offered else ""
 
     def _take_call(self, event: pb.Event, is_old: bool) -> None:
         view, self.whisperer = self.sitting.latest, event.said.name or self.whisperer
-        for offer in open_to(view, view.seat):
+        for offer in offers_to_answer(view):
             if offer.id == event.offered.offer.id and not is_old:
                 self.terminal.tell(how_to_answer(view, offer))
 

@@ -9,7 +9,7 @@ from elf_client.table.large import boxes
 from elf_client.table.offer_menu import OfferMenu
 from elf_client.table.scene import Scene
 from elf_client.ui.text import aimed, pad, paragraphs, rule, unstyled, window, wrap
-from elf_rules.offers import open_to
+from elf_session.likely_offers import offers_to_answer
 from elf_words import status
 from elf_words.cards import by_value, hand_line, pile_span
 from elf_words.house_rules import describe_settings
@@ -56,7 +56,7 @@ def _playing(scene: Scene, width: int, room: int, large: bool) -> list[Block]:
     blocks = [block(USEFUL, status.duel_score(view))] if view.HasField("duel") else []
     if scene.offer_menu:
         return [*blocks, *_menu(scene.offer_menu, width, room), block(SPARE, _hand(view))]
-    incoming = open_to(view, view.seat) if scene.seat is not None else []
+    incoming = offers_to_answer(view)
     pacts = round_offers(view, but=incoming)
     blocks += [block(SPARE if i else HELPFUL, pact) for i, pact in enumerate(pacts[:MOST_PACTS])]
     if question:
@@ -110,9 +110,11 @@ def _waiting(scene: Scene, width: int) -> tuple[Line, list[Block]]:
     settings = describe_settings(view.settings, len(view.players))
     spans = [Span(text, "notice" if changed else "", "c") for text, changed in settings.items()]
     chosen = [span for span in spans if span.style]
+    to_come = status.still_to_come(view, scene.age)
     texts: list[tuple[int, Text]] = [
         (SPARE, join("   ", [span for span in spans if not span.style])),
         (URGENT, join("   ", chosen)),
+        (USEFUL, _("Still to come: {names}.").format(names=to_come) if to_come else ""),
         (HELPFUL, tally(view)),
         *((USEFUL, remark) for remark in scene.remarks),
         (HELPFUL, status.spectators(view)),

@@ -28,6 +28,7 @@ class Scene:
     row: int | None = None  # The row of the board that the player scrolled to.
     column: int = 0  # The same for the columns of the result.
     banner: str = ""  # Something wrong that lasts: the link, the stand-in, a pause.
+    matter: str = ""  # What the table asks the player to decide.
     lesson: str = ""
     remarks: list[str] = field(default_factory=list)  # At the waiting table and the result.
     link: str = ""  # For phones. The waiting table shows its QR code.

@@ -5,8 +5,7 @@ from elf_client.questions.question import Question
 from elf_client.table.offering import how_to_answer
 from elf_client.table.scene import Scene
 from elf_client.ui.text import unstyled
-from elf_rules.offers import open_to
-from elf_session.likely_offers import takes_offers
+from elf_session.likely_offers import offers_to_answer
 from elf_words import status
 from elf_words.cards import hand_line
 from elf_words.house_rules import describe_settings
@@ -56,7 +55,7 @@ def _stakes(scene: Scene) -> list[Text]:
         *(f"{text[:1].upper()}{text[1:]}." for text in sentences if text),
         status.end_warning(view),
         *round_offers(view),
-        *(how_to_answer(view, offer) for offer in open_to(view, view.seat) if takes_offers(view)),
+        *(how_to_answer(view, offer) for offer in offers_to_answer(view)),
     ]
 
 

@@ -15,6 +15,7 @@ class Command(NamedTuple):
     answers: bool = False  # It selects a move, so the question must be on screen.
     social: bool = False  # In a pipe it is run as soon as it is read, with or without a question.
     screen_only: bool = False  # Plain mode has no need of it.
+    unlisted: bool = False  # The key bar has no room for it. Help names it.
 
     @property
     def typed(self) -> str:
@@ -65,6 +66,11 @@ COMMANDS = (
             social=True),
     Command(N_("hurry"), ("h",), N_("hurry"),
             N_("Start a countdown for whoever the table is waiting for."), social=True),
+    Command(N_("vote"), ("v",), N_("vote"),
+            N_("Go on without someone who is away, let someone back in, or remove a player."),
+            unlisted=True),
+    Command(N_("sit"), ("s",), N_("ask for a seat"),
+            N_("As a watcher: take a free seat, or one in the next game.")),
     Command(N_("players"), ("tab",), N_("more players"),
             N_("Show more of the players, with their stones and cards.")),
     Command(N_("log"), ("pageup",), N_("log"), N_("Go back in the log.")),

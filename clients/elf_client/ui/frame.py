@@ -46,7 +46,7 @@ def _key_bar(page: Page[Any], width: int, room: int) -> list[Line]:
     for command in page.key_commands():
         key = command.keys[0]
         typed = page.field is not None and key.isalpha() and len(key) == 1
-        if not typed and key not in (hint.target for hint in hints):
+        if not (typed or command.unlisted) and key not in (hint.target for hint in hints):
             hints.append(KeyHint(key_name(key), _(command.label), key))
     without_log = [hint for hint in hints if hint.target != "pageup"]
     if len(draw_hints(without_log, width)) < len(draw_hints(hints, width)):

@@ -5,6 +5,7 @@ export function keep(field) {
 }
 
 for (const field of document.querySelectorAll("[data-kept]")) {
-  field.value = sessionStorage.getItem(field.dataset.kept) ?? field.value;
+  const isRefused = document.querySelector("main [role=alert].warning"); // The page has that text.
+  if (!isRefused) field.value = sessionStorage.getItem(field.dataset.kept) ?? field.value;
   field.addEventListener("input", () => keep(field));
 }

@@ -1,10 +1,11 @@
 // Steps through a finished game without loading the whole page, and lets it play by itself.
 
+import { fetchInTime } from "./link.js";
 import { morph } from "./morph.js";
 
 const $ = (selector) => document.querySelector(selector);
 const PAUSE = 900;
-const PATIENCE = 5000; // The server says within three seconds that its work goes on.
+const rounds = $("main").dataset.rounds.split(" ").map(Number);
 const slider = $("[type=range]");
 let wanted = slider.valueAsNumber;
 let shown = wanted;
@@ -17,14 +18,8 @@ function address(fields) {
   return url;
 }
 
-function patience() {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), PATIENCE);
-  return controller.signal;
-}
-
 async function load(fields) {
-  const response = await fetch(address(fields), { signal: patience() }).catch(() => null);
+  const response = await fetchInTime(address(fields));
   $("#offline").hidden = response?.ok ?? false;
   return response?.status === 200 ? response.text().catch(() => null) : null;
 }
@@ -33,6 +28,7 @@ async function goTo(move) {
   wanted = Math.max(0, Math.min(move, slider.max));
   slider.value = wanted;
   markChart();
+  markLinks();
   if (isLoading) return;
   isLoading = true;
   while (shown !== wanted) {
@@ -55,6 +51,22 @@ function markChart() {
   cursor?.setAttribute("transform", `translate(${x})`);
 }
 
+/** From the move that is wanted: the one that is shown may be several taps behind. */
+function step(id) {
+  const earlier = rounds.findLast((start) => start < wanted) ?? 0;
+  const later = rounds.find((start) => start > wanted) ?? wanted;
+  return { on: wanted + 1, back: wanted - 1, "far-on": later, "far-back": earlier }[id];
+}
+
+/** Another player, or another language, is shown at the same move. */
+function markLinks() {
+  for (const link of document.querySelectorAll(".seats-to-review a")) {
+    link.search = `seat=${new URL(link).searchParams.get("seat")}&move=${wanted}`;
+  }
+  const { pathname, search } = address({ move: wanted });
+  $(".language [name=next]").value = pathname + search;
+}
+
 function play(isOn) {
   clearInterval(player);
   player = isOn
@@ -71,6 +83,7 @@ async function awaitReview() {
     if (page.getElementById("review")) morph($("#review"), page.getElementById("review").innerHTML);
   }
   markChart();
+  markLinks();
 }
 
 addEventListener("click", (event) => {
@@ -81,8 +94,7 @@ addEventListener("click", (event) => {
     event.preventDefault();
     play(false);
     if (chart) goTo(Math.round((slider.max * (event.clientX - chart.left)) / chart.width));
-    else if (link.id === "on" || link.id === "back") goTo(wanted + (link.id === "on" ? 1 : -1));
-    else goTo(Number(link.dataset.move));
+    else goTo(step(link.id) ?? Number(link.dataset.move));
   } else return;
   if (!chart && $("#replay").getBoundingClientRect().top > innerHeight / 3)
     $("#replay").scrollIntoView();
@@ -90,7 +102,7 @@ addEventListener("click", (event) => {
 
 addEventListener("keydown", (event) => {
   const link = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
-  if (!link || event.target === slider || event.altKey || event.metaKey) return;
+  if (!link || event.altKey || event.metaKey) return;
   event.preventDefault();
   link.click();
 });

@@ -1,10 +1,12 @@
 // The table's page and the shared screen. Parts of the page come down the link, and taps go up.
 // The page keeps no selection: it says which control was touched, and shows what comes back.
 
+import { fit } from "./fit.js";
 import { guard, nameOf } from "./guard.js";
 import { Link } from "./link.js";
 import { morph } from "./morph.js";
 import * as outbox from "./outbox.js";
+import { ring } from "./sound.js";
 import { takeOff } from "./stones.js";
 import { addLines, giveBack, showReceiver, takeLine, toggleTalk } from "./talk.js";
 
@@ -16,9 +18,12 @@ const changedRules = new WeakSet(); // Controls of the house rules.
 let game = ""; // The id of the one that is shown.
 let sheet = ""; // What the guest has opened above the table.
 let clockReadAt = 0;
+let isGoingBack = false;
+let isAwake = false;
 let offlineTimer = null;
 let toastTimer = null;
 
+$("#offline").textContent = $("#offline").dataset.text;
 const link = new Link({
   address: () =>
     `/link?${new URLSearchParams({ table: $("main").dataset.table, sheet })}${isScreen ? "&screen" : ""}`,
@@ -27,10 +32,12 @@ const link = new Link({
       outbox.forget();
       location.replace(message.go);
     } else if ("go" in message) location.reload();
+    else if (message.problem) $("#offline").textContent = message.problem;
     else show(message);
   },
-  lost() {
+  lost(isBlocked) {
     outbox.connect(null);
+    if (isBlocked) $("#offline").textContent = $("#cannot-socket").textContent;
     offlineTimer ??= setTimeout(() => $("#offline").removeAttribute("hidden"), 1000);
   },
 });
@@ -40,7 +47,7 @@ const link = new Link({
 function show({ parts = {}, stones = [], answers = [], alerts = [], ...more }) {
   clearTimeout(offlineTimer);
   offlineTimer = null;
-  $("#offline").hidden = true;
+  Object.assign($("#offline"), { hidden: true, textContent: $("#offline").dataset.text });
   const before = { main: $("[data-default]"), sheet: $("#sheet .body"), scene: $("#stage > *") };
   const isOwn = outbox.has((item) => item.selects);
   const landings = stones.map(takeOff);
@@ -56,6 +63,7 @@ function show({ parts = {}, stones = [], answers = [], alerts = [], ...more }) {
   document.title = more.title ?? document.title;
   if (parts.bar) clockReadAt = Date.now();
   if (before.scene !== $("#stage > *")) $("#stage").scrollTop = 0;
+  if (Object.keys(parts).length) fit();
   for (const land of landings) land();
   if (isScreen) return;
 
@@ -67,7 +75,7 @@ function show({ parts = {}, stones = [], answers = [], alerts = [], ...more }) {
     if (before.scene !== $("#stage > *")) texts.push($(".outcome")?.textContent);
     if (!more.anew) $("#spoken").textContent = texts.slice(-5).join(" ");
   }
-  if (more.ring && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(30);
+  if (more.ring) ring(more.ring);
   alerts.forEach(toast);
   for (const [item, problem] of items) if (item) takeAnswer(item, problem);
   if (more.hello) outbox.connect((text) => link.send(text));
@@ -135,7 +143,29 @@ function skip() {
 function openSheet(name) {
   sheet = name;
   if (!name) dialog.close();
+  markLayer();
   send({ do: "sheet", value: name }, { selects: "sheet" });
+}
+
+function talk() {
+  toggleTalk();
+  markLayer();
+}
+
+/** What lies above the table has an entry in the history, so that Back closes it. */
+function markLayer() {
+  const isOpen = Boolean(sheet || $(".talking"));
+  if (isGoingBack || isOpen === Boolean(history.state)) return;
+  isGoingBack = !isOpen;
+  if (isOpen) history.pushState("layer", "");
+  else history.back();
+}
+
+function goBack() {
+  if (!isGoingBack && sheet) openSheet("");
+  else if (!isGoingBack && $(".talking")) toggleTalk();
+  isGoingBack = false;
+  markLayer();
 }
 
 function tapTable(target) {
@@ -147,12 +177,15 @@ function tapTable(target) {
 }
 
 function listen() {
+  history.replaceState(null, "");
+  addEventListener("popstate", goBack);
+
   addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     const data = button?.dataset ?? {};
     if (target === dialog) openSheet("");
     else if ("sheet" in data) openSheet(data.sheet);
-    else if ("talk" in data) toggleTalk();
+    else if ("talk" in data) talk();
     else if (data.step) {
       button.parentNode.querySelector("input").stepUp(Number(data.step));
       select(button.parentNode.querySelector("input"));
@@ -173,7 +206,7 @@ function listen() {
   addEventListener("submit", (event) => event.target.method === "post" || event.preventDefault());
 
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && $(".talking") && !dialog.open) toggleTalk();
+    if (event.key === "Escape" && $(".talking") && !dialog.open) talk();
     if (event.repeat || !event.target.matches("body, #stage")) return;
     if (event.key === "Enter") $("[data-default]")?.click();
     if ((event.key === "Enter" || event.key === " ") && $("[data-behind]")) skip();
@@ -188,11 +221,23 @@ function listen() {
 }
 
 // Only a secure context has a wake lock, and the browser drops it while the page is hidden.
+// Safari gives it only after a tap.
 function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
+  if (document.hidden || isAwake) return;
+  const note = $("#sleepy") ?? {};
+  navigator.wakeLock?.request().then(
+    (lock) => {
+      isAwake = note.hidden = true;
+      lock.onrelease = () => {
+        isAwake = false;
+      };
+    },
+    () => Object.assign(note, { hidden: false }),
+  );
 }
 
 if (!isScreen) listen();
 setInterval(tick, 500);
 document.addEventListener("visibilitychange", stayAwake);
+addEventListener("click", stayAwake);
 stayAwake();

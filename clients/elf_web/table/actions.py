@@ -98,6 +98,20 @@ def sheet(hand: Hand, fields: QueryParams) -> None:
     hand.sheet, view = fields.get("value", ""), hand.evening.sitting.latest
     if hand.sheet == "offer" and takes_offers(view) and (likely := likely_offers(view)):
         hand.sheet += ":" + forms.encode(likely[0])
+    elif hand.sheet == "move":
+        hand.sheet += ":" + hand.own.issue_pass()
+
+
+@action
+def vote(hand: Hand, fields: QueryParams) -> Sending:
+    way, motion, name = [*fields.get("value", "").split(":", 2), "", ""][:3]
+    known = pb.Motion.ValueType(forms.number(motion) or 0)
+    return intents.vote(hand.in_game(fields), known, name, way == "yes")
+
+
+@action
+def sit(hand: Hand, _fields: QueryParams) -> Sending:
+    return intents.ask_for_seat(hand.evening)
 
 
 @action

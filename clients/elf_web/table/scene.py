@@ -13,7 +13,7 @@ from elf_words import status
 from elf_words.language import _
 from elf_words.refusals import explain
 
-PARTS = ("bar", "stage", "dock", "receivers", "sheet")
+PARTS: tuple[str, ...] = ("bar", "stage", "dock", "receivers", "sheet")
 templates.globals["forms"] = forms
 
 
@@ -30,11 +30,15 @@ class Scene:
         self.me = view.players[view.seat] if view.HasField("seat") else None
         self.is_solo = view.table.startswith(SOLO)
         self.link = link + (table_path(view.table) if view.table else "/")  # The invitation.
+        self.site_link, self.names = link, PARTS if guest else PARTS[:3]
         self.is_link_down = bool(evening and evening.is_link_down)
 
     @property
     def banner(self) -> str:
-        return _("Reconnecting ...") if self.is_link_down else _(status.PAUSED) * self.view.paused
+        if self.evening and self.evening.warning:
+            return self.evening.warning
+        is_paused = self.view.paused and self.view.phase != pb.PHASE_WAITING
+        return _("Reconnecting ...") if self.is_link_down else _(status.PAUSED) * is_paused
 
     @property
     def title(self) -> str:
@@ -55,5 +59,4 @@ class Scene:
 
     def parts(self) -> dict[str, str]:
         """By the id of the element that each belongs in."""
-        names = PARTS if self.guest else PARTS[:3]
-        return {name: draw(f"table/{name}.html", scene=self, view=self.view) for name in names}
+        return {name: draw(f"table/{name}.html", scene=self, view=self.view) for name in self.names}

@@ -2,22 +2,25 @@
 
 import asyncio
 import itertools
+import time
 from contextlib import suppress
 
 from elf import v1 as pb
 from elf_sdk import Connection, Refused, Unreachable
-from elf_session.evening import Evening, Manner
+from elf_session.evening import RESULT_SECONDS, Evening, Manner
 from elf_session.place import Keeper, Place
-from elf_session.tables import has_people
+from elf_session.tables import company, has_people, people_there
 from elf_web.drawing import table_path
-from elf_web.seating import best_table, is_lively
+from elf_web.seating import SOLO
 from elf_web.site import Site
 from elf_web.table.scene import Scene
 from elf_web.table.viewer import Viewer
 from elf_words.language import _
 
 LOOKING_SECONDS = 1
-RESULT_SECONDS = 30  # A result stays so long, unless the next game begins.
+MOST_BEHIND = 2  # Seconds.
+PATIENT_SECONDS = 5  # With a game that nobody is connected to.
+LONGEST_RESULT = 30  # A result stays so long, unless the next game begins.
 
 
 class Screen(Viewer):
@@ -47,9 +50,10 @@ class Screen(Viewer):
             await asyncio.sleep(LOOKING_SECONDS)
 
     async def _pick(self) -> str:
-        tables = await self._connection.list_tables()
-        table = best_table(tables) or max(tables, key=has_people, default=None)
-        return table.name if table else ""
+        """The one with the most people who are there, or else one where only bots play."""
+        tables = [t for t in await self._connection.list_tables() if not t.name.startswith(SOLO)]
+        lively = [t for t in tables if people_there(t) or _is_of_bots(t)]
+        return max(lively, key=people_there, default=pb.Table()).name
 
     async def _join(self, table: str) -> Place:
         numbers = itertools.count(1)
@@ -63,7 +67,7 @@ class Screen(Viewer):
                     raise
 
     async def _show(self, place: Place) -> None:
-        self._is_reached, manner = True, Manner(sits_again=False)
+        self._is_reached, manner = True, Manner(most_behind=MOST_BEHIND, sits_again=False)
         self.evening = evening = Evening(self._site.connect, place, Keeper(), self.hear, manner)
         tasks = asyncio.create_task(evening.follow()), asyncio.create_task(self._go_on(evening))
         try:
@@ -78,16 +82,26 @@ class Screen(Viewer):
             await evening.close()
 
     async def _go_on(self, evening: Evening) -> None:
-        """From a result to the next table. It ends when the people are at another."""
-        shown = 0
+        """From a result to the next table. It ends when the room is at another, or has gone."""
+        idle = 0
         while True:
             await asyncio.sleep(LOOKING_SECONDS)
-            sitting, next_table = evening.sitting, evening.next_table
-            shown = shown + LOOKING_SECONDS if sitting.view.HasField("result") else 0
-            if shown > RESULT_SECONDS and next_table and next_table.players:
+            sitting, view = evening.sitting, evening.next_table or evening.sitting.latest
+            shown = time.monotonic() - sitting.result_since
+            if shown > LONGEST_RESULT and evening.next_table and view.players:
                 evening.go_along()
-            view = next_table or sitting.latest
-            if not (self._table or sitting.pace.is_behind or is_lively(view) or view.awaited):
-                other = best_table(await self._connection.list_tables())
-                if other and other.name != view.table and is_lively(other):
-                    return
+            is_dead = view.paused and view.phase != pb.PHASE_WAITING
+            idle = idle + LOOKING_SECONDS if is_dead or not company(view) else 0
+            is_news = sitting.latest.HasField("result") and shown < RESULT_SECONDS
+            if self._table or is_news:
+                continue
+            if idle > (LONGEST_RESULT if sitting.latest.HasField("result") else PATIENT_SECONDS):
+                return
+            tables = await self._connection.list_tables()
+            others = [t for t in tables if t.name != view.table and not t.name.startswith(SOLO)]
+            if max(map(people_there, others), default=0) > people_there(view):
+                return
+
+
+def _is_of_bots(table: pb.Table) -> bool:
+    return not has_people(table) and any(player.connected for player in table.players)

@@ -16,10 +16,12 @@ REMEMBERED, MOST_ON_THEIR_WAY = 200, 50
 
 
 class Tab(Viewer):
-    def __init__(self, own: GuestEvening, link: str, sheet: str) -> None:
+    def __init__(self, own: GuestEvening, link: str, sheet: str, is_aside: bool) -> None:
+        """One that `is_aside` shows another page, and only says when the guest is wanted."""
         super().__init__(link)
         self.evening = own.evening
         self._own, self._hand = own, Hand(own, sheet)
+        self._is_aside = is_aside
         self._path: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> str:
@@ -32,7 +34,9 @@ class Tab(Viewer):
             self._path.set_result(path)
 
     def scene(self) -> Scene:
-        return Scene(self.evening, self._link, self._own.guest, self._hand.sheet)
+        scene = Scene(self.evening, self._link, self._own.guest, self._hand.sheet)
+        scene.names = ("aside",) if self._is_aside else scene.names
+        return scene
 
     def act(self, fields: QueryParams) -> None:
         """A page sends again until it has the answer. Each time gets the first time's answer."""

@@ -55,7 +55,7 @@ class Viewer:
             update |= self._log(self.evening.log, [e for each in news for e in each.entries])
         more = {
             "stones": [_flight(award) for each in news for award in each.awards],
-            "ring": any(each.rings for each in news),
+            "ring": next((each.ring for each in news if each.ring), ""),
             "alerts": [each.alert for each in news if each.alert],
             "answers": self.answers,
         }

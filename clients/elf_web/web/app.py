@@ -1,5 +1,7 @@
 """The addresses of the site."""
 
+import mimetypes
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
@@ -9,19 +11,29 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from elf_web.site import Site
-from elf_web.web import pages
+from elf_web.web import moving, pages
 from elf_web.web.games import Games
 from elf_web.web.guard import WithHeaders, bad_request, guarded
 from elf_web.web.link import link
 
 
 def make_app(site: Site) -> ASGIApp:
+    for kind, suffix in (
+        ("text/javascript", ".js"),
+        ("text/css", ".css"),
+        ("image/svg+xml", ".svg"),
+    ):
+        mimetypes.add_type(kind, suffix)  # Windows's registry may call them anything.
     games, post = Games(), ["POST"]
     app = Starlette(
         routes=[
             Route("/", guarded(pages.start)),
             Route("/join", guarded(pages.join_friends), methods=post),
             Route("/solo", guarded(pages.play_bots), methods=post),
+            Route("/join", guarded(pages.to_start)),
+            Route("/solo", guarded(pages.to_start)),
+            Route("/move/{code}", guarded(moving.offer_move, is_public=True)),
+            Route("/move/{code}", guarded(moving.move, is_public=True), methods=post),
             Route("/new", guarded(pages.new_table)),
             Route("/table/{table:path}", guarded(pages.table)),
             Route("/table/{table:path}", guarded(pages.sit_down), methods=post),

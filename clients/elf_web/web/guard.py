@@ -1,10 +1,11 @@
 """What holds for every page: its headers, the brakes, the password, and a sentence for a fault."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
-from starlette.datastructures import MutableHeaders, QueryParams
+from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -21,8 +22,8 @@ LARGEST_FORM = 16_384
 ANSWER_SECONDS = 15
 HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'",
+    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "connect-src 'self'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
@@ -41,6 +42,9 @@ class WithHeaders:
                 is_static = scope["path"].startswith("/static/")
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS | {"cache-control": "no-cache" if is_static else "no-store"})
+                # To Safari 15, 'self' is not the site's own WebSocket.
+                if re.fullmatch(r"[\w.:\[\]-]+", host := Headers(scope=scope).get("host", "")):
+                    headers["content-security-policy"] += f" ws://{host} wss://{host}"
             await send(message)
 
         await self._app(scope, receive, send_with_headers)

@@ -14,6 +14,7 @@ from elf_web.table.screen import Screen
 from elf_web.table.tab import Tab
 from elf_web.table.viewer import Viewer
 from elf_web.web.visit import Visit
+from elf_words.language import _
 
 HEARTBEAT_SECONDS = 4  # The page answers each.
 SILENT_SECONDS = 12  # Then the link is dead. The page's script waits as long.
@@ -26,8 +27,10 @@ async def link(socket: WebSocket) -> None:
     has_room = (
         site.sockets[guest] < SOCKETS_PER_GUEST and site.sockets[address] < SOCKETS_PER_ADDRESS
     )
-    if not (visit.is_from_own_page and has_room and site.requests.allows(guest, address)):
+    if not (visit.is_from_own_page and site.requests.allows(guest, address)):
         return await socket.close()
+    if "probe" in socket.query_params or not has_room:
+        return await _only_say(socket, visit, has_room)
     site.sockets.update(visit.asker)
     try:
         with suppress(WebSocketDisconnect):
@@ -37,6 +40,14 @@ async def link(socket: WebSocket) -> None:
             await socket.close()
     finally:
         site.sockets -= Counter(visit.asker)
+
+
+async def _only_say(socket: WebSocket, visit: Visit, has_room: bool) -> None:
+    problem = "" if has_room else _("You have too many tabs of this game open. Close some.")
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        await socket.send_json({"cookie": visit.has_key, "problem": problem})
+        await socket.close()
 
 
 async def _serve(socket: WebSocket, visit: Visit) -> str:
@@ -53,7 +64,7 @@ async def _serve(socket: WebSocket, visit: Visit) -> str:
     if not (place := visit.guest.place_at(table)):
         return table_path(table)
     own = site.evenings.at(visit.guest, place, visit.address)
-    return await _run(socket, Tab(own, visit.link, query.get("sheet", "")))
+    return await _run(socket, Tab(own, visit.link, query.get("sheet", ""), "aside" in query))
 
 
 async def _run(socket: WebSocket, viewer: Viewer) -> str:

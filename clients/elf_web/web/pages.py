@@ -6,14 +6,16 @@ from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
 from elf import v1 as pb
-from elf_rules.names import fold
+from elf_rules import Refusal
+from elf_rules.names import fold, player_name, table_name
 from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Refused
 from elf_session.place import Place
 from elf_session.tables import has_people, has_room
 from elf_web import seating
 from elf_web.drawing import table_path
-from elf_web.guests import KEPT_SECONDS
+from elf_web.guests import KEPT_SECONDS, Guest
+from elf_web.web.fitness import check_browser
 from elf_web.web.guard import too_fast
 from elf_web.web.visit import LANGUAGE_COOKIE, Visit
 from elf_words.language import LANGUAGES, _
@@ -23,52 +25,66 @@ from elf_words.refusals import REFUSALS, explain
 MOST_TABLES, MOST_GAMES = 30, 10
 
 
-async def start(visit: Visit, _fields: QueryParams) -> Response:
+async def start(visit: Visit, _fields: QueryParams, status: int = 200, **typed: str) -> Response:
+    """`typed` has what was refused, and why."""
     async with visit.site.connect() as connection:
-        tables, games = await connection.list_tables(), await connection.list_games(MOST_GAMES)
-    guest = visit.guest
-    own = [table for table in tables if guest.place_at(table.name)]
+        tables = await connection.list_tables(with_abandoned=True)
+        games = await connection.list_games(MOST_GAMES)
+    guest, own = visit.guest, _own_tables(visit.guest, tables)
+    tables = [table for table in tables if not table.abandoned]
     others = [t for t in tables if t not in own and not t.name.startswith(seating.SOLO)]
     others.sort(key=lambda table: (not has_people(table), not has_room(table)))
     played = {past.game_id for past in guest.games}
     return visit.page(
         "start.html",
+        status,
         own=own,
         others=others[:MOST_TABLES],
         best=seating.best_table(tables),
         games=[game for game in games if game.game_id not in played],
         link=visit.link + "/",
+        typed=typed,
     )
+
+
+async def to_start(visit: Visit, _fields: QueryParams) -> Response:
+    return visit.redirect("/")
 
 
 async def join_friends(visit: Visit, fields: QueryParams) -> Response:
     """The table is chosen only now: friends may have sat down while the name was typed."""
     async with visit.site.connect() as connection:
-        best = seating.best_table(await connection.list_tables())
+        best = seating.best_table(await connection.list_tables(), fields.get("name", ""))
     return await _sit(visit, fields, best.name if best else seating.FIRST_TABLE)
 
 
 async def play_bots(visit: Visit, fields: QueryParams) -> Response:
-    return await _sit(visit, fields, seating.SOLO + secrets.token_hex(2), bots=MIN_PLAYERS - 1)
+    """A solo table whose game has not begun is as good as a new one."""
+    async with visit.site.connect() as connection:
+        own = _own_tables(visit.guest, await connection.list_tables())
+    fresh = (t.name for t in own if t.name.startswith(seating.SOLO) and t.phase == pb.PHASE_WAITING)
+    table = next(fresh, seating.SOLO + secrets.token_hex(2))
+    return await _sit(visit, fields, table, bots=MIN_PLAYERS - 1)
 
 
 async def new_table(visit: Visit, fields: QueryParams) -> Response:
     name = fields.get("table", "").strip()
-    return visit.redirect(table_path(name) if name else "/")
+    return await _refuse_table(visit, name) or visit.redirect(table_path(name))
 
 
 async def table(visit: Visit, fields: QueryParams) -> Response:
-    if not (name := fields["table"].strip()):
-        return visit.redirect("/")
+    if refusal := await _refuse_table(visit, name := fields["table"].strip()):
+        return refusal
     if visit.guest.place_at(name):
         return visit.page("table.html", table=name)
-    lost = _(REFUSALS[pb.REASON_SEAT_FREED]) if "lost" in fields else ""
-    return await _invitation(visit, name, visit.guest.name, lost)
+    is_removed = fields.get("lost") == str(pb.REASON_REMOVED)
+    lost = _(REFUSALS[pb.REASON_REMOVED if is_removed else pb.REASON_SEAT_FREED])
+    return await _invitation(visit, name, visit.guest.name, lost * ("lost" in fields))
 
 
 async def sit_down(visit: Visit, fields: QueryParams) -> Response:
     name = fields["table"].strip()
-    return await _sit(visit, fields, name) if name else visit.redirect("/")
+    return await _refuse_table(visit, name) or await _sit(visit, fields, name)
 
 
 async def screen(visit: Visit, fields: QueryParams) -> Response:
@@ -98,18 +114,38 @@ async def language(visit: Visit, fields: QueryParams) -> Response:
     return response
 
 
+def _own_tables(guest: Guest, tables: list[pb.Table]) -> list[pb.Table]:
+    """An abandoned game may have left its name to others."""
+    return [
+        table
+        for table in tables
+        if (place := guest.place_at(table.name))
+        and (not table.abandoned or fold(place.name) in (fold(p.name) for p in table.players))
+    ]
+
+
+async def _refuse_table(visit: Visit, name: str) -> Response | None:
+    """The start page, with a field in which to mend the name, if that is needed."""
+    try:
+        table_name(name)
+    except Refusal as refusal:
+        return await start(visit, QueryParams(), 409, table=name, table_problem=explain(refusal))
+    return None
+
+
 async def _invitation(
-    visit: Visit, table: str, name: str, problem: str, status: int = 200
+    visit: Visit, table: str, name: str, problem: str, status: int = 200, claimable: bool = False
 ) -> Response:
     async with visit.site.connect() as connection:
         tables = await connection.list_tables()
     found = next((each for each in tables if fold(each.name) == fold(table)), None)
     values = {"table": table, "found": found, "name": name, "problem": problem}
-    return visit.page("invitation.html", status, **values)
+    return visit.page("invitation.html", status, claimable=claimable, **values)
 
 
 async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> Response:
     site, guest = visit.site, visit.guest
+    check_browser(fields)
     async with guest.sitting_down:  # A double tap sends the form twice.
         if guest.place_at(table):
             return visit.redirect(table_path(table))
@@ -120,9 +156,13 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
         for _bot in range(bots):
             place.bots[bot_name([place.name, *place.bots])] = ""
         try:
-            await seating.sit(site, guest, place, visit.address)
-        except Refused as refused:
-            return await _invitation(visit, table, place.name, explain(refused), 409)
+            player_name(place.name)  # Or it would make a table for nobody.
+            await seating.sit(site, guest, place, visit.address, "claim" in fields)
+        except (Refused, Refusal) as refused:
+            if bots:
+                return await start(visit, fields, 409, name=name, problem=explain(refused))
+            claimable = "claimable" in refused.details
+            return await _invitation(visit, table, place.name, explain(refused), 409, claimable)
         guest.name = name or guest.name
         site.guests.save(guest)
     return visit.redirect(table_path(place.table))

@@ -32,7 +32,7 @@ class Visit:
         # A browser sends a cookie to every port of a host.
         self._cookie = f"elf-guest-{request.scope['server'][1]}"
         key = request.cookies.get(self._cookie, "")
-        has_key = re.fullmatch(r"[0-9a-f]{64}", key)
+        self.has_key = has_key = bool(re.fullmatch(r"[0-9a-f]{64}", key))
         self._key = key if has_key else secrets.token_hex(32)
         self.asker = key if has_key else f"at {self.address}", self.address  # For the brakes.
 
@@ -75,7 +75,10 @@ class Visit:
         here = f"{path}?{query}" if query else path
         if self._request.scope["method"] == "POST" and not path.startswith("/table/"):
             here = values.get("next") or "/"  # A form's address is no page to come back to.
+        values["is_reloadable"] = self._request.scope["method"] == "GET"
         text = draw(template, language=self.language, here=here, guest=self.guest, **values)
+        if template == "problem.html":  # Another site may have asked, and so without the cookie.
+            return HTMLResponse(text, status)
         return self._with_key(HTMLResponse(text, status))
 
     def redirect(self, path: str) -> Response:

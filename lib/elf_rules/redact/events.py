@@ -90,11 +90,25 @@ def what_everyone_learns(fact: facts.Fact, made_by: pb.MadeBy.ValueType) -> pb.E
 
 def joined(person: Person, seat: int | None) -> pb.Event:
     event = pb.Joined(name=person.name, seat=seat, bot=person.bot, ready=person.ready)
+    event.claim = person.is_claim
     return pb.Event(joined=event)
 
 
 def left(person: Person, seat: int | None, timed_out: bool) -> pb.Event:
-    return pb.Event(left=pb.Left(name=person.name, seat=seat, timed_out=timed_out))
+    event = pb.Left(name=person.name, seat=seat, timed_out=timed_out, claim=person.is_claim)
+    return pb.Event(left=event)
+
+
+def voted(voter: Person, motion: pb.Motion.ValueType, name: str, yes: bool) -> pb.Event:
+    return pb.Event(voted=pb.Voted(voter=voter.name, motion=motion, name=name, yes=yes))
+
+
+def decided(motion: pb.Motion.ValueType, name: str, carried: bool) -> pb.Event:
+    return pb.Event(decided=pb.Decided(motion=motion, name=name, carried=carried))
+
+
+def returned(person: Person, admitted_by: Sequence[str]) -> pb.Event:
+    return pb.Event(returned=pb.Returned(name=person.name, admitted_by=admitted_by))
 
 
 def settings_changed(person: Person, settings: pb.Settings) -> pb.Event:

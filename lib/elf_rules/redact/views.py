@@ -22,6 +22,8 @@ class Person:
     hurried: bool = False
     has_left: bool = False
     hears_offers: bool = False
+    wants_seat: bool = False  # Of a spectator.
+    is_claim: bool = False  # A spectator who came under the name of a player.
 
 
 def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.View:

@@ -44,6 +44,9 @@ class Event(_message.Message):
     ANSWERED_FIELD_NUMBER: _builtins.int
     SETTLED_FIELD_NUMBER: _builtins.int
     SETTINGS_CHANGED_FIELD_NUMBER: _builtins.int
+    VOTED_FIELD_NUMBER: _builtins.int
+    DECIDED_FIELD_NUMBER: _builtins.int
+    RETURNED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """1, 2, 3, ... per table, the same for every viewer. None is skipped or repeated."""
     made_by: _game_pb2.MadeBy.ValueType
@@ -116,6 +119,18 @@ class Event(_message.Message):
     def settings_changed(self) -> Global___SettingsChanged:
         """A player changed the house rules of the waiting table."""
 
+    @_builtins.property
+    def voted(self) -> Global___Voted:
+        """A player voted."""
+
+    @_builtins.property
+    def decided(self) -> Global___Decided:
+        """A motion was carried, or is off."""
+
+    @_builtins.property
+    def returned(self) -> Global___Returned:
+        """A seat's first token came back, and took it from the claim that had been admitted."""
+
     def __init__(
         self,
         *,
@@ -138,12 +153,15 @@ class Event(_message.Message):
         answered: Global___Answered | None = ...,
         settled: Global___Settled | None = ...,
         settings_changed: Global___SettingsChanged | None = ...,
+        voted: Global___Voted | None = ...,
+        decided: Global___Decided | None = ...,
+        returned: Global___Returned | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "decided", b"decided", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "returned", b"returned", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started", "voted", b"voted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "made_by", b"made_by", "number", b"number", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "awarded", b"awarded", "challenged", b"challenged", "dealt", b"dealt", "decided", b"decided", "duel_ended", b"duel_ended", "finished", b"finished", "joined", b"joined", "kind", b"kind", "left", b"left", "made_by", b"made_by", "number", b"number", "offered", b"offered", "passed", b"passed", "played", b"played", "predicted", b"predicted", "presence", b"presence", "returned", b"returned", "said", b"said", "settings_changed", b"settings_changed", "settled", b"settled", "started", b"started", "voted", b"voted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["joined", "left", "presence", "started", "predicted", "dealt", "challenged", "played", "passed", "duel_ended", "awarded", "finished", "said", "offered", "answered", "settled", "settings_changed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["joined", "left", "presence", "started", "predicted", "dealt", "challenged", "played", "passed", "duel_ended", "awarded", "finished", "said", "offered", "answered", "settled", "settings_changed", "voted", "decided", "returned"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -159,6 +177,7 @@ class Joined(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Their name."""
     seat: _builtins.int
@@ -167,6 +186,8 @@ class Joined(_message.Message):
     """They said they are a program."""
     ready: _builtins.bool
     """They came ready."""
+    claim: _builtins.bool
+    """They watch, and claim the seat of the player with that name."""
     def __init__(
         self,
         *,
@@ -174,10 +195,11 @@ class Joined(_message.Message):
         seat: _builtins.int | None = ...,
         bot: _builtins.bool = ...,
         ready: _builtins.bool = ...,
+        claim: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "name", b"name", "ready", b"ready", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "bot", b"bot", "claim", b"claim", "name", b"name", "ready", b"ready", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -196,22 +218,26 @@ class Left(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Their name."""
     seat: _builtins.int
     """The seat they had. Unset for a spectator."""
     timed_out: _builtins.bool
     """They did not ask to leave, but were away for too long."""
+    claim: _builtins.bool
+    """It was not the player with that name, but someone who had claimed their seat."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         seat: _builtins.int | None = ...,
         timed_out: _builtins.bool = ...,
+        claim: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "seat", b"seat", "timed_out", b"timed_out"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "claim", b"claim", "name", b"name", "seat", b"seat", "timed_out", b"timed_out"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -708,3 +734,95 @@ class SettingsChanged(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SettingsChanged: _TypeAlias = SettingsChanged  # noqa: Y015
+
+@_typing.final
+class Voted(_message.Message):
+    """A player voted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VOTER_FIELD_NUMBER: _builtins.int
+    MOTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    YES_FIELD_NUMBER: _builtins.int
+    voter: _builtins.str
+    """Who."""
+    motion: _game_pb2.Motion.ValueType
+    """On what."""
+    name: _builtins.str
+    """About whom."""
+    yes: _builtins.bool
+    """How."""
+    def __init__(
+        self,
+        *,
+        voter: _builtins.str = ...,
+        motion: _game_pb2.Motion.ValueType = ...,
+        name: _builtins.str = ...,
+        yes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["motion", b"motion", "name", b"name", "voter", b"voter", "yes", b"yes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Voted: _TypeAlias = Voted  # noqa: Y015
+
+@_typing.final
+class Decided(_message.Message):
+    """A motion was carried; or it failed, lapsed or lost its point."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    CARRIED_FIELD_NUMBER: _builtins.int
+    motion: _game_pb2.Motion.ValueType
+    """What was proposed."""
+    name: _builtins.str
+    """About whom."""
+    carried: _builtins.bool
+    """It takes effect."""
+    def __init__(
+        self,
+        *,
+        motion: _game_pb2.Motion.ValueType = ...,
+        name: _builtins.str = ...,
+        carried: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "motion", b"motion", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Decided: _TypeAlias = Decided  # noqa: Y015
+
+@_typing.final
+class Returned(_message.Message):
+    """A seat's first token came back. Whoever had been admitted to it is a spectator again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ADMITTED_BY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The player."""
+    @_builtins.property
+    def admitted_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who had voted to admit the other."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        admitted_by: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admitted_by", b"admitted_by", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Returned: _TypeAlias = Returned  # noqa: Y015

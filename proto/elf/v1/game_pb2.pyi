@@ -304,6 +304,42 @@ MADE_BY_STAND_IN: MadeBy.ValueType  # 3
 """The player was away, and the stand-in played the default move."""
 Global___MadeBy: _TypeAlias = MadeBy  # noqa: Y015
 
+class _Motion:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MotionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Motion.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MOTION_UNSPECIFIED: _Motion.ValueType  # 0
+    """Never sent."""
+    MOTION_GO_ON: _Motion.ValueType  # 1
+    """Stop waiting for a player who is not connected, or whom a rematch awaits, as if their away time
+    had run out. They can come back. One yes carries it, once they have been away for five seconds.
+    """
+    MOTION_ADMIT: _Motion.ValueType  # 2
+    """Give a player's seat to whoever claims it. More than half of the voters carry it."""
+    MOTION_REMOVE: _Motion.ValueType  # 3
+    """Free a seat or, in a game, give it to the stand-in for good. More than half of the voters carry
+    it, and at least two.
+    """
+
+class Motion(_Motion, metaclass=_MotionEnumTypeWrapper):
+    """What the people at a table can decide about one of them."""
+
+MOTION_UNSPECIFIED: Motion.ValueType  # 0
+"""Never sent."""
+MOTION_GO_ON: Motion.ValueType  # 1
+"""Stop waiting for a player who is not connected, or whom a rematch awaits, as if their away time
+had run out. They can come back. One yes carries it, once they have been away for five seconds.
+"""
+MOTION_ADMIT: Motion.ValueType  # 2
+"""Give a player's seat to whoever claims it. More than half of the voters carry it."""
+MOTION_REMOVE: Motion.ValueType  # 3
+"""Free a seat or, in a game, give it to the stand-in for good. More than half of the voters carry
+it, and at least two.
+"""
+Global___Motion: _TypeAlias = Motion  # noqa: Y015
+
 class _OfferState:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -754,6 +790,7 @@ class Player(_message.Message):
     KEPT_FIELD_NUMBER: _builtins.int
     BROKEN_FIELD_NUMBER: _builtins.int
     HEARS_OFFERS_FIELD_NUMBER: _builtins.int
+    AWAY_FOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique at the table. It is a stranger's text: show it as text only."""
     bot: _builtins.bool
@@ -784,6 +821,10 @@ class Player(_message.Message):
         table, the seat is freed. It stands still while the game is paused.
         """
 
+    @_builtins.property
+    def away_for(self) -> _duration_pb2.Duration:
+        """Set while disconnected: how much of their away time has run."""
+
     def __init__(
         self,
         *,
@@ -800,14 +841,65 @@ class Player(_message.Message):
         kept: _builtins.int = ...,
         broken: _builtins.int = ...,
         hears_offers: _builtins.bool = ...,
+        away_for: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["time_left", b"time_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["away_for", b"away_for", "time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "broken", b"broken", "connected", b"connected", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hears_offers", b"hears_offers", "hurried", b"hurried", "kept", b"kept", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_for", b"away_for", "bot", b"bot", "broken", b"broken", "connected", b"connected", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hears_offers", b"hears_offers", "hurried", b"hurried", "kept", b"kept", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Player: _TypeAlias = Player  # noqa: Y015
+
+@_typing.final
+class Ballot(_message.Message):
+    """A motion that is open. The voters are the people who are seated and connected, except the one
+    named. It fails when too many have said no, and lapses after a minute.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    YES_FIELD_NUMBER: _builtins.int
+    NO_FIELD_NUMBER: _builtins.int
+    NEEDED_FIELD_NUMBER: _builtins.int
+    TIME_LEFT_FIELD_NUMBER: _builtins.int
+    motion: Global___Motion.ValueType
+    """What is proposed."""
+    name: _builtins.str
+    """Whom it is about."""
+    needed: _builtins.int
+    """How many must say yes, of those who can vote now."""
+    @_builtins.property
+    def yes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The voters who have said yes."""
+
+    @_builtins.property
+    def no(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who have said no."""
+
+    @_builtins.property
+    def time_left(self) -> _duration_pb2.Duration:
+        """Until it lapses."""
+
+    def __init__(
+        self,
+        *,
+        motion: Global___Motion.ValueType = ...,
+        name: _builtins.str = ...,
+        yes: _abc.Iterable[_builtins.str] | None = ...,
+        no: _abc.Iterable[_builtins.str] | None = ...,
+        needed: _builtins.int = ...,
+        time_left: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time_left", b"time_left"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["motion", b"motion", "name", b"name", "needed", b"needed", "no", b"no", "time_left", b"time_left", "yes", b"yes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ballot: _TypeAlias = Ballot  # noqa: Y015
 
 @_typing.final
 class DuelPlay(_message.Message):
@@ -1169,6 +1261,10 @@ class View(_message.Message):
     TIME_LEFT_FIELD_NUMBER: _builtins.int
     OFFERS_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
+    WANTING_SEATS_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
+    BALLOTS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Names this game for good; GetGame takes it."""
     table: _builtins.str
@@ -1225,12 +1321,14 @@ class View(_message.Message):
 
     @_builtins.property
     def awaited(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Before a rematch: the earlier players who have neither come nor declined."""
+        """Before a rematch: the earlier players, and the spectators who asked for a seat, who have neither
+        come nor declined.
+        """
 
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
         """With a move clock: the time left for the open decision, whoever must make it. Before a
-        rematch, after a Hurry: the time until it starts without those awaited.
+        rematch: the longest time that anyone awaited has left.
         """
 
     @_builtins.property
@@ -1242,6 +1340,24 @@ class View(_message.Message):
         """Who has won at this table, over its chain of rematches; the most wins first. This game counts
         once it is over.
         """
+
+    @_builtins.property
+    def expected(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
+        """Those in `awaited`, each with `name`, `connected`, `hurried`, `time_left` and `away_for`. Seats
+        are kept for them, in this order.
+        """
+
+    @_builtins.property
+    def wanting_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The spectators who have asked for a seat."""
+
+    @_builtins.property
+    def claims(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The players whose seat someone has claimed, and waits to be admitted to."""
+
+    @_builtins.property
+    def ballots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ballot]:
+        """The open motions, oldest first."""
 
     def __init__(
         self,
@@ -1269,10 +1385,14 @@ class View(_message.Message):
         time_left: _duration_pb2.Duration | None = ...,
         offers: _abc.Iterable[Global___Offer] | None = ...,
         wins: _abc.Iterable[Global___Wins] | None = ...,
+        expected: _abc.Iterable[Global___Player] | None = ...,
+        wanting_seats: _abc.Iterable[_builtins.str] | None = ...,
+        claims: _abc.Iterable[_builtins.str] | None = ...,
+        ballots: _abc.Iterable[Global___Ballot] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "challenger", b"challenger", "duel", b"duel", "prompt", b"prompt", "result", b"result", "seat", b"seat", "settings", b"settings", "time_left", b"time_left", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "challenger", b"challenger", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "offers", b"offers", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "ballots", b"ballots", "challenger", b"challenger", "claims", b"claims", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "expected", b"expected", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "offers", b"offers", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn", "wanting_seats", b"wanting_seats", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__challenger: _TypeAlias = _typing.Literal["challenger"]  # noqa: Y015
     _WhichOneofArgType__challenger: _TypeAlias = _typing.Literal["_challenger", b"_challenger"]  # noqa: Y015

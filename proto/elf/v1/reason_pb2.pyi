@@ -61,12 +61,16 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """NOT_FOUND: no finished game has that id, or it can no longer be read."""
     REASON_NO_SUCH_OFFER: _Reason.ValueType  # 22
     """NOT_FOUND: no offer has that id."""
+    REASON_NO_SUCH_PLAYER: _Reason.ValueType  # 23
+    """NOT_FOUND: the table has no such player, or for MOTION_ADMIT no such claim. [name]"""
     REASON_NAME_TAKEN: _Reason.ValueType  # 30
-    """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. [name]"""
+    """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. With
+    `claimable`, they are not connected, and `claim` would be taken. [name, claimable, table]
+    """
     REASON_TABLE_EXISTS: _Reason.ValueType  # 31
     """ALREADY_EXISTS: the table has other settings, or has started. [table]"""
     REASON_TABLE_FULL: _Reason.ValueType  # 40
-    """FAILED_PRECONDITION: every seat is taken. [table]"""
+    """FAILED_PRECONDITION: every seat is taken, or kept for someone who is awaited. [table]"""
     REASON_GAME_STARTED: _Reason.ValueType  # 41
     """FAILED_PRECONDITION: the game has started; only spectators can join. [table]"""
     REASON_NO_SUCH_PROMPT: _Reason.ValueType  # 42
@@ -76,7 +80,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_GAME_NOT_OVER: _Reason.ValueType  # 44
     """FAILED_PRECONDITION: Rematch came before the result."""
     REASON_GAME_OVER: _Reason.ValueType  # 45
-    """FAILED_PRECONDITION: Say came after the result."""
+    """FAILED_PRECONDITION: Say or Vote came after the result."""
     REASON_UNKNOWN_TOKEN: _Reason.ValueType  # 50
     """UNAUTHENTICATED: the token is not, or no longer, known."""
     REASON_WRONG_PASSWORD: _Reason.ValueType  # 51
@@ -85,10 +89,14 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """UNAUTHENTICATED: ends the streams of a seat or spectator's place that was freed."""
     REASON_TABLE_DROPPED: _Reason.ValueType  # 53
     """UNAUTHENTICATED: ends the streams of a table that was dropped."""
+    REASON_REMOVED: _Reason.ValueType  # 54
+    """UNAUTHENTICATED: the table has voted to remove this player, or not to admit this claim."""
     REASON_PLAYERS_ONLY: _Reason.ValueType  # 60
     """PERMISSION_DENIED: a spectator tried what only a player may."""
     REASON_NOT_YOUR_OFFER: _Reason.ValueType  # 61
     """PERMISSION_DENIED: the offer was made to someone else."""
+    REASON_MAY_NOT_VOTE: _Reason.ValueType  # 62
+    """PERMISSION_DENIED: you are a bot, have no stream open, or are the one whom the motion names."""
     REASON_CHAT_TOO_FAST: _Reason.ValueType  # 70
     """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
     REASON_CHAT_FULL: _Reason.ValueType  # 71
@@ -128,11 +136,13 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_TERM_CONFLICT: _Reason.ValueType  # 104
     """FAILED_PRECONDITION: the term repeats or contradicts one that binds that seat. [seat]"""
     REASON_OTHERS_READY: _Reason.ValueType  # 105
-    """FAILED_PRECONDITION: another person is ready, so the house rules stay. [name]"""
+    """No longer sent."""
     REASON_QUICK_MATCH: _Reason.ValueType  # 106
     """FAILED_PRECONDITION: a quick-match table keeps the usual rules."""
     REASON_TOO_MANY_SEATED: _Reason.ValueType  # 107
     """FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
+    REASON_NOT_AWAY: _Reason.ValueType  # 108
+    """FAILED_PRECONDITION: the player is connected, or has only just gone. [name]"""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal changes nothing. It has a status code, an English sentence, and a google.rpc.ErrorInfo
@@ -181,12 +191,16 @@ REASON_NO_SUCH_GAME: Reason.ValueType  # 21
 """NOT_FOUND: no finished game has that id, or it can no longer be read."""
 REASON_NO_SUCH_OFFER: Reason.ValueType  # 22
 """NOT_FOUND: no offer has that id."""
+REASON_NO_SUCH_PLAYER: Reason.ValueType  # 23
+"""NOT_FOUND: the table has no such player, or for MOTION_ADMIT no such claim. [name]"""
 REASON_NAME_TAKEN: Reason.ValueType  # 30
-"""ALREADY_EXISTS: someone at the table has that name, or one that looks the same. [name]"""
+"""ALREADY_EXISTS: someone at the table has that name, or one that looks the same. With
+`claimable`, they are not connected, and `claim` would be taken. [name, claimable, table]
+"""
 REASON_TABLE_EXISTS: Reason.ValueType  # 31
 """ALREADY_EXISTS: the table has other settings, or has started. [table]"""
 REASON_TABLE_FULL: Reason.ValueType  # 40
-"""FAILED_PRECONDITION: every seat is taken. [table]"""
+"""FAILED_PRECONDITION: every seat is taken, or kept for someone who is awaited. [table]"""
 REASON_GAME_STARTED: Reason.ValueType  # 41
 """FAILED_PRECONDITION: the game has started; only spectators can join. [table]"""
 REASON_NO_SUCH_PROMPT: Reason.ValueType  # 42
@@ -196,7 +210,7 @@ REASON_ALREADY_DECIDED: Reason.ValueType  # 43
 REASON_GAME_NOT_OVER: Reason.ValueType  # 44
 """FAILED_PRECONDITION: Rematch came before the result."""
 REASON_GAME_OVER: Reason.ValueType  # 45
-"""FAILED_PRECONDITION: Say came after the result."""
+"""FAILED_PRECONDITION: Say or Vote came after the result."""
 REASON_UNKNOWN_TOKEN: Reason.ValueType  # 50
 """UNAUTHENTICATED: the token is not, or no longer, known."""
 REASON_WRONG_PASSWORD: Reason.ValueType  # 51
@@ -205,10 +219,14 @@ REASON_SEAT_FREED: Reason.ValueType  # 52
 """UNAUTHENTICATED: ends the streams of a seat or spectator's place that was freed."""
 REASON_TABLE_DROPPED: Reason.ValueType  # 53
 """UNAUTHENTICATED: ends the streams of a table that was dropped."""
+REASON_REMOVED: Reason.ValueType  # 54
+"""UNAUTHENTICATED: the table has voted to remove this player, or not to admit this claim."""
 REASON_PLAYERS_ONLY: Reason.ValueType  # 60
 """PERMISSION_DENIED: a spectator tried what only a player may."""
 REASON_NOT_YOUR_OFFER: Reason.ValueType  # 61
 """PERMISSION_DENIED: the offer was made to someone else."""
+REASON_MAY_NOT_VOTE: Reason.ValueType  # 62
+"""PERMISSION_DENIED: you are a bot, have no stream open, or are the one whom the motion names."""
 REASON_CHAT_TOO_FAST: Reason.ValueType  # 70
 """RESOURCE_EXHAUSTED: more than 20 lines at once, or 2 a second after that. [limit]"""
 REASON_CHAT_FULL: Reason.ValueType  # 71
@@ -248,9 +266,11 @@ REASON_TERM_DECIDED: Reason.ValueType  # 103
 REASON_TERM_CONFLICT: Reason.ValueType  # 104
 """FAILED_PRECONDITION: the term repeats or contradicts one that binds that seat. [seat]"""
 REASON_OTHERS_READY: Reason.ValueType  # 105
-"""FAILED_PRECONDITION: another person is ready, so the house rules stay. [name]"""
+"""No longer sent."""
 REASON_QUICK_MATCH: Reason.ValueType  # 106
 """FAILED_PRECONDITION: a quick-match table keeps the usual rules."""
 REASON_TOO_MANY_SEATED: Reason.ValueType  # 107
 """FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
+REASON_NOT_AWAY: Reason.ValueType  # 108
+"""FAILED_PRECONDITION: the player is connected, or has only just gone. [name]"""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015

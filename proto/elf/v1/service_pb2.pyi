@@ -32,12 +32,19 @@ class Table(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
+    ABANDONED_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     phase: _game_pb2.Phase.ValueType
     """PHASE_WAITING if it can still seat players."""
     quick_match: _builtins.bool
     """It was made by quick match."""
+    abandoned: _builtins.bool
+    """Its people are gone. Only their tokens lead there."""
+    round: _builtins.int
+    """As in the view."""
     @_builtins.property
     def settings(self) -> _game_pb2.Settings:
         """As given while waiting; the values in force from the start."""
@@ -45,6 +52,10 @@ class Table(_message.Message):
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
         """The players, by seat."""
+
+    @_builtins.property
+    def expected(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
+        """As in the view: seats are kept for them."""
 
     def __init__(
         self,
@@ -54,10 +65,13 @@ class Table(_message.Message):
         settings: _game_pb2.Settings | None = ...,
         players: _abc.Iterable[_game_pb2.Player] | None = ...,
         quick_match: _builtins.bool = ...,
+        expected: _abc.Iterable[_game_pb2.Player] | None = ...,
+        abandoned: _builtins.bool = ...,
+        round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "phase", b"phase", "players", b"players", "quick_match", b"quick_match", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandoned", b"abandoned", "expected", b"expected", "name", b"name", "phase", b"phase", "players", b"players", "quick_match", b"quick_match", "round", b"round", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -120,22 +134,26 @@ class ListTablesRequest(_message.Message):
     PASSWORD_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITH_ABANDONED_FIELD_NUMBER: _builtins.int
     password: _builtins.str
     """The server's password, if it has one."""
     page_size: _builtins.int
     """At most this many; 100 if unset, and never more than 500."""
     page_token: _builtins.str
     """The `next_page_token` of the page before; empty for the first."""
+    with_abandoned: _builtins.bool
+    """List abandoned games too."""
     def __init__(
         self,
         *,
         password: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        with_abandoned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "password", b"password", "with_abandoned", b"with_abandoned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -252,6 +270,7 @@ class JoinTableRequest(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
     table: _builtins.str
     """An existing table's name. Empty for quick match: the oldest quick-match table still waiting
     with a free seat, or else a new one.
@@ -273,6 +292,10 @@ class JoinTableRequest(_message.Message):
     """
     password: _builtins.str
     """The server's password, if it has one."""
+    claim: _builtins.bool
+    """With the name of a player who is not connected: watch, and ask the table for that seat. See
+    MOTION_ADMIT. If the seat's first token comes back, it wins. With a free name it changes nothing.
+    """
     def __init__(
         self,
         *,
@@ -283,10 +306,11 @@ class JoinTableRequest(_message.Message):
         bot: _builtins.bool = ...,
         request_id: _builtins.str = ...,
         password: _builtins.str = ...,
+        claim: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "password", b"password", "ready", b"ready", "request_id", b"request_id", "spectator", b"spectator", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "claim", b"claim", "name", b"name", "password", b"password", "ready", b"ready", "request_id", b"request_id", "spectator", b"spectator", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -376,6 +400,96 @@ class RematchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class AskForSeatRequest(_message.Message):
+    """Asks for a seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """From JoinTable or Rematch."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AskForSeatRequest: _TypeAlias = AskForSeatRequest  # noqa: Y015
+
+@_typing.final
+class AskForSeatResponse(_message.Message):
+    """The wish is stored. The view shows the seat, if one was free."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AskForSeatResponse: _TypeAlias = AskForSeatResponse  # noqa: Y015
+
+@_typing.final
+class VoteRequest(_message.Message):
+    """A vote. A later one of the same voter replaces it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    MOTION_FIELD_NUMBER: _builtins.int
+    YES_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """From JoinTable or Rematch."""
+    name: _builtins.str
+    """Whom the motion is about."""
+    motion: _game_pb2.Motion.ValueType
+    """Which."""
+    yes: _builtins.bool
+    """For it, or against."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        name: _builtins.str = ...,
+        motion: _game_pb2.Motion.ValueType = ...,
+        yes: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["motion", b"motion", "name", b"name", "token", b"token", "yes", b"yes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoteRequest: _TypeAlias = VoteRequest  # noqa: Y015
+
+@_typing.final
+class VoteResponse(_message.Message):
+    """The vote is stored, and so is what it has decided."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoteResponse: _TypeAlias = VoteResponse  # noqa: Y015
 
 @_typing.final
 class ChangeSettingsRequest(_message.Message):

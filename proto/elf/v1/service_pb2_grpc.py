@@ -60,6 +60,16 @@ class GameServiceStub(object):
                 request_serializer=elf_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
                 response_deserializer=elf_dot_v1_dot_service__pb2.RematchResponse.FromString,
                 _registered_method=True)
+        self.AskForSeat = channel.unary_unary(
+                '/elf.v1.GameService/AskForSeat',
+                request_serializer=elf_dot_v1_dot_service__pb2.AskForSeatRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.AskForSeatResponse.FromString,
+                _registered_method=True)
+        self.Vote = channel.unary_unary(
+                '/elf.v1.GameService/Vote',
+                request_serializer=elf_dot_v1_dot_service__pb2.VoteRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.VoteResponse.FromString,
+                _registered_method=True)
         self.ChangeSettings = channel.unary_unary(
                 '/elf.v1.GameService/ChangeSettings',
                 request_serializer=elf_dot_v1_dot_service__pb2.ChangeSettingsRequest.SerializeToString,
@@ -132,7 +142,8 @@ class GameServiceServicer(object):
     """
 
     def ListTables(self, request, context):
-        """Lists the tables that are waiting or playing, oldest first.
+        """Lists the tables that are waiting or playing, oldest first. A game whose people have all been
+        gone for the server's away time is left out, and its name is free.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -149,7 +160,8 @@ class GameServiceServicer(object):
 
     def JoinTable(self, request, context):
         """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
-        `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
+        `seats`, if set), all are ready, and no person whose stream has closed is away. Open a stream
+        soon: time away runs from joining.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -158,16 +170,30 @@ class GameServiceServicer(object):
     def Rematch(self, request, context):
         """After the result: takes a seat at the group's next table, made if need be with the same
         settings. It has the same name, unless others have taken that. It also waits, for at most the
-        server's away time, until each earlier player has come or declined. Spectators may call it too.
-        Safe to resend.
+        server's away time, until each earlier player has come or declined, and keeps their seats. It
+        does not wait for one whom the stand-in had replaced. Spectators may call it too. Safe to resend.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AskForSeat(self, request, context):
+        """A spectator gets a seat as soon as one is free, and the rematch awaits them like a player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Vote(self, request, context):
+        """Says yes or no to a motion. The first yes opens it. Bots do not vote. Safe to resend.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ChangeSettings(self, request, context):
-        """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
-        while another person is ready, at a quick-match table, and if those seated would not fit.
+        """Changes the house rules of a waiting table, and takes back the readiness of all but bots. It is
+        refused at a quick-match table, and if those seated would not fit.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -281,6 +307,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.Rematch,
                     request_deserializer=elf_dot_v1_dot_service__pb2.RematchRequest.FromString,
                     response_serializer=elf_dot_v1_dot_service__pb2.RematchResponse.SerializeToString,
+            ),
+            'AskForSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.AskForSeat,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.AskForSeatRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.AskForSeatResponse.SerializeToString,
+            ),
+            'Vote': grpc.unary_unary_rpc_method_handler(
+                    servicer.Vote,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.VoteRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.VoteResponse.SerializeToString,
             ),
             'ChangeSettings': grpc.unary_unary_rpc_method_handler(
                     servicer.ChangeSettings,
@@ -457,6 +493,60 @@ class GameService(object):
             '/elf.v1.GameService/Rematch',
             elf_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
             elf_dot_v1_dot_service__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AskForSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/AskForSeat',
+            elf_dot_v1_dot_service__pb2.AskForSeatRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.AskForSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Vote(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/Vote',
+            elf_dot_v1_dot_service__pb2.VoteRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.VoteResponse.FromString,
             options,
             channel_credentials,
             insecure,

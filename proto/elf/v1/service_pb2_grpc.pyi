@@ -40,7 +40,9 @@ class GameServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GameServiceAsyncStub: ...
     ListTables: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListTablesRequest, _service_pb2.ListTablesResponse]
-    """Lists the tables that are waiting or playing, oldest first."""
+    """Lists the tables that are waiting or playing, oldest first. A game whose people have all been
+    gone for the server's away time is left out, and its name is free.
+    """
     CreateTable: _grpc.UnaryUnaryMultiCallable[_service_pb2.CreateTableRequest, _service_pb2.CreateTableResponse]
     """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
     waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
@@ -48,17 +50,22 @@ class GameServiceStub:
     """
     JoinTable: _grpc.UnaryUnaryMultiCallable[_service_pb2.JoinTableRequest, _service_pb2.JoinTableResponse]
     """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
-    `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
+    `seats`, if set), all are ready, and no person whose stream has closed is away. Open a stream
+    soon: time away runs from joining.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]
     """After the result: takes a seat at the group's next table, made if need be with the same
     settings. It has the same name, unless others have taken that. It also waits, for at most the
-    server's away time, until each earlier player has come or declined. Spectators may call it too.
-    Safe to resend.
+    server's away time, until each earlier player has come or declined, and keeps their seats. It
+    does not wait for one whom the stand-in had replaced. Spectators may call it too. Safe to resend.
     """
+    AskForSeat: _grpc.UnaryUnaryMultiCallable[_service_pb2.AskForSeatRequest, _service_pb2.AskForSeatResponse]
+    """A spectator gets a seat as soon as one is free, and the rematch awaits them like a player."""
+    Vote: _grpc.UnaryUnaryMultiCallable[_service_pb2.VoteRequest, _service_pb2.VoteResponse]
+    """Says yes or no to a motion. The first yes opens it. Bots do not vote. Safe to resend."""
     ChangeSettings: _grpc.UnaryUnaryMultiCallable[_service_pb2.ChangeSettingsRequest, _service_pb2.ChangeSettingsResponse]
-    """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
-    while another person is ready, at a quick-match table, and if those seated would not fit.
+    """Changes the house rules of a waiting table, and takes back the readiness of all but bots. It is
+    refused at a quick-match table, and if those seated would not fit.
     """
     SetReady: _grpc.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
@@ -111,7 +118,9 @@ class GameServiceAsyncStub(GameServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListTables: _aio.UnaryUnaryMultiCallable[_service_pb2.ListTablesRequest, _service_pb2.ListTablesResponse]  # type: ignore[assignment]
-    """Lists the tables that are waiting or playing, oldest first."""
+    """Lists the tables that are waiting or playing, oldest first. A game whose people have all been
+    gone for the server's away time is left out, and its name is free.
+    """
     CreateTable: _aio.UnaryUnaryMultiCallable[_service_pb2.CreateTableRequest, _service_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Makes a table and seats nobody. It is OK if the table exists with the same settings and is still
     waiting. A table that nobody sits at goes after ten minutes. On a full server, a table that
@@ -119,17 +128,22 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     JoinTable: _aio.UnaryUnaryMultiCallable[_service_pb2.JoinTableRequest, _service_pb2.JoinTableResponse]  # type: ignore[assignment]
     """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
-    `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
+    `seats`, if set), all are ready, and no person whose stream has closed is away. Open a stream
+    soon: time away runs from joining.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]  # type: ignore[assignment]
     """After the result: takes a seat at the group's next table, made if need be with the same
     settings. It has the same name, unless others have taken that. It also waits, for at most the
-    server's away time, until each earlier player has come or declined. Spectators may call it too.
-    Safe to resend.
+    server's away time, until each earlier player has come or declined, and keeps their seats. It
+    does not wait for one whom the stand-in had replaced. Spectators may call it too. Safe to resend.
     """
+    AskForSeat: _aio.UnaryUnaryMultiCallable[_service_pb2.AskForSeatRequest, _service_pb2.AskForSeatResponse]  # type: ignore[assignment]
+    """A spectator gets a seat as soon as one is free, and the rematch awaits them like a player."""
+    Vote: _aio.UnaryUnaryMultiCallable[_service_pb2.VoteRequest, _service_pb2.VoteResponse]  # type: ignore[assignment]
+    """Says yes or no to a motion. The first yes opens it. Bots do not vote. Safe to resend."""
     ChangeSettings: _aio.UnaryUnaryMultiCallable[_service_pb2.ChangeSettingsRequest, _service_pb2.ChangeSettingsResponse]  # type: ignore[assignment]
-    """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
-    while another person is ready, at a quick-match table, and if those seated would not fit.
+    """Changes the house rules of a waiting table, and takes back the readiness of all but bots. It is
+    refused at a quick-match table, and if those seated would not fit.
     """
     SetReady: _aio.UnaryUnaryMultiCallable[_service_pb2.SetReadyRequest, _service_pb2.SetReadyResponse]  # type: ignore[assignment]
     """While waiting: says whether you are ready. In a game: takes the seat back from the stand-in."""
@@ -185,7 +199,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ListTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ListTablesResponse, _abc.Awaitable[_service_pb2.ListTablesResponse]]:
-        """Lists the tables that are waiting or playing, oldest first."""
+        """Lists the tables that are waiting or playing, oldest first. A game whose people have all been
+        gone for the server's away time is left out, and its name is free.
+        """
 
     @_abc_1.abstractmethod
     def CreateTable(
@@ -205,7 +221,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.JoinTableResponse, _abc.Awaitable[_service_pb2.JoinTableResponse]]:
         """Takes the next seat, or a spectator's place. The game starts when 3 or more are seated (exactly
-        `seats`, if set) and all are ready. Open a stream soon: time away runs from joining.
+        `seats`, if set), all are ready, and no person whose stream has closed is away. Open a stream
+        soon: time away runs from joining.
         """
 
     @_abc_1.abstractmethod
@@ -216,9 +233,25 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_service_pb2.RematchResponse, _abc.Awaitable[_service_pb2.RematchResponse]]:
         """After the result: takes a seat at the group's next table, made if need be with the same
         settings. It has the same name, unless others have taken that. It also waits, for at most the
-        server's away time, until each earlier player has come or declined. Spectators may call it too.
-        Safe to resend.
+        server's away time, until each earlier player has come or declined, and keeps their seats. It
+        does not wait for one whom the stand-in had replaced. Spectators may call it too. Safe to resend.
         """
+
+    @_abc_1.abstractmethod
+    def AskForSeat(
+        self,
+        request: _service_pb2.AskForSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.AskForSeatResponse, _abc.Awaitable[_service_pb2.AskForSeatResponse]]:
+        """A spectator gets a seat as soon as one is free, and the rematch awaits them like a player."""
+
+    @_abc_1.abstractmethod
+    def Vote(
+        self,
+        request: _service_pb2.VoteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.VoteResponse, _abc.Awaitable[_service_pb2.VoteResponse]]:
+        """Says yes or no to a motion. The first yes opens it. Bots do not vote. Safe to resend."""
 
     @_abc_1.abstractmethod
     def ChangeSettings(
@@ -226,8 +259,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ChangeSettingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ChangeSettingsResponse, _abc.Awaitable[_service_pb2.ChangeSettingsResponse]]:
-        """Changes the house rules of a waiting table. Everyone stays as ready as they were. It is refused
-        while another person is ready, at a quick-match table, and if those seated would not fit.
+        """Changes the house rules of a waiting table, and takes back the readiness of all but bots. It is
+        refused at a quick-match table, and if those seated would not fit.
         """
 
     @_abc_1.abstractmethod

@@ -46,7 +46,7 @@ def _unused(table: Table, idle_since: float) -> Unused | None:
     connected, moved = any(p.connected for p in players), game is not None and bool(game.moves)
     if not connected and not moved:
         return Unused.NEVER_USED
-    if table.changed_at > idle_since:
+    if table.changed_at > idle_since and not table.state.is_abandoned:
         return None
     if all(player.bot for player in players):
         return Unused.BOTS_IDLE

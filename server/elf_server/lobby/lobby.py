@@ -1,11 +1,10 @@
 """How people come to a table: the list, a name, quick match, or a rematch."""
 
 import itertools
-from collections.abc import Iterator
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.names import TABLE_NAME_LENGTH, fold, player_name, table_name
+from elf_rules.names import fold, player_name, table_name
 from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
 from elf_server.lobby import reservations
@@ -24,10 +23,11 @@ class Lobby:
         self._registry = registry
         self._numbers = itertools.count(1)
 
-    def list_tables(self, page_size: int, page_token: str) -> pb.ListTablesResponse:
-        size, after = read_page(page_size, page_token)
+    def list_tables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
+        size, after = read_page(request.page_size, request.page_token)
         states = (table.state for table in self._registry.open.values())
-        found = list(itertools.islice((s for s in states if s.id > (after or 0)), size + 1))
+        listed = (each for each in states if request.with_abandoned or not each.is_abandoned)
+        found = list(itertools.islice((s for s in listed if s.id > (after or 0)), size + 1))
         return pb.ListTablesResponse(
             tables=map(table_listing, found[:size]),
             next_page_token=str(found[size - 1].id) if len(found) > size else "",
@@ -63,14 +63,17 @@ class Lobby:
         if table is None:
             message = f"There is no table {wanted!r}. Create it first, or choose another."
             raise Refusal(pb.REASON_NO_SUCH_TABLE, message, table=wanted)
-        member = table.join(
-            name,
-            peer,
-            spectator=request.spectator,
-            bot=request.bot,
-            ready=request.ready,
-            request=key,
-        )
+        if request.claim and (holder := table.state.named(name)):
+            member = table.claim(holder, peer, bot=request.bot, request=key)
+        else:
+            member = table.join(
+                name,
+                peer,
+                spectator=request.spectator,
+                bot=request.bot,
+                ready=request.ready,
+                request=key,
+            )
         self._registry.remember_join(table, member)
         return table, member
 
@@ -80,15 +83,21 @@ class Lobby:
         before = old_table.state
         if not before.is_finished:
             raise Refusal(pb.REASON_GAME_NOT_OVER, "The game is not over. Wait for the result.")
+        if (old.is_claim and not old.wants_seat) or before.holder_for(old):
+            message = f"The name {old.name!r} is another's at this table. Join with another."
+            raise Refusal(pb.REASON_NAME_TAKEN, message, name=old.name)
         key = request_key(request.token)
         if earlier := self._registry.find_request(key):
             return self._seat_follower(*earlier, request)
         table = self._registry.next_in_series(before) or self._table_for_rematch(before, peer)
-        awaiting = None
         if not table.state.earlier_game:
             seated = {player.key for player in table.state.players}
-            names = [p.name for p in before.players if not p.has_left and p.key not in seated]
+            coming = [*before.players, *(each for each in before.spectators if each.wants_seat)]
+            keen = {p.key: p.name for p in coming if not (p.has_left or p.stand_in)}
+            names = [name for key, name in keen.items() if key not in seated]
             awaiting = Awaiting(before.game_id, names, before.series, tuple(before.wins.items()))
+            table.await_players(awaiting)
+            self._registry.remember_series(table)
         member = table.join(
             old.name,
             peer,
@@ -96,7 +105,6 @@ class Lobby:
             bot=old.bot,
             ready=request.ready,
             request=key,
-            awaiting=awaiting,
         )
         self._registry.remember_join(table, member)
         return table, member
@@ -105,7 +113,7 @@ class Lobby:
         table.leave(member)
         rematch = self._registry.next_in_series(table.state)
         if rematch and rematch.state.earlier_game == table.state.game_id:
-            rematch.stop_awaiting(member.name)
+            rematch.stop_awaiting(member)
 
     def _seat_follower(
         self, table: Table, member: Member, request: pb.RematchRequest
@@ -127,17 +135,14 @@ class Lobby:
             and len(everyone) <= most_players(state.settings)
         ):
             return table
-        stem = "table" if before.quick_match else before.name[: TABLE_NAME_LENGTH - 6]
-        name = self._free_name(stem, self._numbers if before.quick_match else itertools.count(2))
+        free_name = self._registry.free_name
+        name = free_name("table", self._numbers) if before.quick_match else free_name(before.name)
         return self._registry.create(name, before.settings, before.quick_match, peer)
 
     def _quick_match(self, peer: str) -> Table:
         for table in self._registry.open.values():
-            if table.state.quick_match and table.admission.has_seat_for(peer):
+            is_open = table.state.quick_match and not table.timekeeper.is_paused
+            if is_open and table.admission.has_seat_for(peer):
                 return table
-        name = self._free_name("table", self._numbers)
+        name = self._registry.free_name("table", self._numbers)
         return self._registry.create(name, pb.Settings(), quick_match=True, peer=peer)
-
-    def _free_name(self, stem: str, numbers: Iterator[int]) -> str:
-        names = (f"{stem}-{number}" for number in numbers)
-        return next(name for name in names if not self._registry.named(name))

@@ -1,5 +1,6 @@
 """Which tables are in memory, and how one is found by its name or by a token."""
 
+import itertools
 import logging
 import secrets
 import sqlite3
@@ -9,7 +10,7 @@ from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.names import fold
+from elf_rules.names import TABLE_NAME_LENGTH, fold
 from elf_server.clock import Clock
 from elf_server.limits import TOKEN_SECONDS, HostOptions
 from elf_server.lobby.archive import Archive
@@ -67,7 +68,13 @@ class Registry:
         return table
 
     def named(self, name: str) -> Table | None:
-        return self._by_name.get(fold(name))
+        table = self._by_name.get(fold(name))
+        return None if table is None or table.state.is_abandoned else table
+
+    def free_name(self, name: str, numbers: Iterator[int] | None = None) -> str:
+        """With a number after it."""
+        names = (f"{name[: TABLE_NAME_LENGTH - 6]}-{n}" for n in numbers or itertools.count(2))
+        return next(each for each in names if not self.named(each))
 
     def next_in_series(self, before: TableState) -> Table | None:
         """The open table to which that game's rematches have led."""
@@ -83,9 +90,10 @@ class Registry:
             raise unknown_token()
         return table, table.state.members[member]
 
+    def remember_series(self, table: Table) -> None:
+        self._by_series[table.state.series] = table
+
     def remember_join(self, table: Table, member: Member) -> None:
-        if table.state.earlier_game:
-            self._by_series[table.state.series] = table
         if member.request:
             self._by_request[member.request] = table
             self._requests_at.setdefault(table.state.game_id, []).append(member.request)
@@ -106,7 +114,15 @@ class Registry:
             table.close(why)
 
     def _table(self, state: TableState) -> Table:
-        return Table(state, self._journal, self._moves, self._options, self._clock, self._on_end)
+        shared = self._journal, self._moves, self._options, self._clock
+        return Table(state, *shared, self._on_end, self._name_again)
+
+    def _name_again(self, table: Table) -> str:
+        name = (
+            self.free_name(table.state.name) if self.named(table.state.name) else table.state.name
+        )
+        self._by_name[fold(name)] = table
+        return name
 
     def _load(self, row: TableRow, then: Callable[[Table], None]) -> Iterator[None]:
         try:
@@ -126,9 +142,10 @@ class Registry:
         if table.state.is_finished:  # The server died between the last move and the record.
             self._on_end(table)
             return
-        self._by_name[table.state.key] = table
+        if not table.state.is_abandoned:
+            self._by_name[table.state.key] = table
         if table.state.earlier_game:
-            self._by_series[table.state.series] = table
+            self.remember_series(table)
         for member in table.state.members.values():
             self.remember_join(table, member)
         table.timekeeper.review()

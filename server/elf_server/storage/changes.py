@@ -19,6 +19,7 @@ class Joined(NamedTuple):
     bot: bool
     ready: bool
     request: str
+    claim: bool = False  # They watch, and ask for the seat of the player with that name.
 
 
 class Left(NamedTuple):
@@ -56,7 +57,7 @@ class Said(NamedTuple):
 
 
 class Seated(NamedTuple):
-    """A spectator who followed the table to its rematch takes a seat."""
+    """A spectator takes a seat."""
 
     member: int
     ready: bool
@@ -80,9 +81,58 @@ class Answered(NamedTuple):
 
 
 class Declined(NamedTuple):
-    """After the result: this player wants no rematch."""
+    """After the result: this member wants no rematch."""
 
     member: int
+
+
+class Asked(NamedTuple):
+    """A spectator wants a seat. Or a claim no longer does, because its player is back."""
+
+    member: int
+    wants_seat: bool
+
+
+class Voted(NamedTuple):
+    member: int
+    motion: pb.Motion.ValueType
+    name: str
+    yes: bool
+
+
+class Decided(NamedTuple):
+    """Closes a motion. What follows from it is a change of its own."""
+
+    motion: pb.Motion.ValueType
+    name: str
+    carried: bool
+
+
+class Admitted(NamedTuple):
+    """A claim gets its seat."""
+
+    member: int
+    by: list[str]
+
+
+class Returned(NamedTuple):
+    """A seat's first member takes it back from a claim."""
+
+    member: int
+
+
+class Removed(NamedTuple):
+    """Their token is refused from now on."""
+
+    member: int
+
+
+class Abandoned(NamedTuple):
+    """The game's people are gone, and its name is free."""
+
+
+class Resumed(NamedTuple):
+    name: str  # Another, if newcomers have taken its own.
 
 
 Change: TypeAlias = (
@@ -98,6 +148,14 @@ Change: TypeAlias = (
     | Offered
     | Answered
     | Declined
+    | Asked
+    | Voted
+    | Decided
+    | Admitted
+    | Returned
+    | Removed
+    | Abandoned
+    | Resumed
 )
 
 _KINDS: dict[str, type[Change]] = {kind.__name__.lower(): kind for kind in get_args(Change)}

@@ -42,7 +42,10 @@ _TO_FORMAT_2 = """
 -- The connection that opened it. Format 2 also has more kinds of changes, and more fields in them.
 ALTER TABLE tables ADD COLUMN opener TEXT NOT NULL DEFAULT '';
 """
-SCRIPTS = [_TO_FORMAT_1, _TO_FORMAT_2]
+_TO_FORMAT_3 = """
+-- It has more kinds of changes: votes, claims, wishes for a seat, and abandoned games.
+"""
+SCRIPTS = [_TO_FORMAT_1, _TO_FORMAT_2, _TO_FORMAT_3]
 
 
 def migrate(database: sqlite3.Connection) -> None:

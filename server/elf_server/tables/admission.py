@@ -4,7 +4,6 @@ from collections import Counter
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.settings import most_players
 from elf_server import limits
 from elf_server.tables.member import Member
 from elf_server.tables.table_state import TableState
@@ -17,29 +16,49 @@ class Admission:
         self._spectators_lines, self._players_lines = limits.Spending(), limits.Spending()
 
     def has_seat_for(self, peer: str) -> bool:
-        table = self._table
-        free = table.game is None and len(table.players) < most_players(table.settings)
-        return free and self._joins.of(peer) < limits.JOINS_PER_CONNECTION
+        return self._table.has_seat_for() and self._joins.of(peer) < limits.JOINS_PER_CONNECTION
 
     def check(self, name: str, spectator: bool, peer: str) -> Member | None:
         """Refuses the join, or gives the spectator who must make room for it, if one must."""
         displaced = self._make_room(peer) if spectator else None
-        if not spectator:
-            self.check_seat()
-        if self._table.named(name):
-            message = f"The name {name!r} is taken at this table. Choose another."
-            raise Refusal(pb.REASON_NAME_TAKEN, message, name=name)
+        holder = self._table.named(name)
+        if not spectator and not (holder and not holder.bot and self._is_claimable(holder)):
+            self.check_seat(name)
+        if holder:
+            raise self._taken(name)
+        self._check_joins(peer)
+        return displaced
+
+    def check_claim(self, holder: Member, peer: str) -> Member | None:
+        """The same for a claim to that place. An earlier one gives way if it is not connected."""
+        if not self._is_claimable(holder):
+            raise self._taken(holder.name)
+        self._check_joins(peer)
+        return self._table.claim_to(holder.name) or self._make_room(peer)
+
+    def _is_claimable(self, holder: Member) -> bool:
+        claim = self._table.claim_to(holder.name)
+        return not (holder.connected or holder.is_removed or (claim and claim.connected))
+
+    def _taken(self, name: str) -> Refusal:
+        message, holder = f"The name {name!r} is taken at this table.", self._table.named(name)
+        if holder and not holder.bot and self._is_claimable(holder):
+            message += " Choose another or, if that is you, claim the seat."
+            details = {"name": name, "claimable": "true", "table": self._table.name}
+            return Refusal(pb.REASON_NAME_TAKEN, message, **details)
+        return Refusal(pb.REASON_NAME_TAKEN, f"{message} Choose another.", name=name)
+
+    def _check_joins(self, peer: str) -> None:
         if self._joins.of(peer) >= (most := limits.JOINS_PER_CONNECTION):
             message = f"You have joined this table {most} times. Join another."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)
-        return displaced
 
-    def check_seat(self) -> None:
+    def check_seat(self, name: str) -> None:
         state, table = self._table, self._table.name
         if state.game is not None:
             message = f"The game at {table!r} has started. Watch it, or join another table."
             raise Refusal(pb.REASON_GAME_STARTED, message, table=table)
-        if len(state.players) >= most_players(state.settings):
+        if not state.has_seat_for(name):
             message = f"The table {table!r} is full. Watch it, or join another table."
             raise Refusal(pb.REASON_TABLE_FULL, message, table=table)
 

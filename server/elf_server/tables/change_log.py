@@ -23,6 +23,10 @@ def log_change(table: TableState, change: changes.Change) -> None:
         case changes.Presence():
             member = table.members[change.member]
             name, news = member.name, _absence(member, change)
+        case changes.Admitted():
+            name, news = table.members[change.member].name, "was let in by a vote"
+        case changes.Removed():
+            name, news = table.members[change.member].name, "was voted out"
         case changes.Started():
             log.info("table %r: game %s started", table.name, table.game_id)
             return

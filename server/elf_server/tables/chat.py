@@ -22,6 +22,8 @@ def check_line(
         return None
     if to and member.seat is None:
         raise Refusal(pb.REASON_PLAYERS_ONLY, "A spectator cannot whisper. Speak to the table.")
+    if member.is_claim:
+        raise Refusal(pb.REASON_PLAYERS_ONLY, "You cannot speak under a name that you only claim.")
     if table.is_finished:
         raise Refusal(pb.REASON_GAME_OVER, "The game is over. Join the rematch to go on talking.")
     text = chat_line(text)

@@ -23,10 +23,6 @@ def check_change(
     if table.quick_match:
         message = "A quick-match table keeps the usual rules. Make a table of your own."
         raise Refusal(pb.REASON_QUICK_MATCH, message)
-    for other in table.players:
-        if other.ready and not other.bot and other is not member:
-            message = f"{other.name!r} is ready for the rules as they are. Ask them to undo that."
-            raise Refusal(pb.REASON_OTHERS_READY, message, name=other.name)
     if (seated := len(table.players)) > (most := most_players(settings)):
         message = f"{seated} are seated, and these settings allow {most}. Add seats or stones."
         raise Refusal(pb.REASON_TOO_MANY_SEATED, message, seated=seated, max=most)

@@ -15,6 +15,10 @@ class Member(Person):
     seat: int | None
     request: str
     told_connected: bool = False  # What the last event said.
+    was_connected: bool = False  # At any time.
+    is_removed: bool = False
+    first: "Member | None" = None  # Whose seat they were admitted to. That token always wins.
+    admitted_by: list[str] = field(default_factory=list)
     lines: int = 0
     said: set[str] = field(default_factory=set)  # The request ids of their chat lines.
     offered: dict[str, int] = field(default_factory=dict)  # Their offers' ids, by request id.

@@ -6,17 +6,17 @@ Nothing here awaits. So no request sees half of another, and a cancelled call le
 import logging
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
 from elf_rules.actions import read_move
-from elf_rules.names import fold
 from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.storage import changes
 from elf_server.storage.journal import Journal
-from elf_server.tables import chat, house_rules, negotiation
+from elf_server.tables import chat, house_rules, negotiation, voting
 from elf_server.tables.admission import Admission
 from elf_server.tables.change_log import log_change
 from elf_server.tables.member import Member
@@ -24,7 +24,7 @@ from elf_server.tables.move_queue import MoveQueue, Order
 from elf_server.tables.stream import Stream, WriteSpacing, seat_freed
 from elf_server.tables.table_state import TableState
 from elf_server.tables.timekeeper import Timekeeper
-from elf_server.tables.tokens import request_key, unknown_token
+from elf_server.tables.tokens import removed, request_key, unknown_token
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,12 @@ class Table:
         options: limits.HostOptions,
         clock: Clock,
         on_end: Callable[["Table"], None],
+        name_again: Callable[["Table"], str],
     ) -> None:
-        """`on_end` is called when the game has finished or the table was dropped."""
+        """`on_end` is called when the game has finished or the table was dropped.
+
+        `name_again` gives an abandoned game a name, when its people come back.
+        """
         self.state = state
         self.streams: list[Stream] = []
         self.admission = Admission(state)
@@ -50,7 +54,9 @@ class Table:
         self._on_end = on_end
         self._spacing = WriteSpacing()
         self._closed: Refusal | None = None
-        self.timekeeper = Timekeeper(state, options, clock, self.submit, self._commit, self.drop)
+        self.timekeeper = Timekeeper(
+            state, options, clock, self.submit, self._commit, self.drop, lambda: name_again(self)
+        )
 
     # Requests
 
@@ -65,6 +71,8 @@ class Table:
         game, seat = self.state.game, member.seat
         if seat is None or member.id not in self.state.members:  # Freed since the request came.
             raise unknown_token()
+        if member.is_removed and made_by == pb.MADE_BY_PLAYER:
+            raise removed()
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
             legal.check(game, seat, action)
@@ -98,23 +106,61 @@ class Table:
         bot: bool,
         ready: bool,
         request: str,
-        awaiting: changes.Awaiting | None = None,
     ) -> Member:
         if displaced := self.admission.check(name, spectator, peer):
             self._change(changes.Left(displaced.id, timed_out=False))
         ready = ready and not spectator
         joined = changes.Joined(secrets.randbits(48), name, spectator, bot, ready, request)
-        self._change(*([awaiting] if awaiting else []), joined)
+        return self._let_in(joined, peer)
+
+    def claim(self, holder: Member, peer: str, *, bot: bool, request: str) -> Member:
+        """An awaited player has a right to a seat, so that is claimed. Others give way."""
+        before: list[changes.Change] = []
+        if displaced := self.admission.check_claim(holder, peer):
+            before.append(changes.Left(displaced.id, timed_out=False))
+        has_right = self.state.is_awaited(holder.name) and self.state.has_seat_for(holder.name)
+        if holder.seat is None and has_right:
+            before.append(changes.Seated(holder.id, ready=False))
+        elif holder.seat is None and holder is not displaced:
+            before.append(changes.Left(holder.id, timed_out=True))
+        is_claim = holder.seat is not None or has_right
+        joined = changes.Joined(
+            secrets.randbits(48), holder.name, True, bot, False, request, is_claim
+        )
+        return self._let_in(joined, peer, *before)
+
+    def _let_in(self, joined: changes.Joined, peer: str, *before: changes.Change) -> Member:
+        self._change(*before, joined)
         self.admission.came(member := self.state.members[joined.member], peer)
         return member
 
+    def welcome(self, member: Member) -> None:
+        """Before any call with their token. A seat's first token always wins."""
+        if member.is_removed:
+            raise removed()
+        if member.seat is None and not self.state.is_finished and self.state.holder_for(member):
+            self._commit(changes.Returned(member.id))
+            self._clock.call_later(0, self.timekeeper.review)  # By then their stream is open.
+
     def take_seat(self, member: Member, ready: bool) -> None:
-        self.admission.check_seat()
+        self.admission.check_seat(member.name)
         self._change(changes.Seated(member.id, ready))
 
+    def ask_for_seat(self, member: Member) -> None:
+        if member in self.state.spectators and not (member.wants_seat or member.is_claim):
+            self._change_own(member, changes.Asked(member.id, True))
+
+    def vote(self, member: Member, request: pb.VoteRequest) -> None:
+        away_for = self.timekeeper.away_for(request.name)
+        if batch := voting.check_vote(self.state, member, request, away_for):
+            self._change_own(member, *batch)
+        self._change(*voting.count(self.state))
+
     def change_settings(self, member: Member, request: pb.ChangeSettingsRequest) -> None:
+        """People were ready for the rules as they were."""
         if change := house_rules.check_change(self.state, member, request):
-            self._change_own(member, change)
+            people = [each for each in self.state.players if each.ready and not each.bot]
+            self._change_own(member, change, *(each.presence(ready=False) for each in people))
 
     def set_ready(self, member: Member, ready: bool) -> None:
         if self.state.game is None and ready != member.ready:
@@ -137,18 +183,21 @@ class Table:
 
     def leave(self, member: Member) -> None:
         if self.state.is_finished:
-            if member.seat is not None and not member.has_left:
+            if (member.seat is not None or member.wants_seat) and not member.has_left:
                 self._change(changes.Declined(member.id))
         elif self.state.game is None or member.seat is None:
             self._change(changes.Left(member.id, timed_out=False))
-            self.stop_awaiting(member.name)
+            self.stop_awaiting(member)
         elif not member.has_left:
             self._change_own(member, member.presence(stand_in=True, hurried=False, has_left=True))
 
-    def stop_awaiting(self, name: str) -> None:
-        names = [other for other in self.state.awaited if fold(other) != fold(name)]
-        if self.state.game is None and names != self.state.awaited:
-            self._change(self.state.awaiting(names))
+    def await_players(self, awaiting: changes.Awaiting) -> None:
+        self._change(awaiting)
+
+    def stop_awaiting(self, member: Member) -> None:
+        """The member may be of the game before."""
+        if self.state.is_awaited(member.name) and not member.is_claim:
+            self._change(self.state.awaiting(but=member.name))
 
     def say(self, member: Member, text: str, to: Sequence[str], request_id: str) -> None:
         if said := chat.check_line(self.state, member, text, to, request_id, self._clock.now()):
@@ -192,6 +241,8 @@ class Table:
         if stream in self.streams:
             self.streams.remove(stream)
             self._update_link(stream.member)
+            with suppress(Refusal):  # With one voter fewer, a motion may be decided.
+                self._change(*voting.count(self.state))
 
     def close(self, why: Refusal) -> None:
         """Ends all streams and clocks, and stores nothing."""
@@ -211,10 +262,13 @@ class Table:
         before = member.connected, member.hears_offers
         own = [stream for stream in self.streams if stream.member is member]
         member.connected = bool(own)
+        member.was_connected |= member.connected
         member.hears_offers = any(stream.hears_offers for stream in own)
         if member.seat is not None and (member.connected, member.hears_offers) != before:
             member.link_untold = member.connected != member.told_connected
             self.state.views.forget()
+            self._notify()
+        elif member.connected != before[0] and self.state.is_awaited(member.name):
             self._notify()
         self.timekeeper.review()
 
@@ -237,22 +291,29 @@ class Table:
         self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
         for change in batch:
             log_change(state, change)
-            if isinstance(change, changes.Left):
-                self.admission.went(state.members[change.member])
-                self._end_streams(seat_freed(change.timed_out), only=change.member)
+            if isinstance(change, changes.Left | changes.Removed):
+                self._see_off(state.members[change.member], change)
             state.apply(change)
         self.changed_at = self._clock.now()
         self._notify()
+
+    def _see_off(self, member: Member, change: changes.Left | changes.Removed) -> None:
+        self.admission.went(member)
+        why = seat_freed(change.timed_out) if isinstance(change, changes.Left) else removed()
+        if self.state.is_abandoned:
+            why = Refusal(pb.REASON_TABLE_DROPPED, "The game's people are gone. Join another.")
+        self._end_streams(why, only=member.id)
+        member.connected = member.hears_offers = False
 
     def _change(self, *batch: changes.Change) -> None:
         if batch:
             self._commit(*batch)
             self.timekeeper.review()
 
-    def _change_own(self, member: Member, change: changes.Change) -> None:
+    def _change_own(self, member: Member, *batch: changes.Change) -> None:
         if member.change_allowance.is_spent(self._clock.now()):
             burst, per_second = limits.CHANGE_RATE
             message = f"More than {burst} changes at once, or {per_second:g} a second. Slow down."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=burst)
-        self._change(change)
+        self._change(*batch)
         member.change_allowance.spend(self._clock.now())

@@ -4,18 +4,22 @@ from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.names import fold
 from elf_rules.redact import events
-from elf_rules.redact.tables import table_view
+from elf_rules.redact.tables import Ballot, table_view
+from elf_rules.redact.views import Person
+from elf_rules.settings import most_players
 from elf_rules.state import MadeMove, State
 from elf_server.storage import changes
 from elf_server.storage.journal import TableRow
 from elf_server.tables.encoder import ViewEncoder
 from elf_server.tables.event_log import EventLog
 from elf_server.tables.member import Member
+from elf_server.tables.seats import Seats
 from elf_server.tables.tally import with_wins
 
 
-class TableState:
+class TableState(Seats):
     def __init__(self, row: TableRow) -> None:
+        super().__init__()
         self.id = row.id
         self.game_id = row.game_id
         self.name = row.name
@@ -24,12 +28,13 @@ class TableState:
         self.quick_match = bool(row.quick_match)
         self.opener = row.opener
         self.finished_at = row.finished_at  # Set once the record is stored.
-        self.members: dict[int, Member] = {}
-        self.players: list[Member] = []
-        self.spectators: list[Member] = []
+        self.is_abandoned = False
+        self.has_lost_people = False  # Someone was away for too long, and may yet come back.
+        self.votes: dict[
+            tuple[pb.Motion.ValueType, str], dict[int, bool]
+        ] = {}  # By the voter's id.
         self.earlier_game = ""
         self.series = row.game_id
-        self.awaited: list[str] = []
         self.awaited_hurried = False  # It is not stored.
         self.wins: dict[str, int] = {}
         self.game: State | None = None
@@ -45,21 +50,33 @@ class TableState:
     def offers(self) -> list[pb.Offer]:
         return self.game.pacts.offers if self.game else []
 
-    def awaiting(self, names: list[str]) -> changes.Awaiting:
-        """The change that leaves only these awaited."""
+    def awaiting(self, but: str) -> changes.Awaiting:
+        """The change that stops waiting for that name."""
+        names = [name for name in self.awaited if fold(name) != fold(but)]
         return changes.Awaiting(self.earlier_game, names, self.series, tuple(self.wins.items()))
 
-    def followers(self) -> list[Member]:
-        """The awaited players who are here, but have no seat yet."""
-        awaited = set(map(fold, self.awaited if self.game is None else ()))
-        return [each for each in self.spectators if each.connected and each.key in awaited]
+    def has_seat_for(self, name: str = "") -> bool:
+        return self.game is None and self.has_seat(most_players(self.settings), name)
+
+    def expected(self) -> list[Person]:
+        here = {each.key for each in self.followers()}
+        hurried = self.awaited_hurried
+        return [
+            Person(name, connected=fold(name) in here, hurried=hurried) for name in self.awaited
+        ]
+
+    def ballots(self) -> list[Ballot]:
+        """A vote counts only while its voter may vote."""
+        ballots = []
+        for (motion, name), votes in self.votes.items():
+            voters = self.voters(name)
+            yes, no = ([v.name for v in voters if votes.get(v.id) is way] for way in (True, False))
+            needed = max(len(voters) // 2 + 1, 2 if motion == pb.MOTION_REMOVE else 1)
+            ballots.append(Ballot(motion, name, yes, no, needed))
+        return ballots
 
     def public_view(self) -> pb.View:
         return table_view(self, seat=None)
-
-    def named(self, name: str) -> Member | None:
-        key = fold(name)
-        return next((member for member in self.members.values() if member.key == key), None)
 
     def restore(self, stored: list[changes.Change]) -> None:
         """Applies changes from the journal. They were checked once, but a file can be damaged."""
@@ -77,7 +94,7 @@ class TableState:
             case changes.Joined():
                 self._join(change)
             case changes.Left():
-                self._leave(self.members.pop(change.member), change.timed_out)
+                self._go(self.members.pop(change.member), change.timed_out)
             case changes.Presence():
                 self._set_presence(self.members[change.member], change)
             case changes.Awaiting():
@@ -97,6 +114,24 @@ class TableState:
                 self._negotiate(self.members[change.member], change)
             case changes.Declined():
                 self.members[change.member].has_left = True
+            case changes.Asked():
+                self.members[change.member].wants_seat = change.wants_seat
+            case changes.Voted(member, motion, name, yes):
+                self.votes.setdefault((motion, name), {})[member] = yes
+                self.events.add(events.voted(self.members[member], motion, name, yes))
+            case changes.Decided(motion, name, carried):
+                del self.votes[motion, name]
+                self.events.add(events.decided(motion, name, carried))
+            case changes.Admitted():
+                self._admit(self.members[change.member], change.by)
+            case changes.Returned():
+                self._take_back(self.members[change.member])
+            case changes.Removed():
+                self._remove(self.members[change.member])
+            case changes.Abandoned():
+                self.is_abandoned = True
+            case changes.Resumed():
+                self.is_abandoned, self.name, self.key = False, change.name, fold(change.name)
 
     def _move(self, move: MadeMove) -> None:
         if self.game is None:
@@ -107,20 +142,22 @@ class TableState:
         if self.game.result is not None:
             winners = (self.players[seat].name for seat in self.game.result.winners)
             self.wins = with_wins(self.wins, winners)
+            self.votes.clear()
         if (mover := self.players[move.seat]).hurried:
             mover.hurried = False
             self.views.forget()
 
     def _join(self, change: changes.Joined) -> None:
-        number, name, spectator, bot, ready, request = change
+        number, name, spectator, bot, ready, request, claim = change
         member = Member(name, bot, ready, id=number, key=fold(name), seat=None, request=request)
+        member.is_claim = member.wants_seat = claim
         self.members[member.id] = member
         self._place(member, spectator)
 
     def _seat(self, member: Member, ready: bool) -> None:
         """To all others, a spectator goes and a player comes."""
         self._leave(member, timed_out=False)
-        member.ready, member.link_untold = ready, member.connected
+        member.ready, member.link_untold, member.wants_seat = ready, member.connected, False
         self._place(member, spectator=False)
 
     def _place(self, member: Member, spectator: bool) -> None:
@@ -132,6 +169,46 @@ class TableState:
             self.awaited = [other for other in self.awaited if fold(other) != member.key]
         self.events.add(events.joined(member, member.seat))
 
+    def _go(self, member: Member, timed_out: bool) -> None:
+        """Whoever has claimed the seat needs no vote now."""
+        claim = self.claim_to(member.name)
+        self.has_lost_people |= timed_out and not member.bot
+        self._leave(member, timed_out)
+        if claim and member.seat is not None:
+            claim.is_claim = False
+        if member.first:
+            del self.members[member.first.id]
+
+    def _remove(self, member: Member) -> None:
+        member.is_removed = True
+        if self.game is None or member.seat is None:
+            self._go(member, timed_out=False)
+            member.seat = None
+
+    def _admit(self, claim: Member, by: list[str]) -> None:
+        """What was whispered or dealt so far stays with the member that it was sent to."""
+        holder = next(each for each in self.players if each.key == claim.key)
+        claim.first, claim.admitted_by = holder.first or holder, by
+        claim.is_claim = claim.wants_seat = False
+        self.spectators.remove(claim)
+        self._hand_over(holder, claim)
+        if holder.first:
+            del self.members[holder.id]
+
+    def _take_back(self, first: Member) -> None:
+        if (holder := self.holder_for(first)) is None:
+            raise ValueError("a seat was taken back from nobody")
+        self._hand_over(holder, first)
+        holder.first, holder.is_claim = None, True
+        self.spectators.append(holder)
+        self.events.add(events.returned(first, holder.admitted_by))
+
+    def _hand_over(self, old: Member, new: Member) -> None:
+        seat = self.players.index(old)
+        self.players[seat], new.seat, old.seat = new, seat, None
+        new.ready, new.link_untold = old.ready, True
+        new.stand_in = new.hurried = new.has_left = old.stand_in = old.hurried = False
+
     def _leave(self, member: Member, timed_out: bool) -> None:
         (self.spectators if member.seat is None else self.players).remove(member)
         self.events.add(events.left(member, member.seat, timed_out))
@@ -141,6 +218,7 @@ class TableState:
     def _set_presence(self, member: Member, change: changes.Presence) -> None:
         member.ready = change.ready
         member.told_connected = change.connected
+        member.was_connected |= change.connected
         member.stand_in = change.stand_in
         member.hurried = change.hurried
         member.has_left = change.has_left
@@ -148,7 +226,7 @@ class TableState:
         self.events.add(events.presence(member, self.players.index(member), change.connected))
 
     def _start(self, seed: bytes) -> None:
-        self.game = State(self.settings, len(self.players), seed)
+        self.game, self.awaited = State(self.settings, len(self.players), seed), []
         self.events.add(events.started(self.game, self.players))
 
     def _say(self, member: Member, change: changes.Said) -> None:

@@ -29,6 +29,10 @@ def unknown_token() -> Refusal:
     )
 
 
+def removed() -> Refusal:
+    return Refusal(pb.REASON_REMOVED, "The people at this table have voted against your place.")
+
+
 def request_key(request_id: str, name: str = "") -> str:
     """How a `request_id` is remembered. It is hashed because it can fetch a token."""
     if not request_id:

@@ -24,6 +24,8 @@ WHO_MAY_CALL = {
     "Say": Caller.MEMBER,
     "LeaveTable": Caller.MEMBER,
     "Rematch": Caller.MEMBER,
+    "AskForSeat": Caller.MEMBER,
+    "Vote": Caller.PLAYER,
     "SetReady": Caller.PLAYER,
     "Hurry": Caller.PLAYER,
     "ChangeSettings": Caller.PLAYER,

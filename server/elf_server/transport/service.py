@@ -41,11 +41,12 @@ class GameService:
     def find(self, call: str, token: str) -> tuple[Table, Member]:
         """Whose token it is, if they may make that call."""
         table, member = self._registry.find(token)
+        table.welcome(member)
         check_member(call, member)
         return table, member
 
     def ListTables(self, request: pb.ListTablesRequest, _: str) -> pb.ListTablesResponse:
-        return self._lobby.list_tables(request.page_size, request.page_token)
+        return self._lobby.list_tables(request)
 
     def CreateTable(self, request: pb.CreateTableRequest, peer: str) -> pb.CreateTableResponse:
         table, reserved = self._lobby.create_table(request, peer)
@@ -66,6 +67,14 @@ class GameService:
     ) -> Message:
         table.set_ready(who, request.ready)
         return pb.SetReadyResponse()
+
+    def AskForSeat(self, _: pb.AskForSeatRequest, table: Table, who: Member, peer: str) -> Message:
+        table.ask_for_seat(who)
+        return pb.AskForSeatResponse()
+
+    def Vote(self, request: pb.VoteRequest, table: Table, who: Member, peer: str) -> Message:
+        table.vote(who, request)
+        return pb.VoteResponse()
 
     def Hurry(self, _: pb.HurryRequest, table: Table, who: Member, peer: str) -> Message:
         table.hurry(who)
