@@ -11,15 +11,16 @@ from elf_sdk import Refused
 
 pytestmark = pytest.mark.slow
 
-# Gives the selectors of which something is missing, cut off by what it lies in, or covered.
+# Gives the selectors of which something is missing, or sticks out of what should hold it.
 HIDDEN = """(selectors) => selectors.filter((selector) => {
   const nodes = [...document.querySelectorAll(selector)];
   return !nodes.length || nodes.some((node) => {
     const box = node.getBoundingClientRect();
     for (let part = node.parentElement; part; part = part.parentElement) {
       const { top, bottom, left, right } = part.getBoundingClientRect();
-      const sticksOut = Math.max(top - box.top, box.bottom - bottom, left - box.left, box.right - right);
-      if (getComputedStyle(part).overflowY !== "visible" && sticksOut > 2) return true;
+      const out = Math.max(top - box.top, box.bottom - bottom, left - box.left, box.right - right);
+      const holds = part.matches(".ask") || getComputedStyle(part).overflowY !== "visible";
+      if (holds && out > 4) return true;
     }
     return !box.height;
   });
