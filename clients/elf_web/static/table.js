@@ -76,7 +76,7 @@ function show({ parts = {}, stones = [], answers = [], alerts = [], ...more }) {
     if (!more.anew) $("#spoken").textContent = texts.slice(-5).join(" ");
   }
   if (more.ring) ring(more.ring);
-  alerts.forEach(toast);
+  for (const text of alerts) if (dialog.open || !$("#bar").textContent.includes(text)) toast(text);
   for (const [item, problem] of items) if (item) takeAnswer(item, problem);
   if (more.hello) outbox.connect((text) => link.send(text));
 }
