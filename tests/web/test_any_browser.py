@@ -65,3 +65,40 @@ async def test_whoever_reads_the_review_is_present_and_is_warned(rig, chromium):
     await chromium.expect(ann.locator("#aside")).to_contain_text("Badger")
     await seats[0].hurry()
     await chromium.expect(ann.locator("#aside")).to_contain_text("they start without you")
+
+
+async def test_a_replay_drops_no_key_keeps_its_move_and_says_when_it_is_offline(rig, chromium):
+    await rig.make_table(round_limit=5)
+    friends = [await rig.friend(name, default) for name in ("Ann", "Bob", "Cy")]
+    game = (await friends[0].until(lambda view: view.HasField("result"))).game_id
+    page = await chromium.open(f"{rig.url}/game/{game}", "laptop")
+    await page.locator("[type=range]").focus()
+    for _round in range(3):
+        await page.keyboard.press("PageDown")
+    # Three predictions, and in each round a deal, a challenge, a card, two passes and an award.
+    await chromium.expect(page.locator(".controls")).to_contain_text("15 / 33")
+    await page.get_by_role("button", name="Deutsch").click()
+    await chromium.expect(page.locator("html")).to_have_attribute("lang", "de")
+    await page.locator(".seats-to-review a").last.click()
+    await page.wait_for_url("**seat=2*")
+    await chromium.expect(page.locator(".controls")).to_contain_text("15 / 33")
+    await page.context.set_offline(True)
+    await page.keyboard.press("ArrowRight")
+    await chromium.expect(page.locator("#offline")).to_be_visible()
+    await page.context.set_offline(False)
+    await chromium.expect(page.locator(".controls")).to_contain_text("16 / 33")
+
+
+async def test_a_double_tap_removes_one_bot(rig, chromium):
+    ann = await chromium.sit(rig.url + rig.path, "Ann")
+    for guests in (2, 3, 4):
+        await ann.get_by_text("Add a bot").tap()
+        await chromium.expect(ann.locator(".guest")).to_have_count(guests)
+    await chromium.expect(ann.locator(".guest .tool").first).to_be_enabled()
+    await ann.clock.install()
+    await ann.clock.pause_at(await ann.evaluate("Date.now() / 1000 + 1"))
+    for _tap in range(2):
+        await ann.locator(".guest .tool").first.tap(force=True)
+        await chromium.expect(ann.locator(".guest")).to_have_count(3)
+    await ann.locator("#ready").press("Enter")
+    await chromium.expect(ann.locator(".seat")).to_have_count(3)

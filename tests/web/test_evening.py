@@ -1,11 +1,13 @@
 """People come and go, in browsers: claims, votes, another browser, and the shared screen."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
-from drivers.friends import default
+from drivers.friends import Friend, default, fight
 from elf import v1 as pb
+from tests.server.rig import writes_fail
 
 
 def yes(motion, name):
@@ -122,3 +124,77 @@ async def test_a_guests_bots_play_on_after_a_restart_while_the_guest_is_away(rig
     await bob.until(lambda view: not view.players[0].connected)
     await bob.until(lambda view: view.players[2].connected)
     assert not bob.view.players[0].connected
+
+
+async def test_twelve_tabs_work_at_one_table_and_a_thirteenth_is_told_why_not(rig):
+    ann = await rig.seat("Ann")
+    tabs = [await ann.guest.open(rig.table) for _tab in range(12)]
+    assert all('id="ready"' in tab.markup for tab in tabs[:-1])
+    assert "too many tabs" in tabs[-1].messages[0]["problem"]
+
+
+@pytest.mark.own_site()
+async def test_a_server_that_cannot_store_says_so_at_the_table(rig, tmp_path):
+    ann, bob, _cy = await rig.game()
+    with writes_fail(SimpleNamespace(data=tmp_path / "server")):
+        await ann.send("move", value=ann.value("move"))
+        await ann.see("disk")
+    await bob.until(lambda view: view.players[0].has_predicted)
+
+
+async def test_a_name_that_is_too_long_can_be_mended_and_leaves_no_table(rig):
+    guest = rig.guest()
+    await guest.get("/")
+    for long, page in (
+        ("n" * 25, await guest.post("/solo", name="n" * 25)),
+        ("t" * 33, await guest.get("/new", params={"table": "t" * 33})),
+    ):
+        assert page.status_code == 409 and re.search(f'<input[^>]*value="{long}"', page.text)
+    assert "/table/solo-" not in (await guest.get("/")).text
+    assert (await guest.get("/solo")).url.path == "/"
+
+
+async def test_the_page_of_a_running_game_does_not_call_it_lost(rig):
+    ann, bob, _cy = await rig.game()
+    assert "still" in (await ann.guest.get(f"/game/{bob.view.game_id}")).text
+
+
+async def test_bots_go_to_the_rematch_before_their_guest_does(rig):
+    await rig.make_table(round_limit=1)
+    ann, bob = await rig.seat("Ann"), await rig.friend("Bob", default)
+    await ann.add_bot()
+    await ann.do("ready")
+    await ann.play_on()
+    again = Friend(await bob.seat.rematch())
+    rig.push_async_callback(again.close)
+    await again.until(lambda view: any(p.bot and p.connected for p in view.players))
+    assert again.view.awaited == ["Ann"]
+
+
+async def test_bots_of_games_that_were_left_do_not_count_against_their_guest(rig):
+    guest, name = rig.guest(), rig.table
+    for game in range(3):
+        rig.table, path = f"{name}-{game}", f"/table/{name}-{game}"
+        bob = await rig.friend("Bob", create=pb.Settings())
+        await guest.get(path)
+        await guest.post(path, name="Ann")
+        ann = await guest.open(rig.table)
+        assert [await ann.add_bot() for _bot in range(4)] == [""] * 4
+        await ann.do("ready")
+        await bob.until(lambda view: view.phase == pb.PHASE_PREDICT)
+        await bob.close()
+        await ann.do("leave")
+
+
+async def test_the_screen_keeps_up_with_a_quick_table_and_shows_its_result(rig):
+    await rig.make_table(round_limit=12, seats=5)
+    friends = [await rig.friend(f"Bot {n}", fight, bot=True) for n in range(4)]
+    screen = await rig.guest().open(rig.table, screen="")
+    await screen.see("Bot 3")
+    friends.append(await rig.friend("Ann", default))
+    for friend in friends:
+        await friend.until(lambda view: view.HasField("result"))
+    for friend in friends:
+        await friend.seat.rematch(ready=True)
+    await screen.see("with an error of")  # At a person's pace, that would take minutes.
+    await screen.see("Waiting for the prediction")

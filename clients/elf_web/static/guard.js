@@ -1,7 +1,8 @@
 // When a button takes no tap.
 //
 // It is locked for a moment when it has just come under the thumb, or has come to mean something
-// else by itself: that tap was meant for what was there before. Tapping on keeps it locked.
+// else by itself: that tap was meant for what was there before. A tap on one locks them all, since
+// another may slide into its place. Tapping on keeps them locked.
 // It waits while what it would do is on its way, or while it cannot yet name what is selected.
 
 import * as outbox from "./outbox.js";
@@ -53,7 +54,7 @@ addEventListener(
       event.preventDefault();
       event.stopPropagation();
     }
-    if (isTap && "guarded" in button.dataset && !waits(button)) lock(button);
+    if (isTap && "guarded" in button.dataset && !waits(button)) guard({ all: true });
   },
   true,
 );
