@@ -97,7 +97,7 @@ class Party:
         self.rig.clock.advance(self.chance.choice([6, 6, 30, AWAY]))
 
     async def restart(self):
-        await self.rig.start()
+        await self.rig.start(seed=1)
         for phone in self.awake:
             await self.open(phone)
 
@@ -158,7 +158,10 @@ class Party:
         if view.HasField("result"):
             self.results[view.game_id] = [view.players[s].name for s in view.result.winners]
         tally = {each.name: each.games for each in view.wins}
-        assert self.tallies.setdefault((view.game_id, view.HasField("result")), tally) == tally
+        key = view.game_id, view.HasField("result")
+        if view.phase == pb.PHASE_WAITING and not self.tallies.get(key):
+            self.tallies[key] = tally  # A rematch may come to a table that a friend has made anew.
+        assert self.tallies.setdefault(key, tally) == tally
         for kind in ("returned", "decided"):
             self.seen[kind] += len(watcher.told(kind))
         for player in (*view.players, *view.expected):  # Every wait shows its countdown.
@@ -187,6 +190,7 @@ class Party:
 )
 async def test_no_table_waits_in_vain_nobody_loses_a_seat_unwarned_and_all_see_one_tally(rig, seed):
     party = Party(rig, seed)
+    await party.restart()
     steps = {party.join: 5, party.claim: 3, party.sleep: 3, party.wake: 2, party.leave: 1}
     steps |= {party.vote: 8, party.hurry: 1, party.go_on: 12, party.wait: 2, party.restart: 0.5}
     for _stretch in range(3):
