@@ -17,6 +17,10 @@ MOTIONS = [pb.MOTION_GO_ON, pb.MOTION_ADMIT, pb.MOTION_ADMIT, pb.MOTION_REMOVE]
 AWAY = 60
 
 
+def tally_of(view):
+    return Counter({each.name: each.games for each in view.wins})
+
+
 class Phone:
     """A client as plain as can be. It keeps nothing but its name and its token."""
 
@@ -109,6 +113,7 @@ class Party:
                     self.rig, (await member.call("Rematch", spectator=True)).token
                 )
                 await self.open(phone)
+                assert not phone.is_awake or tally_of(phone.view) >= tally_of(view)
             elif view.prompt.id:
                 move = view.prompt.default_move
                 if view.phase == pb.PHASE_PREDICT:
@@ -157,7 +162,7 @@ class Party:
                 assert voted_on if reason == "REASON_REMOVED" else view.players[view.seat].hurried
         if view.HasField("result"):
             self.results[view.game_id] = [view.players[s].name for s in view.result.winners]
-        tally = {each.name: each.games for each in view.wins}
+        tally = tally_of(view)
         key = view.game_id, view.HasField("result")
         if view.phase == pb.PHASE_WAITING and not self.tallies.get(key):
             self.tallies[key] = tally  # A rematch may come to a table that a friend has made anew.
@@ -204,5 +209,5 @@ async def test_no_table_waits_in_vain_nobody_loses_a_seat_unwarned_and_all_see_o
         for game, winners in party.results.items()
     ]
     for before, after, winners in before_and_after:
-        assert before is None or Counter(before) + Counter(winners) == Counter(after)
-    assert max(sum(tally.values()) for tally in party.tallies.values()) >= 2
+        assert before is None or before + Counter(winners) == after
+    assert any(before for before, _after, _winners in before_and_after)
