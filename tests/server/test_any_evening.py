@@ -164,9 +164,8 @@ class Party:
             self.results[view.game_id] = [view.players[s].name for s in view.result.winners]
         tally = tally_of(view)
         key = view.game_id, view.HasField("result")
-        if view.phase == pb.PHASE_WAITING and not self.tallies.get(key):
-            self.tallies[key] = tally  # A rematch may come to a table that a friend has made anew.
-        assert self.tallies.setdefault(key, tally) == tally
+        assert tally >= self.tallies.get(key, tally)  # A later rematch may bring more games.
+        self.tallies[key] = tally
         for kind in ("returned", "decided"):
             self.seen[kind] += len(watcher.told(kind))
         for player in (*view.players, *view.expected):  # Every wait shows its countdown.

@@ -90,7 +90,9 @@ class Lobby:
         if earlier := self._registry.find_request(key):
             return self._seat_follower(*earlier, request)
         table = self._registry.next_in_series(before) or self._table_for_rematch(before, peer)
-        if not table.state.earlier_game:
+        # Someone who slept through a game may have come first, with the game before.
+        is_later = sum(before.wins.values()) > sum(table.state.wins.values())
+        if is_later and table.state.game is None:
             seated = {player.key for player in table.state.players}
             coming = [*before.players, *(each for each in before.spectators if each.wants_seat)]
             keen = {p.key: p.name for p in coming if not (p.has_left or p.stand_in)}
