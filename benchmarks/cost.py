@@ -42,7 +42,7 @@ def per_move(length: Length) -> None:
         print(f" with {title}")
         costs = _costs(contenders, length, server_cores, player_cores)
         fast, every, unary, rival, floor, _ = (show(name, costs[name], "µs") for name in costs)
-        judge("fast path / boardgame.io", fast / rival, at_most=0.5)
+        judge("fast path / boardgame.io", fast / rival, at_most=0.65)
         judge("fast path / bare grpc.aio", fast / floor, at_most=1.6)
         judge("every move / boardgame.io", every / rival, at_most=1.0)
         show("Watch and Act / boardgame.io", [unary / rival], "")

@@ -22,9 +22,9 @@ from elf import v1 as pb
 from elf_bots import Strategy
 from elf_bots.strategies.random_play import RandomPlay
 from elf_bots.strategy import new_strategy
+from elf_process.open_files import raise_open_file_limit
 from elf_sdk import Connection, Seat
 from elf_sdk.errors import read_refusal
-from elf_server.host.process import raise_open_file_limit
 
 SEATS = 4
 

@@ -92,6 +92,20 @@ def _other_server(*command: object) -> Iterator[Server]:
         yield Server(child.process.pid, child.read_line().split()[-1])
 
 
+@contextmanager
+def elf_server_on_slow_disk(milliseconds: int) -> Iterator[Server]:
+    """strace holds up each flush, and stops the server for no other system call."""
+    calls = "fsync,fdatasync"
+    slow = f"-etrace={calls}", f"-einject={calls}:delay_exit={milliseconds}ms"
+    strace = "strace", "-D", "-f", "--seccomp-bpf", "-o/dev/null", *slow
+    server = sys.executable, "-m", "elf_server", "--bind=127.0.0.1", "--port=0"
+    with (
+        tempfile.TemporaryDirectory() as data,
+        _other_server(*strace, *server, f"--data={data}") as started,
+    ):
+        yield started
+
+
 def floor_server(*flags: str) -> AbstractContextManager[Server]:
     return _other_server(sys.executable, "-m", "benchmarks.floor", *flags)
 

@@ -33,6 +33,21 @@ def many_tables(length: Length) -> None:
     judge("most memory, MiB", max(memory), at_most=1024)
 
 
+def slow_disk(length: Length) -> None:
+    """200 tables with a move every 2 s each, when each flush takes 20 ms longer."""
+    stretches = []
+    for _ in range(length.turns):
+        with (
+            processes.elf_server_on_slow_disk(20) as server,
+            processes.players(server, 200, "--pace", 2) as players,
+        ):
+            stretches.append(measure_for(server, players, 10, 40))
+    show("moves a second", [s.moves / 40 for s in stretches], "")
+    show("median latency", [s.latency(50) for s in stretches], "ms")
+    judge("errors", sum(s.errors for s in stretches), at_most=0)
+    judge("worst 99th percentile, ms", max(s.latency(99) for s in stretches), at_most=150)
+
+
 def many_games(length: Length) -> None:
     """Memory after 20,000 finished games of one round, against 2,000. It runs once."""
     with (

@@ -23,6 +23,13 @@ def host_and_port(address: Address, port: int) -> str:
     return f"[{address}]:{port}" if address.version == 6 else f"{address}:{port}"
 
 
+def from_here(bound: Address) -> Address:
+    """The address by which this machine reaches what listens there."""
+    return (
+        ip_address("::1" if bound.version == 6 else "127.0.0.1") if bound.is_unspecified else bound
+    )
+
+
 def reachable_at(bound: Address) -> list[Address]:
     """The addresses that lead to this server, the likeliest for a LAN first."""
     if not bound.is_unspecified:

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 
 MOST_KEYS = 10_000
+LONGEST_DELAY_SECONDS = 3.0
 
 
 class Bucket:
@@ -37,6 +38,16 @@ class Buckets:
 
     def is_spent(self, key: str, now: float) -> bool:
         return key in self._buckets and self._buckets[key].is_spent(now)
+
+    def delay(self, key: str, now: float, spend: bool = True) -> float:
+        """For a key that many share, such as a proxy's address: the seconds until it is their turn.
+
+        To refuse them, or let them wait without end, would let one lock out the rest.
+        """
+        wait = self._buckets[key].wait(now) if key in self._buckets else 0
+        if spend and wait < LONGEST_DELAY_SECONDS:
+            self.spend(key, now)
+        return min(wait, LONGEST_DELAY_SECONDS)
 
     def spend(self, key: str, now: float) -> None:
         buckets = self._buckets

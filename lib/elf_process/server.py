@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Self
 
+from elf_process.files import make_private_folder
+
 # Windows's `start_new_session`: the parent's Ctrl-C and closed window do not reach the child.
 # With DETACHED_PROCESS, the launcher of a venv would open a blank console whose closing kills it.
 OWN_CONSOLE = 0
@@ -43,7 +45,7 @@ class ServerProcess:
 
         After a stop it starts again on the same port, and goes on with the same log.
         """
-        self._log.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_private_folder(self._log.parent)
         flags = f"{self.PORT_FLAG}={self.port}", *self._flags
         with self._log.open("ab" if self.invitation else "wb") as log:
             self.process = subprocess.Popen(

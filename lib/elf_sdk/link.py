@@ -14,6 +14,7 @@ import grpc
 
 from elf import v1 as pb
 from elf.v1.service_pb2_grpc import GameServiceStub
+from elf_process.files import read_small
 from elf_sdk.errors import Refused, Unreachable, diagnose, read_refusal
 
 Request = TypeVar("Request")
@@ -137,7 +138,7 @@ def _will_pass(refused: Refused) -> bool:
 
 def _read_ca(path: Path) -> bytes:
     try:
-        pem = path.read_bytes()
+        pem = read_small(path)
     except OSError as error:
         raise ValueError(f"Cannot read the certificate {path}: {error.strerror}.") from None
     start = pem.find(b"-----BEGIN CERTIFICATE-----")

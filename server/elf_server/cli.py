@@ -18,6 +18,7 @@ from elf_process.addresses import (
     reachable_at,
 )
 from elf_process.files import NoHomeFolder, data_folder
+from elf_process.open_files import raise_open_file_limit
 from elf_process.stopping import on_stop
 from elf_server.clock import Clock
 from elf_server.host import process
@@ -79,9 +80,12 @@ async def _serve(options: argparse.Namespace) -> None:
         options.seed,
         options.reservations,
         options.max_streams,
+        # The arena's or the checker's: it ends with them, and its cards are no secret to them.
+        is_thrown_away=options.until_stdin_closes
+        and (options.reservations or options.seed is not None),
     )
     process.calm_garbage_collector()
-    open_files = process.raise_open_file_limit()
+    open_files = raise_open_file_limit()
     async with AsyncExitStack() as stack:
         port, registry, metrics = await stack.enter_async_context(
             serving(

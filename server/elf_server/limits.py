@@ -1,6 +1,5 @@
 """Every limit and waiting time of the server. `elf_rules.names` has those of texts."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 REQUEST_ID_LENGTH = 16
@@ -10,7 +9,6 @@ STREAMS_PER_TOKEN = 8
 SPECTATORS_PER_TABLE = 200
 LINES_PER_MEMBER = 5_000
 JOINS_PER_CONNECTION = 10_000  # At one table.
-CONNECTIONS_PER_ADDRESS = 3  # An address may spend as much at one table as so many connections.
 RESENDS_PER_STREAM = 10  # Further moves in vain count against the connection's share.
 CALLS_BESIDE_STREAMS = 96
 FIRST_MESSAGE_SECONDS = 10
@@ -34,22 +32,9 @@ class HostOptions:
     seed: int | None = None
     reservations: bool = False
     max_streams: int = 1_000  # On one connection.
+    is_thrown_away: bool = False  # With its games, so they need not reach the disk.
 
 
 def address_of(peer: str) -> str:
-    """A peer is gRPC's name for a connection, which ends with its port."""
+    """A peer is the name of a connection, which ends with its port."""
     return peer.rpartition(":")[0]
-
-
-class Spending:
-    """How much of something each connection has used. New connections gain only so much."""
-
-    def __init__(self) -> None:
-        self._spent: Counter[str] = Counter()
-
-    def add(self, peer: str, amount: int) -> None:
-        self._spent[peer] += amount
-        self._spent[address_of(peer)] += amount
-
-    def of(self, peer: str) -> int:
-        return max(self._spent[peer], self._spent[address_of(peer)] // CONNECTIONS_PER_ADDRESS)

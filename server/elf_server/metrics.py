@@ -57,7 +57,7 @@ class Metrics:
         bounds = [*map(str, _BUCKETS), "+Inf"]
         yield core.HistogramMetricFamily(
             "elf_move_latency_seconds",
-            "From reading a move to having it stored and applied.",
+            "From reading a move to having it written and applied.",
             buckets=list(zip(bounds, itertools.accumulate(self._latencies), strict=True)),
             sum_value=self._latency_sum,
         )

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from elf import v1 as pb
+from elf_sdk import Connection
 from elf_server.startup_error import StartupError
 from elf_server.storage import backup, migrations
 from elf_server.storage.backup import back_up
@@ -152,7 +153,8 @@ def test_a_damaged_database_does_not_replace_a_sound_backup(
 def test_the_copy_is_flushed_before_it_gets_its_name(data, tmp_path, monkeypatch):
     flushed, file = [], tmp_path / "copy"
     monkeypatch.setattr(
-        os, "fsync", lambda fd: flushed.append((os.fstat(fd).st_ino, file.exists()))
+        "elf_process.files.flush_file",
+        lambda fd: flushed.append((os.fstat(fd).st_ino, file.exists())),
     )
     back_up(data, file)
     assert flushed[0] == (file.stat().st_ino, False)
@@ -160,8 +162,12 @@ def test_the_copy_is_flushed_before_it_gets_its_name(data, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize("mistake", ["copied over", "moved away"])
-def test_a_log_beside_another_database_is_neither_applied_nor_deleted(server, tmp_path, mistake):
+async def test_a_log_beside_another_database_is_neither_applied_nor_deleted(
+    server, tmp_path, mistake
+):
     back_up(server.data, tmp_path / "copy")
+    async with Connection(server.address) as connection:
+        await connection.create_table("only in the log")
     server.kill()
     (server.data / FILE_NAME).unlink()
     if mistake == "copied over":

@@ -192,13 +192,6 @@ async def test_who_joins_and_leaves_in_a_loop_uses_up_only_their_own_joins(rig, 
     assert (await rig.call("JoinTable", name="ann")).table == "table-1"
 
 
-def test_new_connections_gain_an_address_only_so_much_and_cost_others_nothing():
-    spending = limits.Spending()
-    for port in range(30):
-        spending.add(f"ipv4:127.0.0.2:{port}", 1)
-    assert (spending.of("ipv4:127.0.0.2:99"), spending.of("ipv4:127.0.0.3:1")) == (10, 0)
-
-
 async def test_nobody_can_spend_anothers_chat_lines(rig, monkeypatch):
     monkeypatch.setattr(limits, "LINES_PER_MEMBER", 4)
     ann, ben = await rig.table(2)

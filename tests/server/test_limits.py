@@ -1,12 +1,15 @@
 import asyncio
+from unittest.mock import AsyncMock, Mock
 
 import grpc
 import pytest
 
+from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server import limits
+from elf_server.transport import password
 from elf_server.transport.handlers import SERVICE
-from elf_server.transport.password import Password
+from elf_server.transport.peers import peer_of
 from tests.server.clock import HandClock
 from tests.server.rig import eventually, play_out, refused
 
@@ -105,26 +108,54 @@ async def test_the_password_does_not_stand_in_for_a_token(rig, method):
 @pytest.mark.parametrize("method", sorted(set(SERVICE.methods_by_name) - WITH_TOKEN))
 async def test_the_password_guards_every_call_without_a_token(rig, method):
     await rig.start(password="sésame")
-    for password in ("", "sesame"):
-        await refused(rig.call(method, password=password), "UNAUTHENTICATED", "WRONG_PASSWORD")
+    for word in ("", "sesame"):
+        await refused(rig.call(method, password=word), "UNAUTHENTICATED", "WRONG_PASSWORD")
     joined = await rig.call("JoinTable", name="ann", password="sésame")
     await rig.call("SetReady", token=joined.token)
 
 
-async def test_wrong_passwords_are_slowed_down_even_over_new_connections(rig):
+@pytest.fixture
+def delays(monkeypatch):
+    """The seconds for which each check of a password was to wait."""
+    monkeypatch.setattr(password, "asyncio", Mock(sleep=(sleep := AsyncMock())))
+    return lambda: [call.args[0] for call in sleep.await_args_list]
+
+
+async def test_guesses_on_ever_new_connections_slow_an_address_and_lock_nobody_out(rig, delays):
     await rig.start(password="right")
-    for guess in "0123456789":
+    for guess in "abcdefghijklmno":
         await rig.connect(rig.port)
         await refused(rig.call("ListTables", password=guess), "UNAUTHENTICATED", "WRONG_PASSWORD")
-    await over_the_limit(rig.call("ListTables", password="right"), "TOO_MANY_GUESSES", 10)
-    rig.clock.advance(1)
     await rig.call("ListTables", password="right")
+    assert delays() == [1, 2, 3, 3, 3, 3]
 
 
-def test_who_repeats_a_wrong_password_slows_nobody_else():
-    password = Password("right", HandClock())
+async def test_who_repeats_a_wrong_password_slows_nobody_else(delays):
+    door = password.Password("right", HandClock())
     for words in ["is wrong"] * 10 + ["Wait a second"]:
         with pytest.raises(Refusal, match=words):
-            password.check("wrong", "ipv4:127.0.0.2:1234")
-    password.check("right", "ipv4:127.0.0.3:1234")
-    password.check("right", "ipv4:127.0.0.2:5678")
+            await door.check("wrong", "ipv4:127.0.0.2:1234")
+    await door.check("right", "ipv4:127.0.0.2:5678")
+    assert delays() == []
+
+
+async def test_the_clients_of_a_proxy_share_its_connection_but_not_its_limits(rig, delays):
+    def ask(word, forwarded, port):
+        said = ("x-forwarded-for", forwarded), ("x-client-port", port)
+        return rig.stub.ListTables(pb.ListTablesRequest(password=word), metadata=said)
+
+    await rig.start(password="right")
+    for guess in "0123456789":  # The client makes up the first address.
+        wrong = ask(guess, f"10.0.0.{guess}, 192.0.2.1", "1")
+        await refused(wrong, "UNAUTHENTICATED", "WRONG_PASSWORD")
+    await over_the_limit(ask("right", "192.0.2.1", "1"), "TOO_MANY_GUESSES", 10)
+    await ask("right", "192.0.2.2", "1")
+    assert delays() == []
+    await ask("right", "192.0.2.1", "2")
+    assert delays() == [1]
+
+
+def test_only_a_proxy_on_this_machine_is_believed():
+    said = [("x-forwarded-for", "192.0.2.1")]
+    call = Mock(peer=lambda: "ipv4:192.168.1.7:9", invocation_metadata=lambda: said)
+    assert peer_of(call) == "ipv4:192.168.1.7:9"

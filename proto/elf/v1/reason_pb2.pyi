@@ -110,7 +110,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     [limit]
     """
     REASON_TOO_MANY_GUESSES: _Reason.ValueType  # 75
-    """RESOURCE_EXHAUSTED: more than 10 wrong passwords from your address; then one try a second.
+    """RESOURCE_EXHAUSTED: more than 10 wrong passwords on your connection; then one try a second.
     [limit]
     """
     REASON_TOO_MANY_CHANGES: _Reason.ValueType  # 76
@@ -240,7 +240,7 @@ REASON_TOO_MANY_TABLES: Reason.ValueType  # 74
 [limit]
 """
 REASON_TOO_MANY_GUESSES: Reason.ValueType  # 75
-"""RESOURCE_EXHAUSTED: more than 10 wrong passwords from your address; then one try a second.
+"""RESOURCE_EXHAUSTED: more than 10 wrong passwords on your connection; then one try a second.
 [limit]
 """
 REASON_TOO_MANY_CHANGES: Reason.ValueType  # 76

@@ -9,6 +9,7 @@ from pathlib import Path
 import grpc
 
 from elf_process.addresses import Address, host_and_port
+from elf_process.files import read_small
 from elf_server.startup_error import StartupError
 
 _GOOD_KEY = (
@@ -93,6 +94,6 @@ def _shakes_hands(address: Address, port: int) -> bool:
 
 def _read(file: Path) -> bytes:
     try:
-        return file.read_bytes().removeprefix(codecs.BOM_UTF8)
+        return read_small(file).removeprefix(codecs.BOM_UTF8)
     except OSError as error:
         raise StartupError(f"Cannot read {file}: {error.strerror}.") from None

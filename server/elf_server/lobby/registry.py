@@ -201,5 +201,6 @@ class Registry:
                 self._journal.delete_part(row.id)
                 self._finished.pop(row.game_id, None)
                 expired.append(row)
+            self._journal.scrub(self._clock.now())
         delay = 0.02 if expired else TIDY_SECONDS
         self._tidy_timer = self._clock.call_later(delay, self._tidy)

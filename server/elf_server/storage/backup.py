@@ -4,9 +4,9 @@ import os
 import sqlite3
 from pathlib import Path
 
+from elf_process.causes import DAMAGED, cause_of, is_about_content
 from elf_process.files import replacing
 from elf_server.startup_error import StartupError
-from elf_server.storage.causes import DAMAGED, cause_of, is_about_content
 from elf_server.storage.database import (
     FILE_NAME,
     LOCK_NAME,

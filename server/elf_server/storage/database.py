@@ -2,15 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from elf_process.causes import DAMAGED, cause_of, is_about_content
+from elf_process.files import flush_file, flush_folder, make_private_folder
 from elf_server.startup_error import StartupError
-from elf_server.storage.causes import DAMAGED, cause_of, is_about_content
 from elf_server.storage.migrations import APPLICATION_ID, SCRIPTS, migrate
 
 FILE_NAME = "elf-steine.sqlite3"
@@ -26,7 +27,7 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
     file = folder / FILE_NAME
     with ExitStack() as stack:
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(folder)
             stack.enter_context(FileLock(folder / LOCK_NAME, timeout=0, mode=0o600))
             inspect(file)
             _make_private(file)
@@ -44,6 +45,17 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
             yield database
         except sqlite3.Error as error:  # While the open tables are read.
             raise _unusable(file, error) from None
+
+
+@contextmanager
+def flushing(folder: Path) -> Iterator[Callable[[], None]]:
+    """Gives the call that brings all commits to the open database onto the disk.
+
+    They are in its log. SQLite could flush that itself, but only once for each commit.
+    """
+    with parts(folder / FILE_NAME)[1].open("r+b", buffering=0) as log:
+        flush_folder(folder)
+        yield lambda: flush_file(log.fileno())
 
 
 def parts(file: Path) -> list[Path]:
@@ -135,9 +147,11 @@ def _prepare(database: sqlite3.Connection) -> None:
     database.execute("PRAGMA wal_autocheckpoint = 4096")
     database.execute("PRAGMA checkpoint_fullfsync = ON")  # Or macOS stops at the disk's cache.
     database.execute("PRAGMA journal_mode = WAL")
-    # A commit reaches the operating system, which outlives this process, but is not flushed.
-    database.execute("PRAGMA synchronous = NORMAL")
+    database.execute("PRAGMA synchronous = NORMAL")  # It flushes all but commits: see `flushing`.
+    database.execute("PRAGMA secure_delete = ON")
     migrate(database)
+    # What the last run wrote and could not flush is written anew, before anyone sees it.
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     database.execute("PRAGMA busy_timeout = 20")  # From now on, every table would wait too.
 
 

@@ -1,14 +1,16 @@
-"""Stores each change before anyone sees it, and reads it all back after a restart."""
+"""Writes each change before it is applied, and reads it all back after a restart."""
 
 import logging
+import math
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from elf import v1 as pb
+from elf_process.causes import cause_of
 from elf_rules import Refusal
-from elf_server.storage.causes import cause_of
-from elf_server.storage.changes import Change, decode, encode
+from elf_server.storage.changes import Change, Said, decode, encode
+from elf_server.storage.flusher import Flusher
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +21,7 @@ _APPEND = "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)"
 _AND_ANOTHER = ", (?, ?, ?, ?)"
 _TABLES = "SELECT id, game_id, name, settings, quick_match, opener, finished_at FROM tables"
 _PART = 250  # Rows at a time, so that a long game holds up no other.
+SCRUB_SECONDS = 60
 
 
 class TableRow(NamedTuple):
@@ -32,13 +35,23 @@ class TableRow(NamedTuple):
 
 
 class Journal:
-    """A write is whole, or it raises a `Refusal` and has not happened."""
+    """A write is whole, or it raises a `Refusal` and has not happened.
 
-    def __init__(self, database: sqlite3.Connection, on_failure: Callable[[], None]) -> None:
+    It is on the disk only once the `flusher` says so. Until then nobody may learn of it.
+    """
+
+    def __init__(
+        self, database: sqlite3.Connection, flusher: Flusher, on_failure: Callable[[], None]
+    ) -> None:
+        self._flusher = flusher
         self._on_failure = on_failure
         self._database = database
         self._cursor = database.cursor()
         self._failing = False
+        self._has_deleted, self._scrubbed_at = False, -math.inf
+        # SQLite moves rows between pages, and can leave copies that deleting does not reach. It
+        # never moves what lies past a quarter page in a row, so that is where a chat line goes.
+        self._margin = b" " * (database.execute("PRAGMA page_size").fetchone()[0] // 4)
         self.key: bytes = database.execute("SELECT key FROM server").fetchone()[0]
 
     # Tables
@@ -52,8 +65,9 @@ class Journal:
     def append(self, entries: Sequence[Entry]) -> None:
         values: list[object] = []
         for table_id, number, change in entries:
-            values += table_id, number, *encode(change)
-        self._write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values)])
+            kind, data = encode(change)
+            values += table_id, number, kind, self._margin + data if type(change) is Said else data
+        self._write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values)], len(entries))
 
     def drop_table(self, table_id: int) -> None:
         """It counts as finished long ago, and so is deleted soon."""
@@ -69,6 +83,14 @@ class Journal:
         if keep <= 0:
             statements.append(("DELETE FROM tables WHERE id = ?", (table_id,)))
         self._write(statements)
+        self._has_deleted = True
+
+    def scrub(self, now: float) -> None:
+        """What was deleted stays in the files until the log is copied over it and emptied."""
+        if self._has_deleted and now >= self._scrubbed_at + SCRUB_SECONDS:
+            self._scrubbed_at = now
+            is_busy = self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            self._has_deleted = bool(is_busy)  # A backup is reading.
 
     def open_tables(self) -> list[TableRow]:
         return self._tables("finished_at IS NULL ORDER BY id")
@@ -114,7 +136,7 @@ class Journal:
         rows = self._database.execute(f"{_TABLES} WHERE {condition}", values)
         return [TableRow(*row) for row in rows]
 
-    def _write(self, statements: list[Statement]) -> None:
+    def _write(self, statements: list[Statement], changes: int = 1) -> None:
         try:
             if len(statements) == 1:
                 self._cursor.execute(*statements[0])
@@ -132,6 +154,7 @@ class Journal:
             raise Refusal(
                 pb.REASON_CANNOT_STORE, f"The server cannot store anything now: {cause}. Try again."
             ) from None
+        self._flusher.wrote(changes)
         if self._failing:
             log.info("storing works again")
             self._failing = False

@@ -12,11 +12,11 @@ from elf_server.tables.table_state import TableState
 class Admission:
     def __init__(self, table: TableState) -> None:
         self._table = table
-        self._joins = limits.Spending()
-        self._spectators_lines, self._players_lines = limits.Spending(), limits.Spending()
+        self._joins = Counter[str]()  # By connection: many may share an address.
+        self._spectators_lines, self._players_lines = Counter[str](), Counter[str]()
 
     def has_seat_for(self, peer: str) -> bool:
-        return self._table.has_seat_for() and self._joins.of(peer) < limits.JOINS_PER_CONNECTION
+        return self._table.has_seat_for() and self._joins[peer] < limits.JOINS_PER_CONNECTION
 
     def check(self, name: str, spectator: bool, peer: str) -> Member | None:
         """Refuses the join, or gives the spectator who must make room for it, if one must."""
@@ -49,7 +49,7 @@ class Admission:
         return Refusal(pb.REASON_NAME_TAKEN, f"{message} Choose another.", name=name)
 
     def _check_joins(self, peer: str) -> None:
-        if self._joins.of(peer) >= (most := limits.JOINS_PER_CONNECTION):
+        if self._joins[peer] >= (most := limits.JOINS_PER_CONNECTION):
             message = f"You have joined this table {most} times. Join another."
             raise Refusal(pb.REASON_TOO_MANY_CHANGES, message, limit=most)
 
@@ -64,14 +64,14 @@ class Admission:
 
     def came(self, member: Member, peer: str) -> None:
         """Whoever comes again goes on with the chat lines that they had used."""
-        member.peer, member.lines = peer, self._lines(member).of(peer)
+        member.peer, member.lines = peer, self._lines(member)[peer]
         member.lines_before = member.lines
-        self._joins.add(peer, 1)
+        self._joins[peer] += 1
 
     def went(self, member: Member) -> None:
-        self._lines(member).add(member.peer, member.lines - member.lines_before)
+        self._lines(member)[member.peer] += member.lines - member.lines_before
 
-    def _lines(self, member: Member) -> limits.Spending:
+    def _lines(self, member: Member) -> Counter[str]:
         return self._spectators_lines if member.seat is None else self._players_lines
 
     def _make_room(self, peer: str) -> Member | None:

@@ -1,7 +1,7 @@
 """The one way of a move to the journal, be it a player's, the clock's or the stand-in's.
 
 Much of a commit's cost is the same for one move as for many. So the moves that arrive in one turn
-of the event loop share one. Until it has succeeded, none of them is applied, shown or answered.
+of the event loop share one. Until it has succeeded, none of them is applied.
 """
 
 import asyncio

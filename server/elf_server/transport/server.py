@@ -1,11 +1,13 @@
 """Puts the parts together behind one gRPC server."""
 
 import errno
+import os
 import socket
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import NoReturn
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -13,15 +15,18 @@ from grpc_reflection.v1alpha import reflection
 
 from elf import v1 as pb
 from elf_process.addresses import Address, host_and_port
+from elf_process.causes import cause_of
 from elf_rules import Refusal
 from elf_server import limits
 from elf_server.clock import Clock
+from elf_server.host.log import say
 from elf_server.host.tls import UNSERVABLE
 from elf_server.lobby.lobby import Lobby
 from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
 from elf_server.startup_error import StartupError
-from elf_server.storage.database import open_database
+from elf_server.storage.database import flushing, open_database
+from elf_server.storage.flusher import Flusher
 from elf_server.storage.journal import Journal
 from elf_server.transport.fair_share import FairShare
 from elf_server.transport.handlers import SERVICE, Handlers
@@ -59,13 +64,15 @@ async def serving(
     calls = options.max_streams + limits.CALLS_BESIDE_STREAMS
     server = grpc.aio.server(options=[*OPTIONS, ("grpc.max_concurrent_streams", calls)])
     port = _bind(server, address, port, credentials)
-    with open_database(data) as database, clock.running():
-        journal, metrics = Journal(database, clock.restart_countdowns), Metrics()
+    with open_database(data) as database, flushing(data) as flush, clock.running():
+        flusher = Flusher((lambda: None) if options.is_thrown_away else flush, _give_up)
+        flusher.flush()
+        journal, metrics = Journal(database, flusher, clock.restart_countdowns), Metrics()
         registry = Registry(journal, options, clock, metrics)
         metrics.tables = registry.open
         share, lobby = FairShare(options.max_streams), Lobby(registry, options.reservations)
         service = GameService(registry, lobby, share, clock, metrics)
-        handlers = Handlers(service, Password(password, clock), share, metrics)
+        handlers = Handlers(service, Password(password, clock), share, metrics, flusher)
         handlers.add_to(server)
         checks = await _add_health_and_reflection(server)
         await server.start()
@@ -78,6 +85,15 @@ async def serving(
             registry.close(handlers.closed)  # `stop` would wait for the streams.
             await checks.enter_graceful_shutdown()
             await server.stop(grace=0.3)
+            flusher.flush()
+
+
+def _give_up(error: OSError) -> NoReturn:
+    """At once, as in a crash, so that nobody learns of what may be lost."""
+    cause = cause_of(error)
+    text = f"Cannot flush the games to the disk: {cause.what}. No confirmed move is lost."
+    say(f"elf-server: {text} {cause.way_out}", sys.stderr)
+    os._exit(1)
 
 
 async def _add_health_and_reflection(server: grpc.aio.Server) -> "health.aio.HealthServicer":
