@@ -28,6 +28,7 @@ from elf_bots.strategy import Strategy
 from elf_process.files import write_whole
 from elf_process.stopping import until_stopped
 from elf_rules import RecordError, dump_record, parse_record, verify_record
+from elf_rules.record_file import MAX_RECORD_BYTES
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
 from elf_sdk.address import DEFAULT_PORT, parse_address
@@ -159,7 +160,8 @@ def _retry(options: argparse.Namespace, results: TextIO) -> int:
     from elf_bots.retry import Retry  # It loads the clients' words.
 
     try:
-        record = parse_record(options.retry.read_bytes())
+        with options.retry.open("rb") as file:
+            record = parse_record(file.read(MAX_RECORD_BYTES + 1))
         verify_record(record)
     except RecordError as error:
         sys.exit(f"elf-bot: {options.retry}: {printable(str(error))}")

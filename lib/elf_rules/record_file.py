@@ -16,6 +16,7 @@ Filled = TypeVar("Filled", bound=Message)
 # The longest game that the rules allow has some 900,000 moves, and is 100 MB as we write it.
 MAX_RECORD_BYTES = 256 * 2**20
 _MOST_VALUES = 12_000_000  # Twice what it has. Each takes memory, however short it is.
+_SPARE_VALUES, _VALUES_PER_PART = 200_000, 200
 _VERSION_KEYS = "format_version", "formatVersion"
 
 
@@ -47,8 +48,15 @@ def dump_record(record: pb.GameRecord) -> str:
 def parse_record(data: bytes) -> pb.GameRecord:
     """Reads a record, or raises `RecordError`. Use `verify_record` to check the game in it."""
     if len(data) > MAX_RECORD_BYTES or sum(map(data.count, b",[{")) > _MOST_VALUES:
-        raise RecordError("too_big", "The file is larger than the record of the longest game.")
-    fields = _read_json(data)
+        raise _too_big()
+    try:
+        return _fill_record(_read_json(data))
+    except MemoryError:
+        pass  # Leaving this block frees what was read.
+    raise _too_big()
+
+
+def _fill_record(fields: Any) -> pb.GameRecord:
     if isinstance(fields, dict) and list(fields) == ["record"]:
         fields = fields["record"]  # The answer of GetGame, as grpcurl prints it.
     if not isinstance(fields, dict):
@@ -75,6 +83,9 @@ def _read_json(data: bytes) -> Any:
     if not text:
         raise RecordError("empty", "The file is empty.")
     if not any(key in text for key in _VERSION_KEYS):
+        raise _not_a_record()
+    parts = text.count('"move"') + text.count('"terms"')  # Only moves and offers make it long.
+    if sum(map(text.count, ",[{")) > _SPARE_VALUES + _VALUES_PER_PART * parts:
         raise _not_a_record()
     try:
         fields = json.loads(text, object_hook=_sharing())
@@ -116,6 +127,10 @@ def _fill(message: Filled, fields: Any, place: str) -> Filled:
         problem = ".".join([place, *[name for name in named if name != place][:1]])
         text = f"The record's field {problem} has a value of the wrong kind."
         raise RecordError("bad_field", text, problem=problem) from None
+
+
+def _too_big() -> RecordError:
+    return RecordError("too_big", "The file is larger than the record of the longest game.")
 
 
 def _not_a_record() -> RecordError:

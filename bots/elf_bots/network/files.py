@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from elf_bots.network.layers import SHAPES, Weights
 from elf_process.files import replacing
 
 FORMAT = 1
+MOST_BYTES = 256 * 2**20
 TRAINED = Path(__file__).parent / "trained"
 
 
@@ -21,11 +22,17 @@ def save(path: Path, arrays: Weights) -> None:
 
 def load(path: Path) -> Weights:
     """All the arrays of a file that holds the network. Raises OSError or ValueError."""
+    size, arrays = 0, {}
     try:
-        with np.load(path) as file:
-            arrays = dict(file)
-    except (ValueError, TypeError, EOFError, BadZipFile):
-        arrays = {}
+        with ZipFile(path) as archive:
+            size = sum(each.file_size for each in archive.infolist())
+        if size <= MOST_BYTES:
+            with np.load(path) as file:
+                arrays = dict(file)
+    except (ValueError, TypeError, EOFError, BadZipFile, MemoryError):  # A header can lie.
+        pass
+    if size > MOST_BYTES:
+        raise ValueError(f"{path} unpacks to more than the {MOST_BYTES >> 20} MiB of any weights.")
     if "format" not in arrays:
         raise ValueError(f"{path} is not a file of weights, or it is damaged.")
     if arrays.pop("format") != FORMAT:
