@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import browsers, classroom, cost, scale, simulator, start_up
+from benchmarks import browsers, classroom, cost, reviews, scale, simulator, start_up
 from benchmarks.figures import Length
 
 BENCHMARKS = {
@@ -13,10 +13,12 @@ BENCHMARKS = {
         cost.in_process,
         classroom.class_of_thirty,
         scale.many_tables,
+        scale.slow_disk,
         scale.many_games,
         scale.spectators,
         scale.flood,
         browsers.browsers,
+        reviews.reviews,
         simulator.simulator,
         start_up.first_screen,
     )

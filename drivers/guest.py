@@ -21,14 +21,16 @@ def text_of(markup):
 
 
 class Guest:
-    def __init__(self, url, headers=()):
+    def __init__(self, url, headers=(), trust=None):
+        """`trust` is the file of a certificate, for HTTPS."""
         self.url, self.tabs = url, []
+        self._tls = trust and ssl.create_default_context(cafile=trust)
         self.http = httpx.AsyncClient(
             base_url=url,
             headers={"origin": url, **dict(headers)},
             follow_redirects=True,
             trust_env=False,
-            verify=NO_TRUST,
+            verify=self._tls or NO_TRUST,
             timeout=30,
         )
         self.get = self.http.get
@@ -41,7 +43,11 @@ class Guest:
         headers["accept-language"] = self.http.headers.get("accept-language", "en")
         address = f"ws{self.url[4:]}/link?{urlencode({'table': table, **query})}"
         socket = await connect(
-            address, origin=origin or self.url, additional_headers=headers, proxy=None
+            address,
+            origin=origin or self.url,
+            additional_headers=headers,
+            proxy=None,
+            ssl=self._tls,
         )
         self.tabs.append(tab := Tab(self, socket))
         await tab.until(lambda: tab.parts or tab.is_closed)

@@ -6,6 +6,7 @@ from platformdirs import user_data_path
 
 from elf_process.server import ChildServer
 from tests.lan import two_machines
+from tests.tunnel import Cloudflared
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,12 @@ def server(tmp_path):
     """A real server process on loopback."""
     with ChildServer(tmp_path / "server") as child:
         yield child
+
+
+@pytest.fixture
+def cloudflared(tmp_path, monkeypatch):
+    """For `cloudflared`, on the path."""
+    return Cloudflared(tmp_path / "tunnel", monkeypatch)
 
 
 @pytest.fixture

@@ -64,7 +64,7 @@ class Start:
         items: list[Item[Callable[[], Awaitable[None]]]] = [
             Item(_("Play against bots"), _("at once, on this computer"), self._solo),
             Item(_("Join a game"), _("on this network, or by address"), self._find),
-            Item(_("Host a game"), _("for friends on this network"), self._host),
+            Item(_("Host a game"), _("for friends on this network, or anywhere"), self._host),
             Item(_("Learn to play"), _("a guided game of five minutes"), self._learn),
             Item(_("Past games"), _("your wins, replays and reviews"), self._past_games),
         ]
@@ -112,9 +112,9 @@ class Start:
         await join_game(self._terminal, self._options, server)
 
     async def _host(self) -> None:
-        from elf_client.online.play import host_game
+        from elf_client.online.play import offer_to_host
 
-        await host_game(self._terminal, self._options)
+        await offer_to_host(self._terminal, self._options)
 
     async def _solo(self) -> None:
         await self._load_online(_("Starting the server ..."))

@@ -14,7 +14,7 @@ LONGEST_VALUE = 8000
 
 
 def write_private(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    files.make_private_folder(path.parent)
     files.write_whole(path, text, private=True)
 
 
@@ -23,9 +23,9 @@ def write_fields(path: Path, fields: dict[str, Any]) -> None:
 
 
 def read_fields(path: Path) -> dict[str, Any] | None:
-    """Empty if the file is missing or damaged. None if it is from a later version."""
+    """Empty if the file is missing, damaged or too large. None if it is from a later version."""
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(files.read_small(path))
         if float(fields["format_version"]) > FORMAT_VERSION:
             return None
         return {key: value for key, value in fields.items() if _can_be_sent(value)}

@@ -2,9 +2,9 @@
 
 import asyncio
 import secrets
+import shutil
 import sys
 from contextlib import aclosing, suppress
-from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,17 +12,21 @@ import psutil
 from filelock import FileLock
 
 from elf import v1 as pb
-from elf_process.addresses import ALL_INTERFACES, Address, host_and_port
+from elf_process.addresses import ALL_INTERFACES, Address, from_here, host_and_port
 from elf_process.server import ServerProcess
 from elf_sdk import Connection, Refused, Unreachable
 from elf_session.errors import Failure
 from elf_session.files import read_fields, why, write_fields
-from elf_words.language import _
+from elf_session.tables import company
+from elf_words.language import N_, _
 
 ASKING_SECONDS = 2
 CHECK_SECONDS = 1
 STOPPING_SECONDS = 5
 MOST_LOOKS = 5
+THROUGH_CLOUDFLARE = N_(
+    "Whoever has the link can come in. All of it passes through Cloudflare, who could read along."
+)
 
 
 class Left(NamedTuple):
@@ -46,10 +50,7 @@ class HostedServer:
         self.password = password
         self.pid: int | None = None  # Set while this client is its host.
         self._note, self._fell_back = note, False
-        loopback = ip_address(
-            "::1" if bind.version == 6 and bind != ALL_INTERFACES else "127.0.0.1"
-        )
-        self._host = loopback if bind.is_unspecified else bind
+        self._bind, self._host = bind, from_here(bind)
         self._lock = FileLock(note.with_suffix(".lock"), blocking=False, thread_local=False)
 
     @property
@@ -59,13 +60,15 @@ class HostedServer:
     async def start(self) -> str:
         """Uses one that was left running, if there is one. Gives the command that joins it.
 
-        That is empty if somebody else's server has the port. Then that one is used.
+        That is empty if somebody else's server has the port. Then that one is used. Raises
+        `Failure` if it would let in more people than the host has asked for.
         """
         if (left := left_running(self._note)) and (
             left.port == self.process.port or left.fell_back
         ):
             self.process.port, self.process.invitation = left.port, left.invitation
             self._fell_back = left.fell_back
+            await self._refuse_if_wider(left.pid)
             with suppress(OSError):
                 self._lock.acquire()
                 self.pid = left.pid
@@ -73,7 +76,25 @@ class HostedServer:
             self._fell_back = taken or not self.process.port
             self.process.port = 0 if taken else self.process.port
             await self._start()
+        elif await self._lacks_password():
+            text = _("The server at {address} has no password. Stop it, or choose another --port.")
+            raise Failure(text.format(address=self.address))
         return self.process.invitation
+
+    async def _refuse_if_wider(self, pid: int) -> None:
+        flags = []
+        with suppress(psutil.Error):
+            flags = psutil.Process(pid).cmdline()
+        if not self._bind.is_unspecified and f"--bind={self._bind}" not in flags:
+            text = _("Your earlier server still runs, on other addresses. Stop it first: {command}")
+        elif await self._lacks_password():
+            text = _("Your earlier server still runs, with no password. Stop it first: {command}")
+        else:
+            return
+        raise Failure(text.format(command=_kill_command(pid)))
+
+    async def _lacks_password(self) -> bool:
+        return bool(self.password) and await is_open(Connection(self.address, patience=0))
 
     async def keep_running(self) -> None:
         """The games are in its journal, so a server that has died only needs to start again."""
@@ -90,24 +111,24 @@ class HostedServer:
         self.process.stop()
 
     def how_to_stop(self) -> str:
-        stop = "taskkill /f /pid" if sys.platform == "win32" else "kill"
         text = _("The server keeps running for the others. To stop it: {command}")
-        return text.format(command=f"{stop} {self.pid}")
+        return text.format(command=_kill_command(self.pid))
 
     def let_go(self) -> None:
         self._lock.release()
 
     async def connected_players(self) -> list[str]:
-        """Raises `Refused` if the password is not known."""
+        """People before bots. Raises `Refused` if the password is not known."""
         tables = await self._tables() or []
-        names = [player.name for table in tables for player in table.players if player.connected]
+        there = [each for table in tables for each in company(table) if each.connected]
+        names = [each.name for each in sorted(there, key=lambda each: each.bot)]
         for table in [table for table in tables if not table.players][-MOST_LOOKS:]:
             with suppress(Refused, Unreachable, TimeoutError):
                 names += await asyncio.wait_for(self._spectators(table.name), ASKING_SECONDS)
         return names
 
     async def _spectators(self, table: str) -> list[str]:
-        """Who reads a result is a spectator at the next table, and only its view names them."""
+        """A watcher who reads a result is at the next table, and only its view names them."""
         async with Connection(self.address, password=self.password) as connection:
             place = await connection.join(own := secrets.token_hex(4), table, spectator=True)
             async with aclosing(place.follow()) as responses:
@@ -146,6 +167,28 @@ class HostedServer:
             async with Connection(self.address, password=self.password) as connection:
                 return await asyncio.wait_for(connection.list_tables(), ASKING_SECONDS)
         return None
+
+
+async def is_open(connection: Connection) -> bool:
+    """Whether its server lets in a connection that has no password. Closes it."""
+    with suppress(Refused, Unreachable):
+        async with connection:
+            await connection.list_games(1)
+        return True
+    return False
+
+
+def find_cloudflared() -> str:
+    if path := shutil.which("cloudflared"):
+        return path
+    ways = {"darwin": "brew install cloudflared", "win32": "winget install Cloudflare.cloudflared"}
+    way = ways.get(sys.platform, "https://github.com/cloudflare/cloudflared/releases")
+    text = _("A link for distant friends needs the free program cloudflared. To get it: {way}")
+    raise Failure(text.format(way=way))
+
+
+def _kill_command(pid: int | None) -> str:
+    return f"taskkill /f /pid {pid}" if sys.platform == "win32" else f"kill {pid}"
 
 
 def left_running(note: Path) -> Left | None:

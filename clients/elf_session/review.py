@@ -1,7 +1,9 @@
 """The review and the hint: working them out without holding up the screen, and what they say."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
 from importlib import import_module
 
 from elf import v1 as pb
@@ -11,22 +13,36 @@ from elf_words.offers import breach_warning
 from elf_words.review import move_words, percent, reason_words
 from elf_words.text import Line, Span, fill, line
 
-SLICE_SECONDS = 0.005  # The keys, and other tables, get their turn so often.
+SLICE_SECONDS, REST_SECONDS = 0.004, 0.002  # In a rest, the keys and other tables get their turn.
 
 
-async def in_slices(steps: Iterable[object]) -> None:
-    clock, until = asyncio.get_running_loop().time, 0.0
-    for _step in steps:
-        if clock() > until:
-            await asyncio.sleep(0.001)
-            until = clock() + SLICE_SECONDS
+class Turns:
+    """All slow work that shares one of these takes one slice at a time, in the order of asking."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
+        async with self._lock:
+            await asyncio.sleep(REST_SECONDS)
+            yield
+
+    async def in_slices(self, steps: Iterable[object]) -> None:
+        steps, is_done = iter(steps), False
+        while not is_done:
+            async with self.take():
+                until = time.monotonic() + SLICE_SECONDS
+                is_done = all(time.monotonic() < until for _step in steps)
 
 
-async def review_of(record: pb.GameRecord, seats: Iterable[int] | None = None) -> Review:
+async def review_of(
+    record: pb.GameRecord, seats: Iterable[int] | None = None, turns: Turns | None = None
+) -> Review:
     await asyncio.to_thread(import_module, "elf_bots.review.reviewer")  # NumPy takes a moment.
     from elf_bots.review.reviewer import reviewing
 
-    await in_slices(reviewing(record, review := Review([], {}, {}), seats))
+    await (turns or Turns()).in_slices(reviewing(record, review := Review([], {}, {}), seats))
     return review
 
 

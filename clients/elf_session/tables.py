@@ -7,6 +7,12 @@ from elf_words.language import N_
 STRATEGIES = {N_("easy"): "easy", N_("normal"): "steady", N_("hard"): "expert"}
 NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
 SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROPPED)
+SOLO = "solo-"  # So begins the name of a table where a guest plays against bots.
+
+
+def is_solo(table: str) -> bool:
+    """Neither it nor its games are offered to anyone else."""
+    return table.startswith(SOLO)
 
 
 def has_room(table: pb.Table | pb.View) -> bool:

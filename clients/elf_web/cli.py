@@ -10,15 +10,18 @@ from elf_process.stopping import until_stopped
 from elf_process.web import WEB_PORT
 from elf_sdk.address import DEFAULT_PORT, parse_address
 from elf_session.errors import Failure
+from elf_web.public_url import parse_url
 
 if sys.platform == "win32":
     from asyncio import run
 else:
     from uvloop import run
 
+LONGEST_PASSWORD = 1000  # It must fit into a form, in any script.
 EXAMPLES = """\
 examples:
   elf-web                      host a game night; friends scan the QR code
+  elf-web --share              the same for friends anywhere, by a secret link
   elf-web --host anna.local    let browsers play on Anna's server
 
 ELF_PASSWORD stands in for --password."""
@@ -60,6 +63,19 @@ def _read_options() -> argparse.Namespace:
         metavar="ADDRESS",
         help="listen only there, with all that it starts (default: everywhere)",
     )
+    add(
+        "--data",
+        type=typed_path,
+        metavar="DIR",
+        help="where games and guests are stored (default: as for elf-server)",
+    )
+    way_in = parser.add_mutually_exclusive_group().add_argument
+    way_in("--url", type=_url, help="the address by which guests come, for every link")
+    way_in(
+        "--share",
+        action="store_true",
+        help="make a secret link that works from anywhere, through Cloudflare; needs cloudflared",
+    )
     add("--web-cert", type=typed_path, metavar="FILE", help="serve HTTPS with this certificate")
     add("--web-key", type=typed_path, metavar="FILE", help="its private key")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
@@ -67,6 +83,10 @@ def _read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if bool(options.web_cert) != bool(options.web_key):
         parser.error("--web-cert and --web-key go together.")
+    if options.share and options.web_cert:
+        parser.error("--share brings its own HTTPS. Leave out --web-cert and --web-key.")
+    if len(options.password) > LONGEST_PASSWORD:
+        parser.error(f"A password has at most {LONGEST_PASSWORD:,} characters.")
     if options.host is None and (options.tls or options.tls_ca):
         parser.error("--tls and --tls-ca need --host. For HTTPS, use --web-cert and --web-key.")
     if any("\ud800" <= letter <= "\udfff" for letter in options.password):
@@ -77,6 +97,14 @@ def _read_options() -> argparse.Namespace:
         except ValueError as error:
             parser.error(str(error))
     return options
+
+
+def _url(text: str) -> str:
+    try:
+        return parse_url(text)
+    except ValueError:
+        form = "https://NAME or https://NAME:PORT, with no path"
+        raise argparse.ArgumentTypeError(f"{text[:100]!r} is not of the form {form}") from None
 
 
 def _address(text: str) -> Address:

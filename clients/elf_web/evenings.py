@@ -7,6 +7,7 @@ from typing import Protocol
 
 from elf import v1 as pb
 from elf_rules.names import fold
+from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
 from elf_session.errors import Mistake
 from elf_session.evening import Evening, Manner
@@ -18,7 +19,8 @@ from elf_web.guests import Guest, Guests, PastGame
 from elf_web.passes import Passes
 from elf_words.language import _, language_in_use
 
-BOTS_PER_GUEST, BOTS_PER_ADDRESS, BOTS_IN_ALL = 10, 40, 200
+BOTS_PER_GUEST, BOTS_IN_ALL = 10, 200
+BOTS_ALWAYS = MIN_PLAYERS - 1  # However many the others have, a guest gets enough for a game.
 BOTS_WAIT_SECONDS = 30  # Less than a server keeps the seat, or they would start a game alone.
 KEPT_SECONDS, MOST_KEPT = 900, 100  # For evenings with no tab and no bot.
 
@@ -36,14 +38,14 @@ class Evenings:
         self.passes = Passes()
         self.all: list[GuestEvening] = []  # The one that had a tab last is last.
 
-    def at(self, guest: Guest, place: Place, address: str) -> "GuestEvening":
+    def at(self, guest: Guest, place: Place) -> "GuestEvening":
         found = next((each for each in self.all if each.evening.place is place), None)
-        return found or GuestEvening(self, guest, place, address)
+        return found or GuestEvening(self, guest, place)
 
-    async def move(self, old: Guest, new: Guest, address: str) -> None:
+    async def move(self, old: Guest, new: Guest) -> None:
         """All that one browser's guest has goes to another's."""
         for place in filter(None, [new.place_at(each.table) for each in old.places]):
-            await self.at(new, place, address).evening.leave()
+            await self.at(new, place).evening.leave()
         for each in [each for each in self.all if each.guest is old]:
             each.guest = new
             each.send_tabs("/")
@@ -65,7 +67,7 @@ class Evenings:
                 # The guest may be of another server, which must not see their tokens.
                 if any(fold(player.name) == fold(place.name) for player in players) and names:
                     for name in names:
-                        self.at(guest, place, "").evening.bots.take_up(name)
+                        self.at(guest, place).evening.bots.take_up(name)
 
     async def close(self) -> None:
         await asyncio.gather(*(each.close() for each in self.all))
@@ -74,8 +76,8 @@ class Evenings:
 class GuestEvening(Keeper):
     """The guest is connected exactly while it has a tab. All its tabs show the same."""
 
-    def __init__(self, evenings: Evenings, guest: Guest, place: Place, address: str) -> None:
-        self.guest, self.address = guest, address
+    def __init__(self, evenings: Evenings, guest: Guest, place: Place) -> None:
+        self.guest = guest
         self.evening = Evening(evenings.connect, place, self, self._tell_tabs, Manner())
         self.sent: dict[str, asyncio.Task[None]] = {}  # By the page's id, since it may send again.
         self._evenings, self._table, self._language = evenings, place.table, language_in_use()
@@ -130,8 +132,7 @@ class GuestEvening(Keeper):
         own = [each for each in owners if each.guest is self.guest and each.evening.place.token]
         if len(own) >= BOTS_PER_GUEST:
             raise Mistake(_("A guest can have {limit} bots.").format(limit=BOTS_PER_GUEST))
-        from_there = sum(each.address == self.address for each in owners)
-        if from_there >= BOTS_PER_ADDRESS or len(owners) >= BOTS_IN_ALL:
+        if len(own) >= BOTS_ALWAYS and len(owners) >= BOTS_IN_ALL:
             raise Mistake(_("Too many bots are playing here. Try again later."))
 
     def issue_pass(self) -> str:

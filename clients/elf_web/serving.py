@@ -4,11 +4,12 @@ import asyncio
 import errno
 import gc
 import logging
+import secrets
 import socket
 import ssl
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -17,17 +18,21 @@ import psutil
 import uvicorn
 
 from elf import v1 as pb
-from elf_process.addresses import host_and_port, reachable_at
-from elf_process.files import NoHomeFolder, data_folder
+from elf_process.addresses import from_here, host_and_port, reachable_at
+from elf_process.files import NoHomeFolder, data_folder, read_small
+from elf_process.open_files import raise_open_file_limit
 from elf_sdk import Connection, Refused, Unreachable
 from elf_session.errors import Failure
-from elf_session.hosting import HostedServer
+from elf_session.hosting import THROUGH_CLOUDFLARE, HostedServer, find_cloudflared, is_open
 from elf_session.qr import qr_lines
 from elf_web.guests import Guests
-from elf_web.site import Site
+from elf_web.site import Door, Site
+from elf_web.tunnel import open_tunnel
 from elf_web.web.app import make_app
 from elf_web.web.guard import LARGEST_FORM
+from elf_words.language import _
 
+KEY_BYTES = 10
 WHITE_ON_BLACK, PLAIN = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
 
 
@@ -40,40 +45,65 @@ class _WebServer(uvicorn.Server):
 async def serve(options: Namespace) -> None:
     logging.basicConfig(format="elf-web: %(message)s")
     _check_certificate(options)
-    folder, hosted, remarks = _data_folder(), None, []
+    if options.share:
+        find_cloudflared()
+    raise_open_file_limit()
+    folder, hosted, remarks = _data_folder(options), None, []
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(options))
+        port = listener.getsockname()[1]
         if not (address := options.host):
-            hosted = HostedServer(
-                folder / "server.json", options.port, options.password, bind=options.bind
-            )
+            note, flags = folder / "server.json", [f"--data={options.data}"] * bool(options.data)
+            hosted = HostedServer(note, options.port, options.password, *flags, bind=options.bind)
             stack.push_async_callback(_stop, hosted)
             command, address = await hosted.start(), hosted.address
             remark = f"A server was already running at {address}. The guests play there."
             remarks.append(f"In a terminal, friends type: {command}" if command else remark)
-        access = {"password": options.password, "tls": options.tls, "tls_ca": options.tls_ca}
-        connect = partial(Connection, address, patience=None, **access)
-        await _check_server(connect)
+        connect = partial(
+            Connection, address, patience=None, tls=options.tls, tls_ca=options.tls_ca
+        )
+        await _check_server(connect, options.password)
         guests = Guests(folder / "guests.sqlite3", address.rpartition(":")[0])
-        stack.callback(guests.close)
+        stack.push_async_callback(guests.file.close)
 
-        port, scheme = listener.getsockname()[1], "https" if options.web_cert else "http"
-        links = [f"{scheme}://{host_and_port(each, port)}" for each in reachable_at(options.bind)]
-        site = Site(connect, guests, options.password, links[0])
+        scheme, duties = "https" if options.web_cert else "http", []
+        urls = [f"{scheme}://{host_and_port(each, port)}" for each in reachable_at(options.bind)]
+        door = Door(options.url or urls[0], bool(options.url), options.password, key="")
+        if options.share:
+            origin = f"http://{host_and_port(from_here(options.bind), port)}"
+            tunnel = await stack.enter_async_context(open_tunnel(origin))
+            door = Door(tunnel.url, True, options.password, key=secrets.token_hex(KEY_BYTES))
+            remarks.append(_(THROUGH_CLOUDFLARE))
+            duties.append(tunnel.watch())
+        elif urls[1:] and not options.url:
+            remarks.insert(0, f"Other addresses of this machine: {', '.join(urls[1:])}")
+        if options.while_running:
+            duties.append(_while_running(options.while_running))
+        elif hosted:
+            duties.append(hosted.keep_running())
+
+        site = Site(partial(connect, password=options.password), guests, door)
         stack.push_async_callback(site.evenings.close)
         await site.evenings.wake_bots()
-        server = _WebServer(_config(site, options))
         gc.freeze()  # To go through all that was imported would hold up every table.
-        serving = asyncio.create_task(server.serve([listener]))
-        _say(f"listening on {host_and_port(options.bind, port)}", *_invitation(links), *remarks)
-        try:
-            if options.while_running:
-                await _while_running(options.while_running)
-            else:
-                await (hosted.keep_running() if hosted else asyncio.shield(serving))
-        finally:
-            server.should_exit = True
-            await serving
+        _say(f"listening on {host_and_port(options.bind, port)}", *_invitation(door.link), *remarks)
+        await _run(_WebServer(_config(site, options)), listener, duties)
+
+
+async def _run(
+    server: _WebServer, listener: socket.socket, duties: list[Coroutine[None, None, None]]
+) -> None:
+    """Until one of the duties ends."""
+    serving = asyncio.create_task(server.serve([listener]))
+    tasks = list(map(asyncio.create_task, duties))
+    try:
+        done, _rest = await asyncio.wait([serving, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        server.should_exit = True
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait([serving, *tasks])
 
 
 async def _while_running(pids: list[int]) -> None:
@@ -92,6 +122,8 @@ def _config(site: Site, options: Namespace) -> uvicorn.Config:
         log_level="error",
         access_log=False,
         server_header=False,
+        http="h11",  # It has a limit for a request's head.
+        forwarded_allow_ips=["127.0.0.1", "::1"],
         ws="websockets-sansio",
         ws_max_size=LARGEST_FORM,
         ws_per_message_deflate=False,  # It would take a third of a megabyte for each page.
@@ -101,15 +133,13 @@ def _config(site: Site, options: Namespace) -> uvicorn.Config:
     )
 
 
-def _invitation(links: list[str]) -> Iterator[str]:
-    yield f"Friends scan this code, or open: {links[0]}/"
+def _invitation(link: str) -> Iterator[str]:
+    yield f"Friends scan this code, or open: {link}/"
     with suppress(UnicodeEncodeError):  # This output has no blocks.
         "▀▄█".encode(sys.stdout.encoding)
-        for line in qr_lines(f"{links[0]}/"):
+        for line in qr_lines(f"{link}/"):
             yield f"{WHITE_ON_BLACK}{line}{PLAIN}" if sys.stdout.isatty() else line
-    yield f"For a television or a projector: {links[0]}/screen"
-    if links[1:]:
-        yield f"Other addresses of this machine: {', '.join(links[1:])}"
+    yield f"For a television or a projector: {link}/screen"
 
 
 def _say(*lines: str) -> None:
@@ -137,7 +167,7 @@ def _check_certificate(options: Namespace) -> None:
         try:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             for file in (options.web_cert, options.web_key):
-                file.open().close()
+                read_small(file)
             context.load_cert_chain(options.web_cert, options.web_key, password="")
         except ssl.SSLError:
             raise Failure(
@@ -148,19 +178,24 @@ def _check_certificate(options: Namespace) -> None:
             raise Failure(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
-async def _check_server(connect: Callable[[], Connection]) -> None:
+async def _check_server(connect: Callable[..., Connection], password: str) -> None:
     try:
-        async with connect() as connection:
+        async with connect(password=password) as connection:
             await connection.list_games(1)
+        if password and await is_open(connect()):
+            raise Failure(
+                f"The server at {connection.address} has no password, so anyone could come in "
+                "there. Start it with the password too."
+            )
     except (Refused, Unreachable, ValueError) as error:
         is_password = isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSWORD
         raise Failure(f"{error} Give it with --password." if is_password else str(error)) from None
 
 
-def _data_folder() -> Path:
+def _data_folder(options: Namespace) -> Path:
     with suppress(NoHomeFolder):
-        return data_folder("web")
-    raise Failure("This account has no home folder for the guests' seats. Set XDG_DATA_HOME.")
+        return Path(options.data, "web") if options.data else data_folder("web")
+    raise Failure("This user has no home folder. Say where games and guests are stored: --data.")
 
 
 async def _stop(hosted: HostedServer) -> None:

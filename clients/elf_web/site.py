@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from elf_sdk import Connection
 from elf_web.brake import Brake
@@ -9,18 +10,29 @@ from elf_web.evenings import Evenings
 from elf_web.guests import Guests
 
 
+class Door(NamedTuple):
+    """How guests get in."""
+
+    url: str  # With no slash at its end.
+    is_public: bool  # Everyone comes by that address. Else it is only this machine's likeliest.
+    password: str
+    key: str  # A secret that admits whoever has the link.
+
+    @property
+    def link(self) -> str:
+        """For friends. A page's path goes after it; `static/key.js` takes the two apart."""
+        return f"{self.url}/in#{self.key}" if self.key else self.url
+
+
 class Site:
     """`connect` gives a new connection. The server shares itself out by connection."""
 
-    def __init__(
-        self, connect: Callable[[], Connection], guests: Guests, password: str, link: str
-    ) -> None:
+    def __init__(self, connect: Callable[[], Connection], guests: Guests, door: Door) -> None:
         self.connect = connect
         self.guests = guests
-        self.password = password
-        self.link = link  # For friends, with no slash at its end.
+        self.door = door
         self.evenings = Evenings(connect, guests)
         self.guesses = Brake(5, 0.2, guests=6)
         self.requests = Brake(100, 20, guests=20)
         self.joins = Brake(20, 0.2, guests=20)
-        self.sockets: Counter[str] = Counter()  # By guest, and by address.
+        self.sockets: Counter[str] = Counter()  # By guest.

@@ -20,6 +20,7 @@ async def test_a_friend_finds_the_game_and_plays_on_when_the_host_quits(lan, tmp
     ):
         await bob.see("Join a game(.|\n)*Host a game")
         await ann.answer("Host a game", "3" + ENTER)
+        await ann.answer(r"\[On this network\]")
         await ann.answer("What is your name", "ann" + ENTER)
         await ann.see(rf"--host[\s▀▄█]+{here.address}(.|\n)*\[Quick match\]")
         server, web = psutil.Process(ann.process.pid).children()
@@ -57,6 +58,7 @@ async def test_a_host_who_is_alone_takes_the_server_along_and_an_address_can_be_
     here, there = lan
     async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
         await ann.answer(r"\[Host a game\]")
+        await ann.answer(r"\[On this network\]")
         await ann.see("Tables at")
         server, web = psutil.Process(ann.process.pid).children()
         async with in_terminal(*there.command("elf-client", "--host", "--name", "bob")) as bob:
@@ -73,6 +75,24 @@ async def test_without_a_network_the_page_still_works(lan):
     here.set_link("down")
     async with in_terminal(*here.command("elf-client", "--host", "--name", "ann")) as ann:
         await ann.answer(r"\[Host a game\]")
+        await ann.answer(r"\[On this network\]")
         await ann.answer("Tables at", "q")
         assert await ann.exit_status() == 0
     assert "Traceback" not in ann.written
+
+
+async def test_a_host_gets_a_link_for_anywhere_and_a_new_one_when_the_tunnel_ends(lan, cloudflared):
+    here, _there = lan
+    link = r"(https://127.0.0.1:\d+/in#\w+/)"
+    async with in_terminal(*here.command("elf-client", "--name", "ann")) as ann:
+        await ann.answer("Host a game", "3" + ENTER)
+        await ann.answer("Where are your friends", DOWN + ENTER)
+        await ann.see(rf"Cloudflare(.|\n)*{link}(.|\n)*\[Quick match\]")
+        old = re.search(link, ann.text)[1]
+        cloudflared.process_of(ann.process.pid).kill()
+        await ann.see(f"The link has stopped working(.|\n)*{link}")
+        assert old not in ann.text
+        tunnel = cloudflared.process_of(ann.process.pid)
+        ann.press("q")
+        assert await ann.exit_status() == 0
+    assert not alive([tunnel])

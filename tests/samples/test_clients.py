@@ -92,8 +92,7 @@ async def test_a_host_who_comes_back_finds_what_was_left_running(monkeypatch):
 
 
 def test_a_guest_opens_with_places_bots_and_past_games():
-    with closing(Guests(put("web", "web") / "guests.sqlite3", "127.0.0.1")) as guests:
-        guest = guests.find(GUEST_KEY)
+    guest = Guests(put("web", "web") / "guests.sqlite3", "127.0.0.1").find(GUEST_KEY)
     assert (guest.name, guest.helped) == ("Jörg", [2, 3, 4, 5, 6])
     assert guest.games == [("517dbe23b4e00177", 1798717771, (0, 1, 3, 8, "people"))]
     kitchen, solo = guest.place_at("Küche"), guest.place_at("solo-b363")

@@ -91,11 +91,10 @@ def store(file, version):
 
 def test_stored_guests_open_whole_and_only_for_their_own_server(tmp_path):
     store(file := tmp_path / "guests.sqlite3", version=1)
-    with closing(Guests(file, "kitchen")) as guests, closing(Guests(file, "other")) as others:
-        guest = guests.find("key")
-        assert (guest.name, guest.place_at("ELF").bots) == ("Jörg", {"Fox": "f"})
-        assert (guest.games[0].placing.place, guest.games[0].placing.opponents) == (2, "hard")
-        assert others.find("key").places == []
+    guest = Guests(file, "kitchen").find("key")
+    assert (guest.name, guest.place_at("ELF").bots) == ("Jörg", {"Fox": "f"})
+    assert (guest.games[0].placing.place, guest.games[0].placing.opponents) == (2, "hard")
+    assert Guests(file, "other").find("key").places == []
 
 
 def test_a_newer_format_is_refused(tmp_path):

@@ -36,6 +36,7 @@ async def test_a_phone_joins_the_terminals_host_and_outlasts_its_wifi_and_a_cras
         launch(chromium_there) as chromium,
     ):
         await ann.answer(r"\[Host a game\]")
+        await ann.answer(r"\[On this network\]")
         await ann.answer(rf"{link}(.|\n)*\[Quick match\]")
         await ann.see("Press Enter when")
         client = psutil.Process(ann.process.pid)

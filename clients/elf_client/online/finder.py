@@ -18,7 +18,7 @@ from elf_rules.names import fold
 from elf_rules.settings import fewest_players
 from elf_sdk import Connection, Refused
 from elf_session.errors import Failure, refusal_is_mistake
-from elf_session.tables import NO_SEAT, SEAT_GONE, company, has_people, has_room
+from elf_session.tables import NO_SEAT, SEAT_GONE, company, has_people, has_room, is_solo
 from elf_words.language import _
 from elf_words.motions import IS_THAT_YOU, THAT_IS_ME
 from elf_words.names import bot_name
@@ -35,7 +35,7 @@ class TableFinder:
         self._visit = visit
         self._terminal = visit.terminal
         self._connection = visit.connection
-        self._remarks = list(remarks)
+        self._remarks = remarks
 
     async def run(self, wish: Wish, direct: bool, may_rename: bool) -> None:
         """With `direct` it goes straight to the place wished for, and fails if that cannot be.
@@ -175,7 +175,8 @@ class TableFinder:
         await self._visit.play(place, remarks)
 
     async def _tables(self) -> list[pb.Table]:
-        return await self._terminal.wait("", self._connection.list_tables)
+        tables = await self._terminal.wait("", self._connection.list_tables)
+        return [table for table in tables if not is_solo(table.name)]
 
 
 async def games_on_server(terminal: Terminal, connection: Connection) -> None:
@@ -184,4 +185,5 @@ async def games_on_server(terminal: Terminal, connection: Connection) -> None:
         await show_finished_game(terminal, record)
 
     games = await terminal.wait(_("Loading ..."), connection.list_games)
+    games = [game for game in games if not is_solo(game.table)]
     await browse_games(terminal, [game_item(game, partial(replay, game.game_id)) for game in games])

@@ -3,10 +3,12 @@
 import asyncio
 from argparse import Namespace
 from contextlib import suppress
+from functools import partial
 
 from elf_client.errors import Back, Quit
 from elf_client.online.connect import connected
 from elf_client.online.finder import TableFinder
+from elf_client.online.page import OnlineGame
 from elf_client.online.visit import Visit
 from elf_client.pages.menu import Item, Menu
 from elf_client.pages.name import ask_name, usual_name
@@ -19,7 +21,7 @@ from elf_client.storage.preferences import remember_host
 from elf_client.storage.seats import SavedSeat
 from elf_client.ui.terminal import Terminal
 from elf_sdk import Refused
-from elf_session.hosting import HostedServer
+from elf_session.hosting import HostedServer, find_cloudflared
 from elf_words.language import _
 
 
@@ -32,7 +34,19 @@ async def join_game(terminal: Terminal, options: Namespace, server: Server) -> N
         await _find_table(TableFinder(Visit(terminal, connection, server, name)), options)
 
 
-async def host_game(terminal: Terminal, options: Namespace) -> None:
+async def offer_to_host(terminal: Terminal, options: Namespace) -> None:
+    """A pipe is not asked, so that its lines keep their meaning."""
+    items = [
+        Item(_("On this network"), _("the same Wi-Fi or cable"), False),
+        Item(_("Anywhere"), _("in their browsers, by a secret link through Cloudflare"), True),
+    ]
+    question = Menu(_("Where are your friends?"), items=items)
+    if share := terminal.interactive and await terminal.show(question):
+        find_cloudflared()
+    await host_game(terminal, options, share)
+
+
+async def host_game(terminal: Terminal, options: Namespace, share: bool = False) -> None:
     name = options.name or await ask_name(terminal)
     hosted, visit, ask = hosted_server(options.port, options.password, name), None, False
     web = HostedWeb(hosted)
@@ -46,10 +60,12 @@ async def host_game(terminal: Terminal, options: Namespace) -> None:
         async with connected(terminal, server) as (connection, server):
             hosted.password = server.password
             visit = Visit(terminal, connection, server, name, hosted=True)
-            for_phones = await terminal.wait(_("Starting the server ..."), web.start)
-            visit.link, keeping = web.link, asyncio.create_task(web.keep_running())
+            text = _("Opening the tunnel ...") if share else _("Starting the server ...")
+            remarks = [invitation, await terminal.wait(text, partial(web.start, share))]
+            visit.link = web.link
+            keeping = asyncio.create_task(web.keep_running(partial(_relink, visit, web, remarks)))
             try:
-                await _find_table(TableFinder(visit, [invitation, for_phones]), options)
+                await _find_table(TableFinder(visit, remarks), options)
             finally:
                 keeping.cancel()
     except (Back, Quit):
@@ -92,6 +108,19 @@ async def _find_table(finder: TableFinder, options: Namespace) -> None:
     direct = bool(options.table or options.watch or (options.host and options.name))
     wish = Wish(options.table or "", watch=options.watch)
     await finder.run(wish, direct, may_rename=not options.name)
+
+
+def _relink(visit: Visit, web: HostedWeb, remarks: list[str], text: str) -> None:
+    """Puts the new link wherever the old one is shown."""
+    old, remarks[-1], visit.link = remarks[-1], text, web.link
+    if isinstance(page := visit.terminal.page, OnlineGame):
+        page.scene.link = web.link
+        page.scene.remarks[:] = [text if each == old else each for each in page.scene.remarks]
+    elif isinstance(page, Menu) and page.link:
+        page.link, page.text = web.link, [*remarks]
+    if page:
+        page.notify(text)
+    visit.terminal.ring()
 
 
 async def _end_hosting(

@@ -13,7 +13,7 @@ from elf_client.ui.page import Display
 from elf_rules import RecordError
 from elf_rules.names import fold
 from elf_session.errors import Failure
-from elf_session.review import in_slices, review_of
+from elf_session.review import Turns, review_of
 from elf_words.language import _, listing
 from elf_words.refusals import explain_record
 from elf_words.timeline import Timeline
@@ -43,7 +43,7 @@ async def show_finished_game(
     try:
         with suppress(Back):
             text = "" if terminal.plain else _("Loading ...")
-            await terminal.wait(text, lambda: in_slices(timeline.read()), remote=False)
+            await terminal.wait(text, lambda: Turns().in_slices(timeline.read()), remote=False)
             while True:
                 await first()
                 with suppress(Back):

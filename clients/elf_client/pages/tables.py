@@ -7,7 +7,7 @@ from typing import NamedTuple
 from elf import v1 as pb
 from elf_client.pages.menu import Item, Menu
 from elf_sdk import Connection
-from elf_session.tables import company, has_people, has_room
+from elf_session.tables import company, has_people, has_room, is_solo
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
 from elf_words.text import Text
@@ -45,6 +45,7 @@ def table_list(
 def table_items(tables: list[pb.Table], watch: bool) -> list[Item[Wish | Other]]:
     """Best first: a table where people wait, then one where they play, then a new one."""
     tables = [table for table in tables if company(table) or not table.quick_match]
+    tables = [table for table in tables if not is_solo(table.name)]
     tables.sort(key=lambda table: (not has_people(table), not has_room(table)))
     items: list[Item[Wish | Other]] = [
         Item(*table_item(table, watch, has_people(table))) for table in tables[:MOST_TABLES]

@@ -13,6 +13,7 @@ from typing import Any
 from filelock import FileLock
 
 from elf_client.storage.folder import data_folder
+from elf_process.files import make_private_folder
 from elf_session.files import read_fields, write_fields
 
 RESUMABLE_SECONDS = 24 * 3600  # A server drops a game that nobody comes back to for so long.
@@ -55,7 +56,7 @@ class SavedSeat:
 def save_seat(address: str, name: str, table: str, token: str, **more: object) -> SavedSeat:
     """Raises OSError."""
     folder = data_folder() / "seats"
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    make_private_folder(folder)
     fields = {"address": address, "name": name, "table": table, "token": token}
     seat = SavedSeat(folder / f"{secrets.token_hex(8)}.json", fields)
     try:

@@ -5,9 +5,9 @@ from elf_rules import Refusal
 from elf_rules.offers import check_offer
 from elf_rules.pacts import wording
 from elf_session.evening import Evening
+from elf_session.tables import is_solo
 from elf_web.drawing import draw, table_path, templates
 from elf_web.guests import Guest
-from elf_web.seating import SOLO
 from elf_web.table import forms
 from elf_words import status
 from elf_words.language import _
@@ -28,7 +28,7 @@ class Scene:
         self.selection = sitting.selection if sitting else None
         self.age = sitting.age if sitting else 0
         self.me = view.players[view.seat] if view.HasField("seat") else None
-        self.is_solo = view.table.startswith(SOLO)
+        self.is_solo = is_solo(view.table)
         self.link = link + (table_path(view.table) if view.table else "/")  # The invitation.
         self.site_link, self.names = link, PARTS if guest else PARTS[:3]
         self.is_link_down = bool(evening and evening.is_link_down)

@@ -9,9 +9,8 @@ from elf import v1 as pb
 from elf_sdk import Connection, Refused, Unreachable
 from elf_session.evening import RESULT_SECONDS, Evening, Manner
 from elf_session.place import Keeper, Place
-from elf_session.tables import company, has_people, people_there
+from elf_session.tables import company, has_people, is_solo, people_there
 from elf_web.drawing import table_path
-from elf_web.seating import SOLO
 from elf_web.site import Site
 from elf_web.table.scene import Scene
 from elf_web.table.viewer import Viewer
@@ -51,7 +50,7 @@ class Screen(Viewer):
 
     async def _pick(self) -> str:
         """The one with the most people who are there, or else one where only bots play."""
-        tables = [t for t in await self._connection.list_tables() if not t.name.startswith(SOLO)]
+        tables = [t for t in await self._connection.list_tables() if not is_solo(t.name)]
         lively = [t for t in tables if people_there(t) or _is_of_bots(t)]
         return max(lively, key=people_there, default=pb.Table()).name
 
@@ -98,7 +97,7 @@ class Screen(Viewer):
             if idle > (LONGEST_RESULT if sitting.latest.HasField("result") else PATIENT_SECONDS):
                 return
             tables = await self._connection.list_tables()
-            others = [t for t in tables if t.name != view.table and not t.name.startswith(SOLO)]
+            others = [t for t in tables if t.name != view.table and not is_solo(t.name)]
             if max(map(people_there, others), default=0) > people_there(view):
                 return
 

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket
 from elf_web.site import Site
 from elf_web.web import moving, pages
 from elf_web.web.games import Games
-from elf_web.web.guard import WithHeaders, bad_request, guarded
+from elf_web.web.guard import AfterFlush, WithHeaders, bad_request, guarded
 from elf_web.web.link import link
 
 
@@ -42,6 +42,7 @@ def make_app(site: Site) -> ASGIApp:
             Route("/game/{game}", guarded(games.replay)),
             Route("/game/{game}/record", guarded(games.record)),
             Route("/rules", guarded(pages.rules, is_public=True)),
+            Route("/in", guarded(pages.door, is_public=True)),
             Route("/password", guarded(pages.password, is_public=True), methods=post),
             Route("/language", guarded(pages.language, is_public=True), methods=post),
             WebSocketRoute("/link", link),
@@ -52,4 +53,4 @@ def make_app(site: Site) -> ASGIApp:
         exception_handlers={HTTPException: bad_request, Exception: bad_request},
     )
     app.state.site = site
-    return WithHeaders(GZipMiddleware(app, compresslevel=5))
+    return AfterFlush(WithHeaders(GZipMiddleware(app, compresslevel=5)), site.guests.file)

@@ -1,9 +1,12 @@
 """A finished game: its replay, its review, and its record to take home."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
 from typing import Generic, TypeVar
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
@@ -12,29 +15,43 @@ from elf import v1 as pb
 from elf_bots.review.findings import Review
 from elf_rules import RecordError, dump_record
 from elf_session.errors import Mistake
-from elf_session.review import in_slices, review_of
+from elf_session.review import Turns, review_of
+from elf_session.tables import is_solo
+from elf_web.guests import Guest
 from elf_web.table.forms import number
 from elf_web.web.visit import Visit
+from elf_words.language import _
 from elf_words.refusals import explain_record
 from elf_words.timeline import Timeline
 
-KEPT = 8
+KEPT = 8  # Results that nobody has asked for lately.
+WANTED_SECONDS = 30  # After that, whoever asked has gone.
 WAITING_SECONDS = 3  # Then the page says that the work goes on, and asks again.
 
 Value = TypeVar("Value")
 
 
 class Latest(Generic[Value]):
-    """Work that may take longer than a request, and the latest few of its results."""
+    """Work that may take longer than a request, and its results for as long as they are wanted.
+
+    A guest's jobs run one after another, so that who asks for many delays only their own.
+    """
 
     def __init__(self) -> None:
-        self._tasks: dict[Hashable, asyncio.Future[Value]] = {}  # The latest last.
+        self._tasks: dict[Hashable, tuple[asyncio.Task[Value], float]] = {}  # The latest last.
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def get(self, key: Hashable, work: Callable[[], Awaitable[Value]]) -> Value | None:
+    async def get(
+        self, key: Hashable, guest: str, work: Callable[[], Awaitable[Value]]
+    ) -> Value | None:
         """None if it is not done yet."""
-        self._tasks[key] = task = self._tasks.pop(key, None) or asyncio.ensure_future(work())
-        if len(self._tasks) > KEPT:
-            self._tasks.pop(next(iter(self._tasks))).cancel()
+        now, known = time.monotonic(), self._tasks.pop(key, None)
+        task = known[0] if known else asyncio.create_task(self._in_turn(guest, work))
+        self._tasks[key] = task, now
+        for old, (job, asked) in list(self._tasks.items())[:-KEPT]:
+            if asked < now - WANTED_SECONDS:
+                del self._tasks[old]
+                job.cancel()
         await asyncio.wait([task], timeout=WAITING_SECONDS)
         if not task.done() or task.cancelled():
             return None
@@ -42,34 +59,61 @@ class Latest(Generic[Value]):
             self._tasks.pop(key, None)
         return task.result()
 
+    async def _in_turn(self, guest: str, work: Callable[[], Awaitable[Value]]) -> Value:
+        async with self._queues.setdefault(guest, asyncio.Lock()):
+            return await work()
+
 
 class Games:
     def __init__(self) -> None:
         self._timelines = Latest[Timeline]()
         self._reviews = Latest[Review]()
+        self._turns = Turns()
 
     async def replay(self, visit: Visit, fields: QueryParams) -> Response:
         """With `step`, only the part that changes from move to move."""
-        game = fields["game"]
-        timeline = await self._timelines.get((game, visit.language), lambda: _read(visit, game))
+        game, guest = fields["game"], visit.guest
+        read = partial(self._read, visit, game)
+        timeline = await self._timelines.get((game, visit.language), guest.id, read)
         if timeline is None:
             return visit.page("reading.html", 202)
-        own = (past.placing.seat for past in visit.guest.games if past.game_id == game)
+        own = (past.placing.seat for past in guest.games if past.game_id == game)
         seat, record = number(fields.get("seat")), timeline.record
+        _check_owner(guest, record)
         if seat is None or seat >= len(record.players):
             seat = next(own, record.result.winners[0])
+        template, judged = "game/replay.html", None
+        if "step" not in fields:
+            judge = partial(review_of, record, [seat], self._turns)
+            template = "game/page.html"
+            judged = await self._reviews.get((game, seat), guest.id, judge)
         at = min(number(fields.get("move")) or 0, timeline.last)
-        values = {"timeline": timeline, "at": at, "rounds": _rounds(timeline, at), "seat": seat}
-        if "step" in fields:
-            return visit.page("game/replay.html", 200, **values)
-        judged = await self._reviews.get((game, seat), lambda: review_of(record, [seat]))
-        return visit.page("game/page.html", 200, judged=judged, **values)
+        async with self._turns.take():  # Thirty such pages at once would hold up every table.
+            values = {"timeline": timeline, "at": at, "rounds": _rounds(timeline, at), "seat": seat}
+            return visit.page(template, 200, judged=judged, **values)
 
     async def record(self, visit: Visit, fields: QueryParams) -> Response:
         record = await _fetch(visit, fields["game"])
+        _check_owner(visit.guest, record)
         headers = {"content-disposition": f'attachment; filename="{quote(record.game_id)}.json"'}
         text = await asyncio.to_thread(dump_record, record)
         return Response(text, headers=headers, media_type="application/json")
+
+    async def _read(self, visit: Visit, game: str) -> Timeline:
+        record = await _fetch(visit, game)
+        try:
+            async with self._turns.take():
+                timeline = Timeline(record, lazy=True)
+            await self._turns.in_slices(timeline.read())
+        except RecordError as error:
+            raise Mistake(explain_record(error, record)) from None
+        return timeline
+
+
+def _check_owner(guest: Guest, record: pb.GameRecord) -> None:
+    has_played = any(past.game_id == record.game_id for past in guest.games)
+    if is_solo(record.table) and not (has_played or guest.place_at(record.table)):
+        raise Mistake(_("That was a solo game. Only its player can open it."))
 
 
 def _rounds(timeline: Timeline, at: int) -> list[int]:
@@ -85,13 +129,3 @@ def _rounds(timeline: Timeline, at: int) -> list[int]:
 async def _fetch(visit: Visit, game: str) -> pb.GameRecord:
     async with visit.site.connect() as connection:
         return await connection.get_game(game)
-
-
-async def _read(visit: Visit, game: str) -> Timeline:
-    record = await _fetch(visit, game)
-    try:
-        timeline = Timeline(record, lazy=True)
-        await in_slices(timeline.read())
-    except RecordError as error:
-        raise Mistake(explain_record(error, record)) from None
-    return timeline

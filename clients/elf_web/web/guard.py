@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from elf import v1 as pb
 from elf_sdk import Refused, Unreachable
 from elf_session.errors import Mistake
+from elf_web.guest_file import GuestFile
 from elf_web.web.visit import Visit
 from elf_words.language import _
 from elf_words.refusals import REFUSALS, explain
@@ -50,15 +51,30 @@ class WithHeaders:
         await self._app(scope, receive, send_with_headers)
 
 
+class AfterFlush:
+    """No page or message leaves before the guests' file is on the disk, unless it cannot be."""
+
+    def __init__(self, app: ASGIApp, file: GuestFile) -> None:
+        self._app, self._file = app, file
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_after_flush(message: Message) -> None:
+            if not self._file.trouble:
+                await self._file.flushed()
+            await send(message)
+
+        await self._app(scope, receive, send_after_flush)
+
+
 def guarded(page: Page, is_public: bool = False) -> Callable[[Request], Awaitable[Response]]:
     """The page gets the fields of the path, the query and the form as one."""
 
     async def answer(request: Request) -> Response:
         visit = Visit(request)
-        if not visit.site.requests.allows(*visit.asker):
+        if not await visit.site.requests.lets_pass(*visit.asker):
             return too_fast(visit)
         if request.method == "POST" and not visit.is_from_own_page:
-            return problem(visit, 403, _("That form came from another site, so nothing was done."))
+            return foreign_form(visit)
         if not (is_public or visit.is_admitted):
             return visit.page("password.html", 401, problem="", next="")
         try:
@@ -79,6 +95,13 @@ def guarded(page: Page, is_public: bool = False) -> Callable[[Request], Awaitabl
 
 def problem(visit: Visit, status: int, text: str) -> Response:
     return visit.page("problem.html", status, problem=text, retries=False)
+
+
+def foreign_form(visit: Visit) -> Response:
+    text = _("That form came from another site, so nothing was done.")
+    if visit.lost_origin:
+        text = _("A proxy hides this site's port. The host must start elf-web with --url {url}.")
+    return problem(visit, 403, text.format(url=visit.lost_origin))
 
 
 def too_fast(visit: Visit) -> Response:

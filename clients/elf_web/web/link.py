@@ -9,6 +9,7 @@ from starlette.datastructures import QueryParams
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elf_process.buckets import Bucket
+from elf_rules.names import TABLE_NAME_LENGTH
 from elf_web.drawing import table_path
 from elf_web.table.screen import Screen
 from elf_web.table.tab import Tab
@@ -18,20 +19,18 @@ from elf_words.language import _
 
 HEARTBEAT_SECONDS = 4  # The page answers each.
 SILENT_SECONDS = 12  # Then the link is dead. The page's script waits as long.
-SOCKETS_PER_GUEST, SOCKETS_PER_ADDRESS = 12, 500
+SOCKETS_PER_GUEST = 12
 
 
 async def link(socket: WebSocket) -> None:
     visit = Visit(socket)
     site, (guest, address) = visit.site, visit.asker
-    has_room = (
-        site.sockets[guest] < SOCKETS_PER_GUEST and site.sockets[address] < SOCKETS_PER_ADDRESS
-    )
-    if not (visit.is_from_own_page and site.requests.allows(guest, address)):
+    if not (visit.is_from_own_page and await site.requests.lets_pass(guest, address)):
         return await socket.close()
+    has_room = site.sockets[guest] < SOCKETS_PER_GUEST
     if "probe" in socket.query_params or not has_room:
         return await _only_say(socket, visit, has_room)
-    site.sockets.update(visit.asker)
+    site.sockets[guest] += 1
     try:
         with suppress(WebSocketDisconnect):
             await socket.accept()
@@ -39,7 +38,7 @@ async def link(socket: WebSocket) -> None:
             await socket.send_json({"go": path})
             await socket.close()
     finally:
-        site.sockets -= Counter(visit.asker)
+        site.sockets -= Counter([guest])
 
 
 async def _only_say(socket: WebSocket, visit: Visit, has_room: bool) -> None:
@@ -53,17 +52,17 @@ async def _only_say(socket: WebSocket, visit: Visit, has_room: bool) -> None:
 async def _serve(socket: WebSocket, visit: Visit) -> str:
     """Gives where the page goes next. With nothing, it is loaded anew."""
     site, query = visit.site, socket.query_params
-    table = query.get("table", "")
+    table = query.get("table", "")[: 4 * TABLE_NAME_LENGTH]  # It goes into a QR code.
     if not visit.is_admitted:
         return ""
     if "screen" in query:
-        if not site.joins.allows(*visit.asker):
+        if not await site.joins.lets_pass(*visit.asker):
             raise WebSocketDisconnect
         async with site.connect() as connection:
             return await _run(socket, Screen(site, connection, visit.link, table))
     if not (place := visit.guest.place_at(table)):
         return table_path(table)
-    own = site.evenings.at(visit.guest, place, visit.address)
+    own = site.evenings.at(visit.guest, place)
     return await _run(socket, Tab(own, visit.link, query.get("sheet", ""), "aside" in query))
 
 

@@ -20,10 +20,10 @@ async def move(visit: Visit, fields: QueryParams) -> Response:
     check_browser(fields)
     old, evenings = _holder(visit, fields), visit.site.evenings
     evenings.passes.use(fields["code"])
-    visit.admit(visit.site.password)
+    visit.admit()
     table = old.places[-1].table
     if old is not visit.guest:
-        await evenings.move(old, visit.guest, visit.address)
+        await evenings.move(old, visit.guest)
     return visit.redirect(table_path(table))
 
 

@@ -10,11 +10,13 @@ from elf_rules import Refusal
 from elf_rules.names import fold, player_name, table_name
 from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Refused
+from elf_session.errors import refusal_is_mistake
 from elf_session.place import Place
-from elf_session.tables import has_people, has_room
+from elf_session.tables import SOLO, has_people, has_room, is_solo
 from elf_web import seating
 from elf_web.drawing import table_path
-from elf_web.guests import KEPT_SECONDS, Guest
+from elf_web.guest_file import KEPT_SECONDS
+from elf_web.guests import Guest
 from elf_web.web.fitness import check_browser
 from elf_web.web.guard import too_fast
 from elf_web.web.visit import LANGUAGE_COOKIE, Visit
@@ -29,19 +31,20 @@ async def start(visit: Visit, _fields: QueryParams, status: int = 200, **typed: 
     """`typed` has what was refused, and why."""
     async with visit.site.connect() as connection:
         tables = await connection.list_tables(with_abandoned=True)
-        games = await connection.list_games(MOST_GAMES)
+        games = await connection.list_games()
     guest, own = visit.guest, _own_tables(visit.guest, tables)
     tables = [table for table in tables if not table.abandoned]
-    others = [t for t in tables if t not in own and not t.name.startswith(seating.SOLO)]
+    others = [t for t in tables if t not in own and not is_solo(t.name)]
     others.sort(key=lambda table: (not has_people(table), not has_room(table)))
     played = {past.game_id for past in guest.games}
+    games = [game for game in games if game.game_id not in played and not is_solo(game.table)]
     return visit.page(
         "start.html",
         status,
         own=own,
         others=others[:MOST_TABLES],
         best=seating.best_table(tables),
-        games=[game for game in games if game.game_id not in played],
+        games=games[:MOST_GAMES],
         link=visit.link + "/",
         typed=typed,
     )
@@ -62,8 +65,8 @@ async def play_bots(visit: Visit, fields: QueryParams) -> Response:
     """A solo table whose game has not begun is as good as a new one."""
     async with visit.site.connect() as connection:
         own = _own_tables(visit.guest, await connection.list_tables())
-    fresh = (t.name for t in own if t.name.startswith(seating.SOLO) and t.phase == pb.PHASE_WAITING)
-    table = next(fresh, seating.SOLO + secrets.token_hex(2))
+    fresh = (t.name for t in own if is_solo(t.name) and t.phase == pb.PHASE_WAITING)
+    table = next(fresh, SOLO + secrets.token_hex(5))
     return await _sit(visit, fields, table, bots=MIN_PLAYERS - 1)
 
 
@@ -88,23 +91,35 @@ async def sit_down(visit: Visit, fields: QueryParams) -> Response:
 
 
 async def screen(visit: Visit, fields: QueryParams) -> Response:
-    return visit.page("screen.html", table=fields.get("table", "").strip())
+    name = fields.get("table", "").strip()
+    with refusal_is_mistake():
+        return visit.page("screen.html", table=name and table_name(name))
 
 
 async def rules(visit: Visit, fields: QueryParams) -> Response:
     return visit.page("rules.html", step=fields.get("step", ""), table=fields.get("table", ""))
 
 
+async def door(visit: Visit, _fields: QueryParams) -> Response:
+    """Where the host's link leads. The page's script sends the key from it to `password`."""
+    return visit.page("password.html", problem="", next="/")
+
+
 async def password(visit: Visit, fields: QueryParams) -> Response:
     """A guess never reaches the game's server, which would count it against every guest."""
-    guesses, next = visit.site.guesses, fields.get("next", "/")
-    if guesses.is_spent(*visit.asker):
-        text = _(REFUSALS[pb.REASON_TOO_MANY_GUESSES])
-        return visit.page("password.html", 429, problem=text, next=next)
-    if visit.admit(fields.get("password", "")):
-        return visit.redirect(next)
-    guesses.spend(*visit.asker)
-    return visit.page("password.html", 401, problem=_("That was not the password."), next=next)
+    site, next = visit.site, fields.get("next", "/")
+    # The key cannot be guessed, so it needs no brake.
+    if not (visit.is_admitted or visit.knows(site.door.key, fields.get("key", ""))):
+        is_right = visit.knows(site.door.password, fields.get("password", ""))
+        if not await site.guesses.lets_pass(*visit.asker, counts=not is_right):
+            text = _(REFUSALS[pb.REASON_TOO_MANY_GUESSES])
+            return visit.page("password.html", 429, problem=text, next=next)
+        if not is_right:
+            text = "" if fields.get("key") else _("That was not the password.")
+            return visit.page("password.html", 401, problem=text, next=next)
+    if not visit.is_admitted:
+        visit.admit()
+    return visit.redirect(next)
 
 
 async def language(visit: Visit, fields: QueryParams) -> Response:
@@ -149,7 +164,7 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
     async with guest.sitting_down:  # A double tap sends the form twice.
         if guest.place_at(table):
             return visit.redirect(table_path(table))
-        if not site.joins.allows(*visit.asker):
+        if not await site.joins.lets_pass(*visit.asker):
             return too_fast(visit)
         name = fields.get("name", "").strip()
         place = Place(table, name or (_("player") if bots else ""), watch="watch" in fields)
@@ -157,7 +172,7 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
             place.bots[bot_name([place.name, *place.bots])] = ""
         try:
             player_name(place.name)  # Or it would make a table for nobody.
-            await seating.sit(site, guest, place, visit.address, "claim" in fields)
+            await seating.sit(site, guest, place, "claim" in fields)
         except (Refused, Refusal) as refused:
             if bots:
                 return await start(visit, fields, 409, name=name, problem=explain(refused))

@@ -12,7 +12,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from elf_web.drawing import draw
-from elf_web.guests import KEPT_SECONDS, Guest
+from elf_web.guest_file import KEPT_SECONDS
+from elf_web.guests import Guest
 from elf_web.site import Site
 from elf_words.language import LANGUAGES, use_language
 
@@ -34,7 +35,7 @@ class Visit:
         key = request.cookies.get(self._cookie, "")
         self.has_key = has_key = bool(re.fullmatch(r"[0-9a-f]{64}", key))
         self._key = key if has_key else secrets.token_hex(32)
-        self.asker = key if has_key else f"at {self.address}", self.address  # For the brakes.
+        self.asker = self._key, self.address  # For the brakes.
 
     @cached_property
     def guest(self) -> Guest:
@@ -46,8 +47,8 @@ class Visit:
         host = self._request.url.hostname or "localhost"
         with suppress(ValueError):
             host = "localhost" if ip_address(host).is_loopback else host
-        if host == "localhost" or len(self._request.url.netloc) > 260:
-            return self.site.link
+        if self.site.door.is_public or host == "localhost" or len(self._request.url.netloc) > 260:
+            return self.site.door.link
         return f"{'https' if self._is_secure else 'http'}://{self._request.url.netloc}"
 
     @property
@@ -55,19 +56,29 @@ class Visit:
         """A browser names the origin of every form and socket, and no page can forge that."""
         headers = self._request.headers
         origin = headers.get("origin")
-        return origin is None or origin.partition("://")[2] == headers.get("host")
+        if origin is None or (self.site.door.is_public and origin == self.site.door.url):
+            return True
+        return origin.partition("://")[2] == headers.get("host")
+
+    @property
+    def lost_origin(self) -> str:
+        """The page's origin, if a proxy seems to have dropped its port on the way here."""
+        origin, host = (self._request.headers.get(name, "") for name in ("origin", "host"))
+        return origin if re.fullmatch(rf"https?://{re.escape(host)}:\d+", origin) else ""
 
     @property
     def is_admitted(self) -> bool:
-        return not self.site.password or self.guest.admission == self._proof(self.site.password)
+        secret = self.site.door.password or self.site.door.key
+        return not secret or self.guest.admission == self._proof(secret)
 
-    def admit(self, password: str) -> bool:
+    def knows(self, secret: str, given: str) -> bool:
         """A phone's keyboard may have added a space."""
-        right = self._proof(self.site.password)
-        if any(hmac.compare_digest(self._proof(p), right) for p in (password, password.strip())):
-            self.guest.admission = right
-            self.site.guests.save(self.guest)
-        return self.is_admitted
+        proofs = map(self._proof, (given, given.strip()))
+        return bool(secret) and any(hmac.compare_digest(p, self._proof(secret)) for p in proofs)
+
+    def admit(self) -> None:
+        self.guest.admission = self._proof(self.site.door.password or self.site.door.key)
+        self.site.guests.save(self.guest)
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         path = self._request.scope["raw_path"].decode("latin-1")
@@ -76,6 +87,7 @@ class Visit:
         if self._request.scope["method"] == "POST" and not path.startswith("/table/"):
             here = values.get("next") or "/"  # A form's address is no page to come back to.
         values["is_reloadable"] = self._request.scope["method"] == "GET"
+        values["has_password"] = bool(self.site.door.password)
         text = draw(template, language=self.language, here=here, guest=self.guest, **values)
         if template == "problem.html":  # Another site may have asked, and so without the cookie.
             return HTMLResponse(text, status)
