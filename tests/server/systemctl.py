@@ -10,8 +10,9 @@ from pathlib import Path
 
 import psutil
 
-action, name = sys.argv[1], sys.argv[-1]
-running = Path("/var/service.pid")
+# A test starts Caddy itself, with options that keep it off the network.
+action, name = sys.argv[1], [word for word in sys.argv if word != "caddy"][-1]
+running = Path(f"/var/{name}.pid")
 
 if action in ("stop", "restart") and running.exists():
     process = psutil.Process(int(running.read_text()))
