@@ -1,7 +1,7 @@
-"""`elf-arena`: tournaments between strategies and outside commands.
+"""`elf-arena`: tournaments between strategies and programs.
 
-cli → entry → plan (with what the folder holds) → run
+cli → entry → plan (with the tryout, and what the folder holds) → run
 run → supervisor (here, or on a cluster) → worker → referee → an outcome per game
-    the referee's game: `elf_rules.Game`, or with commands a `ServedGame` on a private server
-outcomes → standings, comparison → report, plot, pages, folder
+    the referee asks built-in strategies itself, and all others in `seats/`, under `confinement/`
+outcomes → standings, comparison → report, plot, spreadsheet, pages, feedback, folder
 """

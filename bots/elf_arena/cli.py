@@ -14,15 +14,18 @@ from pathlib import Path
 from google.protobuf import json_format
 
 from elf import v1 as pb
-from elf_arena.entry import Entry, read_entry, with_clear_names
+from elf_arena.confinement.copies import remove
+from elf_arena.entry import Named, read_player, with_clear_names
 from elf_arena.folder import Folder
 from elf_arena.outcome import Played
-from elf_arena.plan import Wish, WrongUsage, make_plan
+from elf_arena.plan import Plan, Wish, WrongUsage, make_plan
 from elf_arena.report import as_text, count_of
 from elf_arena.run import Run
+from elf_arena.spreadsheet import write_csv
 from elf_arena.standings import Document
-from elf_arena.supervisor import play_here
-from elf_arena.tournament import ArenaError, Tournament
+from elf_arena.supervisor import work_here
+from elf_arena.tournament import MOST_GAMES, ArenaError, Bot, Tournament
+from elf_arena.tryout import Places
 from elf_bots.catalog import BUILT_IN
 from elf_bots.command_line import (
     INTERRUPTED,
@@ -40,21 +43,16 @@ from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 
 PLOT_FORMATS = ".png", ".svg", ".pdf"
 # Quick ones that want different things of a game: long or short, quiet or fought.
-MIXED_FIELD = [
-    Entry("steady", "steady"),
-    Entry("random", "random"),
-    *(
-        Entry(name, f"elf_bots.strategies.pool.tuning:{name}")
-        for name in ("Miser", "Fighter", "Egoist", "Planner")
-    ),
-]
+COMPARISON_FIELD = "steady", "random", "Miser", "Fighter", "Egoist", "Planner"
+EXAM_FIELD = "steady", "easy", "Miser", "Fighter", "Egoist", "Planner"
 EXAMPLES = """\
 examples:
   elf-arena expert steady steady steady              one against three
   elf-arena mine.py steady random --games 3000       the strategy in ./mine.py
   elf-arena "cmd:./my-bot" steady --out results      a program in any language
   elf-arena --compare new/ old/                      is the new version better?
-  elf-arena students/* --out class --html pages      a folder for each, with bot.py or run"""
+  elf-arena --each students/* --out class --csv grades.csv --feedback feedback
+                                                     an exam: a folder each, with bot.py or run"""
 
 
 @without_traceback("elf-arena")
@@ -62,23 +60,30 @@ def main() -> None:
     on_stop(lambda _: signal.default_int_handler(signal.SIGINT, None))  # Each stops as Ctrl-C does.
     parser = _parser()
     options = parser.parse_intermixed_args()
-    if not options.players and not options.compare:
-        parser.error("Name at least one PLAYER, or two after --compare.")
     try:
+        _check_usage(options)
         if options.scheduler:
             need_extra("cluster", "--scheduler")
         if options.plot:
             need_extra("plot", "--plot")
-            make_folder(options.plot.parent)
-        with ExitStack() as stack:
-            place = options.out
-            if options.html:
-                from elf_arena.pages import check_place
+        for file in filter(None, (options.plot, options.csv)):
+            make_folder(file.parent)
+        for place in filter(None, (options.html, options.feedback)):
+            from elf_arena.pages import check_place
 
-                check_place(options.html)
-                place = place or stack.enter_context(Guard("elf-arena-")).folder  # For the records.
+            check_place(place) if place is options.html else make_folder(place)
+        with Guard("elf-arena-") as guard, ExitStack() as stack:
+            place = options.out or (
+                guard.folder / "out" if options.html or options.feedback else None
+            )
             folder = stack.enter_context(Folder(place)) if place else None
-            sys.exit(0 if _run(options, folder) else INTERRUPTED)
+            stack.callback(remove, guard.folder / "copies")
+            places = Places(
+                guard.folder / "copies",
+                (options.out and folder and folder.builds) or guard.folder / "copies",
+            )
+            plan = make_plan(_wish(options), folder.stored_plan() if folder else {}, places)
+            sys.exit(0 if _run(options, plan, folder) else INTERRUPTED)
     except WrongUsage as error:
         parser.error(printable(str(error)))
     except (ArenaError, ImportError) as error:
@@ -106,10 +111,18 @@ def _parser() -> argparse.ArgumentParser:
         help="give both the same seats against the PLAYERs or a field of ours, until it is clear",
     )
     add(
+        "--each",
+        nargs="+",
+        action="extend",
+        type=_player,
+        metavar="ENTRY",
+        help="rank these: each takes the same seats against the PLAYERs or a field of ours",
+    )
+    add(
         "--games",
-        type=whole_number(1, 10**7),
+        type=whole_number(1, MOST_GAMES),
         metavar="G",
-        help="best a multiple of the seats; with --compare, the most for each (default: by field)",
+        help="best a multiple of the seats; with --compare or --each, for each (default: by field)",
     )
     add(
         "--seats",
@@ -124,6 +137,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help=f"a decision that takes longer is a fault (default: {Tournament.timeout})",
     )
+    add(
+        "--memory",
+        type=whole_number(1, 10**7),
+        metavar="MIB",
+        help=f"an entry that uses more has a fault (default: {Tournament.memory})",
+    )
+    add("--trust", action="store_true", help="do not confine entries: they run with your rights")
     add("--workers", type=whole_number(1, 1024), metavar="N", help="default: one for each core")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster instead")
     add(
@@ -133,14 +153,16 @@ def _parser() -> argparse.ArgumentParser:
         help="save records, output and results here, or go on from there",
     )
     add("--html", type=typed_path, metavar="DIR", help="write standings and replays as web pages")
+    add("--feedback", type=typed_path, metavar="DIR", help="write each player's own pages")
+    add("--csv", type=typed_path, metavar="FILE", help="write the standings for a spreadsheet")
     add("--plot", type=_picture, metavar="FILE", help="draw the standings: .png, .svg or .pdf")
     add("--json", action="store_true", help="print the standings as JSON")
     return parser
 
 
-def _player(text: str) -> Entry:
+def _player(text: str) -> Named:
     try:
-        return read_entry(text)
+        return read_player(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -175,18 +197,57 @@ def _picture(text: str) -> Path:
     return typed_path(text)
 
 
+def _check_usage(options: argparse.Namespace) -> None:
+    players = [*options.players, *(options.compare or ()), *(options.each or ())]
+    if not players:
+        raise WrongUsage("Name at least one PLAYER, or two after --compare.")
+    if options.compare and options.each:
+        raise WrongUsage("Give --compare or --each, not both.")
+    for word in sys.argv[1:]:  # As a * gives it, if a student has called a folder --trust.
+        if word.startswith("-") and os.path.lexists(word):
+            raise WrongUsage(f"{word} is the name of a file here, too. Rename it.")
+    bots = [each.bot for each in players if each.bot.is_entry]
+    for flag in ("out", "feedback") if options.html and bots else ():
+        if (path := getattr(options, flag)) and _is_within(path, options.html):
+            raise WrongUsage(
+                f"--{flag} is not for the public. Put it outside the folder of --html."
+            )
+    for bot in bots if options.feedback else ():
+        if bot.folder and _is_within(bot.folder, os.path.join(options.feedback, bot.name)):
+            raise WrongUsage(f"--feedback would write into {bot.folder}. Choose another folder.")
+
+
+def _is_within(path: Path | str, folder: Path | str) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
 def _wish(options: argparse.Namespace) -> Wish:
     settings = options.settings
     settings.seats = options.seats or settings.seats or (0 if options.players else 4)
-    entries = with_clear_names([*(options.compare or ()), *(options.players or MIXED_FIELD)])
-    chosen = options.games, options.seed, options.timeout
-    keeps_output = bool(options.out or options.html)
-    return Wish(entries, settings, bool(options.compare), *chosen, keeps_output=keeps_output)
+    field = options.players or [
+        Named(Bot(name, name if name in BUILT_IN else f"elf_bots.strategies.pool.tuning:{name}"))
+        for name in (EXAM_FIELD if options.each else COMPARISON_FIELD)
+    ]
+    outputs = options.out, options.html, options.feedback, options.csv, options.plot
+    return Wish(
+        with_clear_names([*(options.compare or ()), *field, *(options.each or ())]),
+        settings,
+        is_comparison=bool(options.compare),
+        field=len(field) if options.each else 0,
+        games=options.games,
+        seed=options.seed,
+        timeout=options.timeout,
+        memory=options.memory,
+        trust=options.trust,
+        workers=options.workers or _cores(),
+        is_sent=bool(options.scheduler),
+        outputs=tuple(map(str, filter(None, outputs))),
+    )
 
 
-def _run(options: argparse.Namespace, folder: Folder | None) -> bool:
+def _run(options: argparse.Namespace, plan: Plan, folder: Folder | None) -> bool:
     """Plays and reports. It is False if the user stopped it early."""
-    run = Run(make_plan(_wish(options), folder.stored_plan() if folder else {}), folder)
+    run = Run(plan, folder)
     if run.done:
         print(f"{options.out} has {count_of(run.done, 'game')} already.", file=sys.stderr)
     is_whole = True
@@ -210,7 +271,7 @@ def _play(
         from elf_arena.cluster import play_on_cluster
 
         return play_on_cluster(tournament, games, options.scheduler, records)
-    return play_here(tournament, games, options.workers or _cores(), records)
+    return work_here(tournament, "play", games, options.workers or _cores(), records)
 
 
 def _cores() -> int:
@@ -224,7 +285,8 @@ def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> No
     if folder:
         folder.finish(standings)
     try:
-        print(json.dumps(standings) if options.json else as_text(standings, commands))
+        is_class = sum(bot.is_confined for bot in run.tournament.bots) > 1
+        print(json.dumps(standings) if options.json else as_text(standings, commands, is_class))
     except OSError:  # As after `| head`. The files are wanted all the same.
         _draw(options, run, standings, folder)
         raise
@@ -240,8 +302,16 @@ def _draw(
         from elf_arena.plot import plot
 
         plot(standings, options.plot)
-    if options.html and folder:
-        from elf_arena.pages import Pages
+    if options.csv:
+        write_csv(standings, options.csv)
+    if folder and (options.html or options.feedback):
+        from elf_arena.feedback import write_feedback
+        from elf_arena.pages import Pages, write_standings
 
-        Pages(run.tournament, run.outcomes(), standings, folder).write(options.html)
-        print(f"The pages begin at {options.html / 'index.html'}.", file=sys.stderr)
+        pages = Pages(run.tournament, run.outcomes(), standings, folder)
+        if options.html:
+            write_standings(pages, options.html)
+            print(f"The pages begin at {options.html / 'index.html'}.", file=sys.stderr)
+        if options.feedback:
+            write_feedback(pages, run.left_out, options.feedback)
+            print(f"{options.feedback} has a folder for each player alone.", file=sys.stderr)

@@ -6,7 +6,8 @@ is Agresti and Coull's remedy: without it, no win in five deals would prove a sh
 """
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
@@ -30,25 +31,50 @@ class Share:
         padded |= {_WON: (self._highest * size, size), _LOST: (0, size)}
         self._centre = (self.value * total + self._highest * size) / (total + 2 * size)
         # How far each deal pulls the share from its centre.
-        self._pulls = {
-            deal: (won - self._centre * had) / (total + 2 * size)
-            for deal, (won, had) in padded.items()
-        }
+        pulls = [(won - self._centre * had) / (total + 2 * size) for won, had in padded.values()]
+        margin = _quantile(1) * math.hypot(*pulls) * math.sqrt(len(pulls) / (len(pulls) - 1))
+        self._interval = max(self._centre - margin, 0.0), min(self._centre + margin, self._highest)
+        self._wins, self._seats, self._total = wins, seats, total
 
     def interval(self) -> tuple[float, float]:
-        margin = _margin(self._pulls, 1 - CONFIDENCE)
-        return max(self._centre - margin, 0.0), min(self._centre + margin, self._highest)
+        return self._interval
+
+    def overlaps(self, other: "Share") -> bool:
+        return self._interval[0] <= other._interval[1] and other._interval[0] <= self._interval[1]
 
     def differs_from(self, other: "Share", comparisons: int) -> bool:
-        """Compares deal by deal. The risk of a false yes is shared by all the `comparisons`."""
-        # One's made-up win is the other's made-up loss.
-        theirs = other._pulls | {_WON: other._pulls[_LOST], _LOST: other._pulls[_WON]}
-        pulls = {
-            deal: self._pulls.get(deal, 0) - theirs.get(deal, 0) for deal in self._pulls | theirs
-        }
-        return abs(self._centre - other._centre) > _margin(pulls, (1 - CONFIDENCE) / comparisons)
+        """Compares deal by deal. The risk of a false yes is shared by all the `comparisons`.
+
+        The spread is measured as if the two were equal, so a few deals prove little by themselves,
+        and no made-up ones are needed. At a large table those would drown the real ones.
+        """
+        if not self._total or not other._total:
+            return False
+        common = (self.value + other.value) / 2
+        leads: defaultdict[int, float] = defaultdict(float)
+        for sign, share in (1, self), (-1, other):
+            for deal, had in share._seats.items():
+                leads[deal] += sign * (share._wins[deal] - common * had) / share._total
+        spread = math.hypot(*leads.values())
+        return abs(self.value - other.value) > _quantile(comparisons) * spread + 1e-9
 
 
-def _margin(pulls: Mapping[int, float], risk: float) -> float:
-    variance = math.fsum(pull * pull for pull in pulls.values()) * len(pulls) / (len(pulls) - 1)
-    return NormalDist().inv_cdf(1 - risk / 2) * math.sqrt(variance)
+def alike_pairs(shares: Sequence[Share]) -> list[tuple[int, int]]:
+    """Which of these, best first, cannot be told apart.
+
+    If two cannot, neither can those between them. But two whose intervals lie apart always can.
+    """
+    pairs, reach = [], 0
+    comparisons = math.comb(len(shares), 2)
+    for place, share in enumerate(shares):
+        reach = max(reach, place)
+        for other in range(len(shares) - 1, reach, -1):
+            if share.overlaps(shares[other]) and not share.differs_from(shares[other], comparisons):
+                reach = other
+                break
+        pairs += [(place, n) for n in range(place + 1, reach + 1) if share.overlaps(shares[n])]
+    return pairs
+
+
+def _quantile(comparisons: int) -> float:
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / comparisons / 2)

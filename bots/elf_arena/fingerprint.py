@@ -5,48 +5,69 @@ import importlib.util
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from elf_arena.entry import Entry
-from elf_arena.tournament import COMMAND_PREFIX
-from elf_bots.catalog import BUILT_IN, as_file
+from elf_arena.confinement.copies import Files
+from elf_arena.tournament import Bot
+from elf_bots.catalog import BUILT_IN, COMMAND_PREFIX, as_file
 
 Fingerprint: TypeAlias = dict[str, str]
 
 ITS_OWN = "written by the bot"  # In place of the hash of a file that changes as the bot plays.
 HOW = "how it is run"
+WHOLE, BUILD = "a hidden file", "its build"  # Only a confined entry has these two.
 _BUILT = {"__pycache__", "node_modules", "target"}
 _NOT_ITS_FOLDER = "pyvenv.cfg", "tournament.json"
 _CODE = re.compile(r"(^|/)run$|\.(py|go|rs|java|kt|[jt]s|rb|pl|sh|lua|php|c|cc|cpp|h|cs|hs)$")
 _IMPORT = re.compile(rb"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 
 
-def fingerprint(entry: Entry, imported: list[str]) -> Fingerprint:
+def fingerprint(bot: Bot, imported: Sequence[str], private: Collection[str]) -> Fingerprint:
     """A folder is all its files, a strategy those that it imports, a command those it names."""
-    if entry.player in BUILT_IN:
-        spec = importlib.util.find_spec(BUILT_IN[entry.player].partition(":")[0])
+    if bot.is_built_in:
+        spec = importlib.util.find_spec(BUILT_IN.get(bot.player, bot.player).partition(":")[0])
         imported = [spec.origin] if spec and spec.origin else []
-    if entry.folder:
-        files = {path.relative_to(entry.folder).as_posix(): path for path in _within(entry.folder)}
+    if bot.folder:
+        files = {p.relative_to(bot.folder).as_posix(): p for p in _within(bot.folder, private)}
     else:
-        is_command = entry.player.startswith(COMMAND_PREFIX)
-        paths = _named(entry.player) if is_command else _with_later_imports(imported)
+        paths = _named(bot.player) if bot.is_program else _with_later_imports(imported)
         root = os.path.commonpath([path.absolute().parent for path in paths]) if paths else ""
         files = {path.absolute().relative_to(root).as_posix(): path for path in paths}
-    file, class_name = as_file(entry.player)
-    hashes = {HOW: class_name if file and not entry.folder else entry.player}
+    hashes = {HOW: _how(bot)}
     for name, path in sorted(files.items()):
-        with suppress(OSError), path.open("rb") as data:
-            hashes[name] = hashlib.file_digest(data, "sha256").hexdigest()[:16]
+        with suppress(OSError):
+            hashes[name] = _hash(path)
     return hashes
 
 
+def fingerprint_of_copy(bot: Bot, files: Files) -> Fingerprint:
+    """It cannot write to its own files, so every one counts. The plain ones also do by name."""
+    hashes = {
+        name: os.readlink(path) if path.is_symlink() else _hash(path)
+        for name, path in files.items()
+        if path.is_symlink() or not path.is_dir()
+    }
+    venvs = tuple(name.removesuffix("pyvenv.cfg") for name in files if name.endswith("/pyvenv.cfg"))
+    plain = {
+        name: value
+        for name, value in sorted(hashes.items())
+        if "/." not in f"/{name}" and _BUILT.isdisjoint(name.split("/")[:-1])
+        if not name.startswith(venvs)
+    }
+    whole = hashlib.sha256(ascii(hashes).encode()).hexdigest()[:32]
+    return plain | {HOW: _how(bot), WHOLE: whole}
+
+
 def differences(before: Fingerprint, now: Fingerprint) -> list[str]:
-    names = (name for name in before | now if before.get(name) != ITS_OWN)
-    return [name for name in names if before.get(name) != now.get(name)]
+    names = [name for name in before | now if before.get(name) != now.get(name)]
+    seen = [name for name in names if name not in (WHOLE, BUILD) and before.get(name) != ITS_OWN]
+    return (
+        seen
+        or [name for name in (WHOLE, BUILD) if name in names and name in before and name in now][:1]
+    )
 
 
 def after_playing(before: Fingerprint, now: Fingerprint) -> Fingerprint:
@@ -55,12 +76,22 @@ def after_playing(before: Fingerprint, now: Fingerprint) -> Fingerprint:
     return before | dict.fromkeys(written, ITS_OWN)
 
 
-def _within(folder: str | Path) -> Iterator[Path]:
+def _how(bot: Bot) -> str:
+    return as_file(bot.player)[1] if bot.file else bot.player
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as data:
+        return hashlib.file_digest(data, "sha256").hexdigest()[:16]
+
+
+def _within(folder: str | Path, private: Collection[str] = ()) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [
             name
             for name in folders
             if not name.startswith(".") and name not in _BUILT
+            if os.path.realpath(Path(parent, name)) not in private
             if not any(os.path.exists(Path(parent, name, sign)) for sign in _NOT_ITS_FOLDER)
         ]
         paths = (Path(parent, name) for name in files if not name.startswith("."))
@@ -79,7 +110,7 @@ def _named(command: str) -> list[Path]:
     return [*_with_later_imports(named), *(path for folder in runs for path in _within(folder))]
 
 
-def _with_later_imports(files: list[str]) -> list[Path]:
+def _with_later_imports(files: Sequence[str]) -> list[Path]:
     """An import inside a function has not run yet. A package may hold data, such as weights."""
     found = list(map(Path, files))
     for path in found:  # It grows on the way.

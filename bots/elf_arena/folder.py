@@ -3,21 +3,24 @@
 import itertools
 import json
 import sys
-from dataclasses import asdict, fields
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 from filelock import FileLock, Timeout
 
+from elf_arena.confinement.copies import remove
 from elf_arena.fingerprint import Fingerprint, after_playing, differences
-from elf_arena.outcome import Fault, Outcome, Played
+from elf_arena.outcome import Outcome, Played
 from elf_arena.report import count_of
-from elf_arena.standings import FORMAT_VERSION, Document, describe
+from elf_arena.saved_plan import PLAN_FORMAT, as_line, read_line, read_plan
+from elf_arena.standings import Document, describe
 from elf_arena.tournament import ArenaError, Tournament
 from elf_bots.command_line import make_folder, printable
 from elf_process.files import naming, write_whole
 
-PLAN_FORMAT = 2  # In format 1 nobody came late, no file was hashed, and no bot made an offer.
+Lines: TypeAlias = dict[int, tuple[Outcome, str]]  # By game.
 
 
 class Folder:
@@ -25,6 +28,8 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.builds = path / "entry-builds"
+        self.was_unconfined = False  # Some of its games had an entry that was not confined.
         self._plan = path / "tournament.json"
         self._games = path / "games.jsonl"
         self._standings = path / "standings.json"
@@ -43,60 +48,64 @@ class Folder:
         self._lock.release()
 
     def stored_plan(self) -> Document:
-        """The tournament that was begun here, in today's format. It is empty if there is none."""
-        if not self._plan.exists():
-            for path in filter(Path.exists, (self._games, self._standings, self._records)):
-                raise ArenaError(f"{path} is in the way. Choose another folder for --out.")
-            return {}
-        try:
-            plan: Document = json.loads(self._plan.read_bytes())
-            if plan["format_version"] > PLAN_FORMAT:
-                raise ArenaError(f"{self.path} is from a newer Elf Steine. Upgrade to open it.")
-            if plan["format_version"] == 1:
-                plan["settings"]["no_offers"] = plan["begun_without_offers"] = True
-                plan |= {"comparison": False, "stages": [], "files": {}}
-            if _is_sound(plan):
-                return plan
-        except (ValueError, LookupError, TypeError, AttributeError):
-            pass
-        raise ArenaError(f"{self._plan} is damaged. Choose another folder for --out.")
+        """The tournament that was begun here. It is empty if there is none."""
+        if self._plan.exists():
+            return read_plan(self._plan)
+        for path in filter(Path.exists, (self._games, self._standings, self._records)):
+            raise ArenaError(f"{path} is in the way. Choose another folder for --out.")
+        return {}
 
     def begin(
         self, tournament: Tournament, games: int, files: dict[str, Fingerprint]
-    ) -> dict[int, Outcome]:
-        """Gives all games that are done already, by players that have not changed since."""
+    ) -> tuple[Tournament, dict[int, Outcome]]:
+        """Gives the tournament with its `changes`, and the games that are done and still count."""
         stored = self.stored_plan()
         plan = describe(tournament) | {
-            "players": list(tournament.names or tournament.players),
+            "field": tournament.field,
+            "players": [bot.name for bot in tournament.bots],
             "timeout": tournament.timeout,
+            "memory": tournament.memory,
             "comparison": tournament.is_comparison,
         }
         del plan["format_version"]
+        lines: Lines = {}
+        changes = [0] * len(tournament.bots)
         if stored:
-            self._refuse_another(stored, plan, latecomers=bool(tournament.stages))
-        lines = self._read_games(tournament)
-        files = self._set_changed_players_aside(tournament, lines, stored.get("files", {}), files)
-        if stored:
+            self._refuse_another(
+                stored, plan, latecomers=bool(tournament.stages or tournament.field)
+            )
+            changes, lines = self._go_on(stored, tournament, files)
             write_whole(self._games, "".join(f"{line}\n" for _, line in lines.values()))
+        self.was_unconfined = bool(lines and stored.get("unconfined")) or tournament.has_unconfined
+        before = stored.get("files", {})
+        for player, label in enumerate(tournament.labels()):
+            is_same = label in before and changes[player] == stored["changes"][player]
+            files = files | {label: files.get(label, {}) | before[label]} if is_same else files
         plan |= {"games": max(games, len(lines)), "stages": tournament.stages, "files": files}
-        self._write_plan(stored | plan)
+        plan |= {"later_seed": tournament.later_seed, "changes": changes}
+        self._write_plan(stored | plan | {"unconfined": self.was_unconfined})
         self._records.mkdir(exist_ok=True)
-        return {game: outcome for game, (outcome, _) in lines.items()}
+        outcomes = {game: outcome for game, (outcome, _) in lines.items()}
+        return replace(tournament, changes=tuple(changes)), outcomes
 
     def add(self, played: Played) -> None:
         """The line goes last, so a game that is listed has its files."""
         game = played.outcome.game
         if played.record is not None:
             write_whole(self.record(game), played.record, flush=False)
-        for seat, text in played.output.items():
-            if text:
+        for seat in range(len(played.outcome.players)):
+            if seat in played.output:
                 self.output(game, seat).parent.mkdir(exist_ok=True)
-                write_whole(self.output(game, seat), text, flush=False)
-        line = {"format_version": FORMAT_VERSION} | asdict(played.outcome)
-        line["game"] = game + 1
-        line["faults"] = [fault.as_document() for fault in played.outcome.faults]
+                write_whole(self.output(game, seat), played.output[seat], flush=False)
+            else:  # After a crash, this could be another's from a game that had this number.
+                self.output(game, seat).unlink(missing_ok=True)
         with naming(self._games), self._games.open("a", encoding="utf-8", newline="\n") as file:
-            file.write(json.dumps(line) + "\n")
+            file.write(as_line(played.outcome) + "\n")
+
+    def keep_only_builds(self, wanted: Collection[str]) -> None:
+        for build in self.builds.glob("[0-9a-f]" * 16):
+            if str(build.resolve()) not in wanted:
+                remove(build)
 
     def note_what_bots_wrote(self, files: dict[str, Fingerprint]) -> None:
         plan = self.stored_plan()
@@ -125,60 +134,70 @@ class Folder:
         return text
 
     def _write_plan(self, plan: Document) -> None:
-        write_whole(self._plan, json.dumps(plan | {"format_version": PLAN_FORMAT}, indent=2) + "\n")
+        text = json.dumps(plan | {"format_version": PLAN_FORMAT}, indent=2) + "\n"
+        write_whole(self._plan, text)
 
     def _refuse_another(self, stored: Document, plan: Document, latecomers: bool) -> None:
+        if bool(stored["field"]) != bool(plan["field"]):
+            kind = "with" if stored["field"] else "without"
+            raise ArenaError(f"{self.path} holds another tournament, {kind} --each.")
         for key, value in plan.items():
             if key == "players" and latecomers:
                 value = value[: len(stored[key])]
-            if stored.get(key, value) != value:  # The release did not note the timeout.
+            if stored.get(key, value) != value:  # Earlier formats note less.
                 raise ArenaError(
                     f"{self.path} holds another tournament, with {key} "
                     f"{json.dumps(stored[key], ensure_ascii=False)}. Give the same to go on "
                     "with it, or choose another folder."
                 )
 
-    def _set_changed_players_aside(
-        self,
-        tournament: Tournament,
-        lines: dict[int, tuple[Outcome, str]],
-        before: dict[str, Fingerprint],
-        now: dict[str, Fingerprint],
-    ) -> dict[str, Fingerprint]:
-        """Takes their games out of `lines` and the folder. Gives the fingerprints to keep."""
+    def _go_on(
+        self, stored: Document, tournament: Tournament, now: dict[str, Fingerprint]
+    ) -> tuple[list[int], Lines]:
+        """Counts who has changed or come late. The games that this outdates are set aside."""
+        before, early = stored["files"], len(stored["players"])
+        earlier = (
+            replace(tournament, bots=tournament.bots[:early]) if tournament.field else tournament
+        )
+        lines = self._read_games(earlier)
         if lines and now and not before:
             _say(f"{self.path} is from an earlier version, and cannot show if a bot has changed.")
-        folders = (self.path / f"replaced-{number}" for number in itertools.count(1))
-        aside = next(folder for folder in folders if not folder.exists())
-        kept = now | before
-        for player, label in enumerate(tournament.labels()):
+        if lines and stored["format_version"] < 3 and any(bot.is_entry for bot in earlier.bots):
+            _say(f"The games in {self.path} were not confined. To grade, begin a new folder.")
+        changed = set(range(early, len(tournament.bots)))
+        for player, label in enumerate(tournament.labels()[:early]):
             if (
                 label in before
                 and label in now
-                and (edited := differences(before[label], now[label]))
+                and (edits := differences(before[label], now[label]))
             ):
-                kept[label] = now[label]
-                games = [game for game, (done, _) in lines.items() if player in done.players]
-                _append(aside / "games.jsonl", [lines.pop(game)[1] for game in games])
-                for game in games:
-                    outputs = (self.output(game, seat) for seat in range(tournament.seats))
-                    for path in filter(Path.exists, (self.record(game), *outputs)):
-                        path.replace(aside / path.name)
-                _say(
-                    f"{label} has changed ({', '.join(edited[:3])}), so it plays its games again. "
-                    f"{aside} keeps {count_of(len(games), 'earlier game')}."
-                )
-        return kept
+                _say(f"{label} has changed ({', '.join(edits[:3])}).")
+                changed.add(player)
+        outdated = [game for game in lines if not changed.isdisjoint(tournament.sharers(game))]
+        if outdated:
+            self._set_aside([lines.pop(game) for game in outdated])
+        counts = itertools.chain(stored["changes"], itertools.repeat(0))
+        return [next(counts) + (player in changed) for player in range(len(tournament.bots))], lines
 
-    def _read_games(self, tournament: Tournament) -> dict[int, tuple[Outcome, str]]:
+    def _set_aside(self, games: list[tuple[Outcome, str]]) -> None:
+        folders = (self.path / f"replaced-{number}" for number in itertools.count(1))
+        aside = next(folder for folder in folders if not folder.exists())
+        _append(aside / "games.jsonl", [line for _, line in games])
+        for outcome, _ in games:
+            outputs = (self.output(outcome.game, seat) for seat in range(len(outcome.players)))
+            for path in filter(Path.exists, (self.record(outcome.game), *outputs)):
+                path.replace(aside / path.name)
+        _say(f"{aside} keeps {count_of(len(games), 'earlier game')}. New deals take their place.")
+
+    def _read_games(self, tournament: Tournament) -> Lines:
         """A line that was cut off or damaged is set aside, so its game is played again."""
         data = self._games.read_bytes() if self._games.exists() else b""
-        kept: dict[int, tuple[Outcome, str]] = {}
+        kept: Lines = {}
         damaged = []
         for line in filter(
             str.strip, data.decode(json.detect_encoding(data), "replace").splitlines()
         ):
-            if outcome := _read_line(line, tournament):
+            if outcome := read_line(line, tournament):
                 kept[outcome.game] = outcome, line
             else:
                 damaged.append(line)
@@ -196,30 +215,3 @@ def _append(path: Path, lines: list[str]) -> None:
     path.parent.mkdir(exist_ok=True)
     with naming(path), path.open("a", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
-
-
-def _is_sound(plan: Document) -> bool:
-    numbers = [plan["seed"], plan["seats"], plan["games"], *itertools.chain(*plan["stages"])]
-    return (
-        all(isinstance(number, int) for number in numbers)
-        and min(plan["games"], plan.get("timeout", 1)) > 0
-        and all(isinstance(name, str) for name in plan["players"])
-        and all(
-            len(stage) == 3 and 1 < stage[1] <= len(plan["players"]) for stage in plan["stages"]
-        )
-        and all(isinstance(each, dict) for each in (plan["settings"], *plan["files"].values()))
-        and isinstance(plan["comparison"], bool)
-    )
-
-
-def _read_line(line: str, tournament: Tournament) -> Outcome | None:
-    try:
-        stored = json.loads(line)
-        outcome = Outcome(**{f.name: stored[f.name] for f in fields(Outcome) if f.name in stored})
-        outcome.game -= 1
-        outcome.faults = [Fault(**fault) for fault in stored["faults"]]
-        by_seat = outcome.errors, outcome.decisions, outcome.seconds, outcome.slowest
-        fits = all(len(values) == tournament.seats and sum(values) >= 0 for values in by_seat)
-        return outcome if fits and outcome.players == tournament.lineup(outcome.game) else None
-    except (ValueError, LookupError, TypeError):
-        return None

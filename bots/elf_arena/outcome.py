@@ -1,8 +1,16 @@
 """What the arena keeps of a game."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+_OUR_WORDS = re.compile(
+    r"did not (decide|load|join) within [\d.]{1,9} s\.|left the table\.|"
+    r"(had|used|wrote) more than \d{1,9} "
+    r"(processes|threads|files|MiB of (memory|files and output))\.|"
+    r"thought out of its turn|exited|ended its process|was no longer asked"
+)
 
 
 class Fault(NamedTuple):
@@ -15,7 +23,15 @@ class Fault(NamedTuple):
 
     @property
     def is_timeout(self) -> bool:
-        return self.problem.startswith("did not decide within")
+        return self.problem.startswith(("did not decide", "did not load", "did not join"))
+
+    @property
+    def in_public(self) -> str:
+        """The problem in the arena's own words. All else that it says is the bot's to choose."""
+        if self.problem.startswith("made the illegal move"):
+            return "made an illegal move."
+        found = _OUR_WORDS.match(self.problem)
+        return f"{found[0].rstrip('.')}." if found else "had an error."
 
     @property
     def heading(self) -> str:
@@ -40,7 +56,7 @@ class Outcome:
     seconds: list[float]
     slowest: list[float]
     faults: list[Fault]
-    # The first seat that made the same prediction. Tournaments of the release did not note it.
+    # The first seat that made the same prediction. Format 1 did not note it.
     predicted_like: list[int] = field(default_factory=list)
 
     def sound_seats(self) -> list[int]:
@@ -67,11 +83,14 @@ class Outcome:
 class Played(NamedTuple):
     outcome: Outcome
     record: str | None  # As the text of a file, if records were asked for or a bot failed.
-    output: dict[int, str]  # What each seat printed, if records were asked for.
+    output: dict[int, str]  # What each seat printed, if anything.
 
 
 class Tried(NamedTuple):
     """Whether a player can play."""
 
-    problem: str
-    files: list[str]  # Those of its own that it has imported.
+    player: int
+    problem: str = ""
+    details: str = ""
+    preloads: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # Those of its own that it has imported.

@@ -1,7 +1,7 @@
 """The standings, for people."""
 
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
@@ -13,19 +13,23 @@ from elf_bots.command_line import printable
 LARGE_FIELD = 8  # Above this, all that is shown must be brief.
 RANK_NOTE = "The range has the ranks that chance leaves open. More games narrow it."
 STAND_IN_NOTE = "After a fault the stand-in played on, and that seat could not win."
-_HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "rating", "faults"
+UNCONFINED_NOTE = "Entries were not confined, so these standings rest on their honesty."
+RETRY_NOTE = "elf-bot --retry does not confine: it runs the entry with your rights."
+_HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "faults"
 KINDS_OF_FAULT_SHOWN = 3
 _TRACEBACKS_SHOWN = 3
 _NAME_COLUMNS = 24  # In a large field.
 
 
-def as_text(standings: Document, commands: Mapping[str, str] | None = None) -> str:
+def as_text(
+    standings: Document, commands: Mapping[str, str] | None = None, is_class: bool = False
+) -> str:
     """`commands` show each player's first fault again."""
     is_large = len(standings["players"]) > LARGE_FIELD
-    verdict = [RANK_NOTE] if is_large else _verdict(standings)
+    verdict = [RANK_NOTE] if is_large or "field" in standings else _verdict(standings)
     paragraphs = [
-        introduction(standings),
-        _table(standings, is_large),
+        introduction(standings, f"seed {standings['seed']}"),
+        _table(standings, is_large or "field" in standings),
         [] if "comparison" in standings else verdict,
         _wrapped(same_prediction(standings)),
         about_the_games(standings),
@@ -33,7 +37,7 @@ def as_text(standings: Document, commands: Mapping[str, str] | None = None) -> s
             f"{each['name']} is left out. {each['problem']}"
             for each in standings.get("left_out", ())
         ],
-        _faults(standings, commands or {}, is_large),
+        _faults(standings, commands or {}, is_large) + [RETRY_NOTE] * bool(commands and is_class),
         comparison(standings),
     ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if lines)
@@ -43,12 +47,18 @@ def count_of(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def introduction(standings: Document) -> list[str]:
+def introduction(standings: Document, seed: str = "") -> list[str]:
+    """The seed is for whoever runs the arena, and not for a page."""
     seats, games, players = standings["seats"], standings["games"], len(standings["players"])
     lines = [
-        f"{count_of(games, 'game')} on {count_of(standings['deals'], 'deal')}, {seats} seats, "
-        f"seed {standings['seed']}. An even share is {1 / seats:.1%}."
+        f"{count_of(games, 'game')} on {count_of(standings['deals'], 'deal')}, {seats} seats"
+        f"{', ' * bool(seed)}{seed}. An even share is {1 / seats:.1%}."
     ]
+    if "unconfined" in standings:
+        lines.append(UNCONFINED_NOTE)
+    if field := standings.get("field"):
+        names = dict.fromkeys(name.partition(" #")[0] for name in field)
+        return [*lines, f"Each took the same seat in the same deals, against {_listing([*names])}."]
     if "comparison" in standings:
         games //= 2
     elif 1 < players < seats:
@@ -61,16 +71,20 @@ def introduction(standings: Document) -> list[str]:
     return lines
 
 
+def ranks(standings: Document) -> list[int]:
+    """Equal shares share a rank."""
+    first: dict[tuple[float, bool], int] = {}
+    rows = enumerate(standings["players"], 1)
+    return [first.setdefault((row["win_share"], not row["seats_played"]), n) for n, row in rows]
+
+
 def rank_ranges(standings: Document) -> list[str]:
     """The ranks that each player could have, given whom it cannot be told from."""
-    names = [player["name"] for player in standings["players"]]
-    alike = set(map(tuple, standings["cannot_tell_apart"]))
-    spans = []
-    for place, name in enumerate(names):
-        best = 1 + sum((other, name) not in alike for other in names[:place])
-        worst = 1 + place + sum((name, other) in alike for other in names[place + 1 :])
-        spans.append(f"{best}-{worst}" if best < worst else str(best))
-    return spans
+    above = Counter(worse for _, worse in standings["cannot_tell_apart"])
+    below = Counter(better for better, _ in standings["cannot_tell_apart"])
+    places = enumerate((player["name"] for player in standings["players"]), 1)
+    spans = ((place - above[name], place + below[name]) for place, name in places)
+    return [f"{best}-{worst}" if best < worst else str(best) for best, worst in spans]
 
 
 def same_prediction(standings: Document) -> list[str]:
@@ -78,7 +92,8 @@ def same_prediction(standings: Document) -> list[str]:
     lines = [f"{_listing(group, most=5)} mostly made the same prediction." for group in groups]
     advice = (
         "At one table the same prediction gives the same error, however well or badly each plays. "
-        "To learn which of two plays better, use elf-arena --compare NEW OLD."
+        "To learn which of two plays better, use elf-arena --compare NEW OLD. "
+        "For a class, use --each."
     )
     return [*lines, advice] if lines else []
 
@@ -100,7 +115,7 @@ def comparison(standings: Document) -> list[str]:
 def _listing(names: Sequence[str], most: int = LARGE_FIELD) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def _wrapped(sentences: list[str]) -> list[str]:
@@ -114,8 +129,11 @@ def _table(standings: Document, is_large: bool) -> list[str]:
     if is_large:
         time = _HEADS.index("ms/move")  # It makes room for the ranks.
         rows = [each[:time] + each[time + 1 :] for each in rows]
-        spans = enumerate(zip(rows, ["range", *rank_ranges(standings)], strict=True))
-        rows = [(_short(one[0]), str(n or "rank"), span, *one[1:]) for n, (one, span) in spans]
+        places = zip(["rank", *ranks(standings)], ["range", *rank_ranges(standings)], strict=True)
+        rows = [
+            (_short(one[0]), str(rank), span, *one[1:])
+            for one, (rank, span) in zip(rows, places, strict=True)
+        ]
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join([name + " " * (widths[0] - wcswidth(name)), *map(str.rjust, rest, widths[1:])])
@@ -143,7 +161,6 @@ def row(player: Document) -> tuple[str, ...]:
         "{:.1f}-{:.1f}%".format(*(100 * end for end in player["interval"])),
         _decimal(player["mean_error"]),
         _decimal(player["mean_decision_ms"]),
-        "{mu:.1f} ± {sigma:.1f}".format(**player["rating"]),
         f"{player['faults']:,}",
     )
 

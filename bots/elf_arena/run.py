@@ -3,6 +3,7 @@
 import math
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -22,19 +23,29 @@ from elf_bots.command_line import printable
 from elf_process.files import write_whole
 from elf_rules import RecordError, parse_record
 
-FIRST_DEALS = 2  # In a large field, who runs out of time in all these is no longer waited for.
+FIRST_DEALS = 2  # Who runs out of time at every seat of so many is no longer waited for.
 
 Source = Callable[[Tournament, list[int], bool], Generator[Played, None, None]]
 
 
 class Run:
     def __init__(self, plan: Plan, folder: Folder | None) -> None:
-        self.tournament = tournament = plan.tournament
+        tournament, self._outcomes = plan.tournament, dict[int, Outcome]()
+        if folder:
+            tournament, self._outcomes = folder.begin(tournament, plan.games, plan.fingerprints())
+            folder.keep_only_builds({each.bot.copy for each in plan.candidates.values()})
+        self.tournament = tournament
+        self.left_out = plan.left_out
         self._plan = plan
         self._folder = folder
-        self._outcomes = folder.begin(tournament, plan.games, plan.fingerprints()) if folder else {}
+        self._labels = tournament.labels()
+        is_class = any(bot.is_entry for bot in tournament.bots)
+        self._echoes = not is_class or not (folder or len(tournament.bots) > LARGE_FIELD)
         self._first_faults: dict[int, Played] = {}  # By player.
         games = max(plan.games, len(self._outcomes))
+        if tournament.field:  # All get every deal that one has had.
+            last = tournament.deal(max(games - 1, *self._outcomes, 0))
+            games = (last + 1) * tournament.games_in_a_deal
         self._comparison = Comparison(tournament, games) if tournament.is_comparison else None
         if self._comparison:
             self._comparison.catch_up(self._outcomes)
@@ -51,9 +62,11 @@ class Run:
         tournament, first = self.tournament, self._first_games()
         try:
             with tqdm(initial=self.done, total=self.games, unit="game", disable=None) as bar:
-                self._play(source, tournament, [g for g in self._missing if g < first], bar.update)
+                self._play(source, tournament, [g for g in self._missing if g in first], bar.update)
                 tournament = replace(tournament, too_slow=self._too_slow(first))
-                self._play(source, tournament, [g for g in self._missing if g >= first], bar.update)
+                self._play(
+                    source, tournament, [g for g in self._missing if g not in first], bar.update
+                )
         finally:
             if self._folder:
                 with suppress(OSError):
@@ -63,20 +76,23 @@ class Run:
         """Those that count, in order. Workers may have been ahead when a comparison was decided."""
         end = self._comparison.games if self._comparison else math.inf
         games = sorted(game for game in self._outcomes if game < end and self._counts(game))
+        if (tournament := self.tournament).field:  # Only the deals that all have had.
+            had, size = Counter(map(tournament.deal, games)), len(tournament.rivals)
+            games = [g for g in games if had[tournament.deal(g)] == size - len(tournament.absent)]
         return [self._outcomes[game] for game in games]
 
     def standings(self) -> Document:
-        standings = add_up(self.tournament, self.outcomes())
-        if self._comparison:
-            standings["comparison"] = self._comparison.as_document()
-            standings.pop("same_prediction", None)
-        if left_out := self._plan.left_out:
-            standings["left_out"] = [{"name": n, "problem": left_out[n]} for n in left_out]
+        verdict = self._comparison.as_document() if self._comparison else None
+        standings = add_up(self.tournament, self.outcomes(), verdict)
+        if self._folder.was_unconfined if self._folder else self.tournament.has_unconfined:
+            standings["unconfined"] = True
+        if left_out := self.left_out:
+            standings["left_out"] = [{"name": n, "problem": left_out[n].problem} for n in left_out]
         return standings
 
     def retry_commands(self, is_saved: bool) -> dict[str, str]:
         """For each player's first fault. Unless the folder `is_saved`, the record needs a place."""
-        labels, commands, place = self.tournament.labels(), {}, None
+        labels, commands, place = self._labels, {}, None
         for outcome in self.outcomes():
             for fault in outcome.faults:
                 player = outcome.players[fault.seat]
@@ -94,7 +110,9 @@ class Run:
     def _command(self, outcome: Outcome, fault: Fault, path: Path) -> str:
         with suppress(OSError, RecordError):  # The user may have cleared the records away.
             record = parse_record(path.read_bytes())
-            return retry_command(self.tournament, outcome, fault, record, path)
+            return retry_command(
+                self.tournament.bots[outcome.players[fault.seat]], fault, record, path
+            )
         return ""
 
     def _play(
@@ -109,7 +127,13 @@ class Run:
                         return
 
     def _keep(self, played: Played) -> None:
-        outcome, labels = played.outcome, self.tournament.labels()
+        outcome, labels = played.outcome, self._labels
+        for seat, text in played.output.items() if self._echoes else ():
+            if not self.tournament.bots[outcome.players[seat]].is_program:
+                with suppress(OSError):  # Nobody reads it.
+                    tqdm.write(
+                        "\n".join(map(printable, text.expandtabs().splitlines())), sys.stderr
+                    )
         for fault in outcome.faults:
             first = self._first_faults.setdefault(player := outcome.players[fault.seat], played)
             if first is played:  # At once, in case it is not worth going on.
@@ -129,8 +153,11 @@ class Run:
     def _with_fault(self, played: Played, fault: Fault, folder: Folder) -> str:
         outcome, output = played.outcome, played.output.get(fault.seat, "")
         record, path = parse_record((played.record or "").encode()), folder.record(outcome.game)
-        command = retry_command(self.tournament, outcome, fault, record, path)
-        trace = "" if command.startswith("elf-client") else fault.traceback
+        command = retry_command(
+            self.tournament.bots[outcome.players[fault.seat]], fault, record, path
+        )
+        is_printed = self.tournament.bots[outcome.players[fault.seat]].is_program
+        trace = "" if is_printed else fault.traceback
         return f"{output}\n{fault.heading}\n{trace}To see it again: {command}\n".lstrip("\n")
 
     def _counts(self, game: int) -> bool:
@@ -140,18 +167,23 @@ class Run:
     def _is_decided(self) -> bool:
         return self._comparison is not None and self._comparison.verdict != "unclear"
 
-    def _first_games(self) -> int:
-        """One bot that always hangs would cost a class an hour."""
-        tournament = self.tournament
-        players = tournament.stages[0].players if tournament.stages else len(tournament.players)
-        if players <= LARGE_FIELD or tournament.is_comparison or not any(tournament.folders):
-            return 0
-        return tournament.seats * math.ceil(FIRST_DEALS * players / tournament.seats)
+    def _first_games(self) -> dict[int, list[int]]:
+        """Whose first games each is among. One bot that always hangs would cost a class an hour."""
+        tournament, first = self.tournament, dict[int, list[int]]()
+        if tournament.field or (len(tournament.bots) > LARGE_FIELD and not tournament.rivals):
+            entries = (player for player, bot in enumerate(tournament.bots) if bot.is_entry)
+            lacking = Counter(dict.fromkeys(entries, FIRST_DEALS * tournament.seats))
+            for game in sorted([*self._missing, *filter(self._counts, self._outcomes)]):
+                if players := [player for player in tournament.lineup(game) if lacking[player] > 0]:
+                    first[game] = players
+                    lacking.subtract(players)
+        return first
 
-    def _too_slow(self, games: int) -> frozenset[int]:
+    def _too_slow(self, first: dict[int, list[int]]) -> frozenset[int]:
         slow: dict[int, bool] = {}
-        for outcome in filter(None, map(self._outcomes.get, range(games))):
-            late = {fault.seat for fault in outcome.faults if fault.is_timeout}
-            for seat, player in enumerate(outcome.players):
-                slow[player] = slow.get(player, True) and seat in late
+        for game, players in first.items():
+            outcome = self._outcomes[game]
+            late = {outcome.players[fault.seat] for fault in outcome.faults if fault.is_timeout}
+            for player in players:
+                slow[player] = slow.get(player, True) and player in late
         return frozenset(player for player in slow if slow[player])

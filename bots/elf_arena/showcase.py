@@ -15,12 +15,14 @@ def showcase(tournament: Tournament, outcomes: list[Outcome]) -> list[Outcome]:
     firsts: dict[Hashable, int] = {}
     kinds: Counter[int] = Counter()
     for outcome in outcomes:
+        wins = outcome.wins()
         for seat in outcome.sound_seats():
-            firsts.setdefault((outcome.players[seat], outcome.wins()[seat] > 0), outcome.game)
+            if outcome.players[seat] >= tournament.field:
+                firsts.setdefault((outcome.players[seat], wins[seat] > 0), outcome.game)
         for fault in outcome.faults:
             player = outcome.players[fault.seat]
-            if (player, fault.problem) not in firsts and kinds[player] < KINDS_OF_FAULT_SHOWN:
-                firsts[player, fault.problem] = outcome.game
+            if (player, fault.in_public) not in firsts and kinds[player] < KINDS_OF_FAULT_SHOWN:
+                firsts[player, fault.in_public] = outcome.game
                 kinds[player] += 1
     chosen = {*firsts.values(), *(_decisive_pairs(outcomes) if tournament.is_comparison else ())}
     for outcome in outcomes:

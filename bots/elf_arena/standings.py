@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 from google.protobuf import json_format
 
-from elf_arena.estimate import CONFIDENCE, Share
+from elf_arena.estimate import CONFIDENCE, Share, alike_pairs
 from elf_arena.outcome import Outcome
 from elf_arena.rating import rate
-from elf_arena.tournament import Tournament
+from elf_arena.tournament import NEW, OLD, Tournament
 
 FORMAT_VERSION = 1
 
@@ -56,15 +56,21 @@ def describe(tournament: Tournament) -> Document:
     }
 
 
-def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
+def add_up(
+    tournament: Tournament, outcomes: Iterable[Outcome], comparison: Document | None = None
+) -> Document:
     games = sorted(outcomes, key=lambda outcome: outcome.game)  # Ratings depend on the order.
     labels = tournament.labels()
     players, places = _count(tournament, games)
     shares = [tally.share() for tally in players]
     ratings = rate(len(players), games)
-    present = [player for player in range(len(players)) if player not in tournament.absent]
-    order = sorted(present, key=lambda p: (not players[p].seats, -shares[p].value))
-    pairs = list(combinations(order, 2))
+    present = [
+        player
+        for player in range(tournament.field, len(players))
+        if player not in tournament.absent
+    ]
+    order = sorted(present, key=lambda p: (not players[p].seats, -round(shares[p].value, 6)))
+    pairs = _cannot_tell_apart(order, shares, [bool(each.seats) for each in players], comparison)
     alike = [[labels[p] for p in group] for group in _predicting_alike(tournament, games)]
     standings = describe(tournament) | {
         "games": len(games),
@@ -77,11 +83,7 @@ def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
             | {"rating": {"mu": round(ratings[p].mu, 3), "sigma": round(ratings[p].sigma, 3)}}
             for p in order
         ],
-        "cannot_tell_apart": [
-            [labels[a], labels[b]]
-            for a, b in pairs
-            if not shares[a].differs_from(shares[b], len(pairs))
-        ],
+        "cannot_tell_apart": [[labels[a], labels[b]] for a, b in pairs],
         "places": [_win_share(tally.share()) for tally in places],
         "mean_rounds": _mean(sum(outcome.rounds for outcome in games), len(games)),
         "end_reasons": dict(sorted(Counter(outcome.end_reason for outcome in games).items())),
@@ -92,7 +94,23 @@ def add_up(tournament: Tournament, outcomes: Iterable[Outcome]) -> Document:
             for fault in outcome.faults
         ],
     }
-    return standings | ({"same_prediction": alike} if alike else {})
+    more = {"same_prediction": alike, "comparison": comparison, "field": labels[: tournament.field]}
+    return standings | {key: value for key, value in more.items() if value}
+
+
+def _cannot_tell_apart(
+    order: list[int], shares: list[Share], has_played: list[bool], comparison: Document | None
+) -> list[tuple[int, int]]:
+    """Nothing is known of one that has not played, and a comparison has a test of its own."""
+    played = [player for player in order if has_played[player]]
+    pairs = {(played[a], played[b]) for a, b in alike_pairs([shares[player] for player in played])}
+    compared = {NEW, OLD} if comparison else None
+    is_unclear = bool(comparison and comparison["verdict"] == "unclear")
+    return [
+        (a, b)
+        for a, b in combinations(order, 2)
+        if (is_unclear if {a, b} == compared else (a, b) in pairs or not has_played[b])
+    ]
 
 
 def head_to_head(outcomes: Iterable[Outcome]) -> dict[tuple[int, int], tuple[float, int]]:
@@ -117,13 +135,13 @@ def _predicting_alike(tournament: Tournament, games: list[Outcome]) -> list[list
     """
     lead: Counter[tuple[int, int]] = Counter()  # Games alike, less games not.
     met: Counter[tuple[int, int]] = Counter()
-    for outcome in games:
+    for outcome in () if tournament.rivals else games:
         if like := outcome.predicted_like:
             seats = sorted((outcome.players[seat], like[seat]) for seat in outcome.sound_seats())
             for (one, own), (other, theirs) in combinations(seats, 2):
                 lead[one, other] += 1 if own == theirs else -1
                 met[one, other] += 1
-    bots = [(bot, tournament.folder(player)) for player, bot in enumerate(tournament.players)]
+    bots = [(bot.player, bot.folder) for bot in tournament.bots]
     groups: list[set[int]] = []
     for (one, other), count in lead.items():
         if count > 0 and met[one, other] > 1 and bots[one] != bots[other]:
@@ -134,7 +152,7 @@ def _predicting_alike(tournament: Tournament, games: list[Outcome]) -> list[list
 
 
 def _count(tournament: Tournament, games: list[Outcome]) -> tuple[list[_Tally], list[_Tally]]:
-    players = [_Tally() for _ in tournament.players]
+    players = [_Tally() for _ in tournament.bots]
     places = [_Tally() for _ in range(tournament.seats)]  # The first challenger's is 0.
     for outcome in games:
         deal = tournament.deal(outcome.game)

@@ -1,104 +1,114 @@
-"""Runs games in worker processes, and outlives any bot that hangs or crashes in one."""
+"""Hands games to worker processes, and sees that nothing outlives them."""
 
+import os
+import pickle
+import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
+from typing import IO, Any, Literal, TypeAlias, cast
 
-from elf_arena.outcome import Fault, Played, Tried
 from elf_arena.tournament import ArenaError, Tournament
-from elf_arena.worker_process import WorkerProcess
+from elf_process.family import APART, Family, Guard
+
+Job: TypeAlias = Literal["play", "try_out"]  # A method of the worker's.
+
+# There is a worker for each core already, so numerical libraries must not start a thread for each.
+# With one hash seed, a set of strings has the same order in every worker.
+_DEFAULTS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_DEFAULTS["PYTHONHASHSEED"] = "0"
 
 
-def play_here(
-    tournament: Tournament, games: Iterable[int], workers: int, records: bool = False
-) -> Generator[Played, None, None]:
-    """Yields each game as it ends. Closing the generator ends the workers at once."""
-    waiting = deque(games)
+def work_here(
+    tournament: Tournament, job: Job, numbers: Iterable[int], workers: int, records: bool = False
+) -> Generator[Any, None, None]:
+    """Yields each answer as it comes. Closing the generator ends the workers at once."""
+    waiting = deque(numbers)
     count = len(waiting)
-    ended: SimpleQueue[Played | Exception] = SimpleQueue()
-    stop = threading.Event()
+    answers: SimpleQueue[object] = SimpleQueue()
+    supervisors = [Supervisor(tournament, records) for _ in range(min(workers, count))]
 
-    def supervise() -> None:
+    def supervise(supervisor: Supervisor) -> None:
         try:
-            with closing(Supervisor(tournament, records, stop)) as supervisor, suppress(IndexError):
+            with closing(supervisor), suppress(IndexError):
                 while True:
-                    ended.put(supervisor.play(waiting.popleft()))
+                    answers.put(supervisor.call(job, waiting.popleft()))
         except Exception as error:
-            ended.put(error)
+            answers.put(error)
 
-    threads = [threading.Thread(target=supervise) for _ in range(min(workers, count))]
+    threads = [threading.Thread(target=supervise, args=[each]) for each in supervisors]
     try:
         for thread in threads:
             thread.start()
         while count:
             with suppress(Empty):  # On Windows, Ctrl-C does not interrupt a wait without an end.
-                answer = ended.get(timeout=1)
+                answer = answers.get(timeout=1)
                 if isinstance(answer, Exception):
                     raise answer
                 count -= 1
                 yield answer
     finally:
-        stop.set()
+        for supervisor in supervisors:
+            supervisor.stop()
         for thread in filter(threading.Thread.is_alive, threads):
             thread.join()
 
 
 class Supervisor:
-    """Plays one game at a time in a worker process, which it replaces when a bot takes it down."""
+    """One worker process, which does one job at a time."""
 
-    def __init__(
-        self,
-        tournament: Tournament,
-        records: bool,
-        stop: threading.Event | None = None,
-        cwd: str | None = None,
-    ) -> None:
-        self._tournament = tournament
-        self._records = records
-        self._stop = stop or threading.Event()
+    def __init__(self, tournament: Tournament, records: bool, cwd: str | None = None) -> None:
+        self._greeting = tournament, records
         self._cwd = cwd
-        self._worker: WorkerProcess | None = None
+        self._is_stopped = False
+        self._process: subprocess.Popen[bytes] | None = None
 
-    def play(self, game: int) -> Played:
-        """A lost game is played again from its seed, with the stand-in from the fatal move on."""
-        faults = {
-            seat: Fault(
-                seat, 0, "was no longer asked, since it ran out of time in all its first games."
-            )
-            for seat, player in enumerate(self._tournament.lineup(game))
-            if player in self._tournament.too_slow
-        }
-        last_words: dict[int, str] = {}
-        doubted: set[int] = set()
-        while not self._stop.is_set():
-            worker = self._running_worker(self._tournament.timeout)
-            answer = worker.call("play", game, list(faults.values()))
-            if isinstance(answer, Played):
-                return answer._replace(output=answer.output | last_words)
-            # Anyone can have killed it, such as a system short of memory. Twice is no chance.
-            if answer.seat in doubted or not worker.was_killed():
-                faults[answer.seat], last_words[answer.seat] = answer, worker.output(answer.seat)
-            doubted.add(answer.seat)
+    def call(self, job: Job, number: int) -> Any:
+        """Anyone can kill a worker, such as a system short of memory. Twice is no chance."""
+        status = None
+        for _ in range(2):
+            requests = [(job, number)] if self._process else [self._greeting, (job, number)]
+            process = self._process or self._start()
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                if self._is_stopped:
+                    raise ArenaError("The tournament was stopped.")
+                cast(IO[bytes], process.stdin).write(b"".join(map(pickle.dumps, requests)))
+                cast(IO[bytes], process.stdin).flush()
+                if isinstance(answer := pickle.load(cast(IO[bytes], process.stdout)), ArenaError):
+                    raise answer
+                return answer
             self.close()
-        raise ArenaError("The tournament was stopped.")
+            if self._is_stopped:
+                break
+            status = process.returncode
+        raise ArenaError(f"A worker process ended with status {status}.")
 
-    def try_out(self, player: int, seconds: float) -> Tried:
-        answer = self._running_worker(seconds).call("try_out", player)
-        if isinstance(answer, Tried):
-            return answer
-        self.close()
-        problem = f"did not load within {seconds:g} s." if answer.is_timeout else answer.problem
-        return Tried(f"It {problem}", [])
-
-    def _running_worker(self, timeout: float) -> WorkerProcess:
-        if self._worker is None:
-            self._worker = WorkerProcess(timeout, self._stop, self._cwd)
-            self._worker.send((self._tournament, self._records))
-        return self._worker
+    def stop(self) -> None:
+        """From another thread."""
+        self._is_stopped = True
+        if process := self._process:
+            process.kill()
 
     def close(self) -> None:
-        if self._worker is not None:
-            self._worker.close()
-            self._worker = None
+        if process := self._process:
+            self._family.kill()
+            with suppress(OSError):
+                process.communicate()
+            self._guard.close()
+            self._process = None
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self._guard = guard = Guard("elf-arena-")
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "elf_arena.worker", guard.folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self._cwd,
+            env={**_DEFAULTS, **os.environ, guard.mark: "1"},
+            **APART,
+        )
+        self._family = Family(process.pid, guard.mark)
+        return process

@@ -18,6 +18,7 @@ BUILT_IN = {
     "expert": "elf_bots.strategies.expert:Expert",
 }
 STRONGEST = "expert"
+COMMAND_PREFIX = "cmd:"
 FORMS = f"{', '.join(BUILT_IN)}, module:Class, FILE.py, FILE.py:Class or a folder with bot.py"
 
 
@@ -69,20 +70,26 @@ def bot_in(folder: Path) -> Path:
     for pattern in ("*", "[!._]*/*"):
         found = [path for path in folder.glob(pattern) if path.name.lower() in ("bot.py", "run")]
         found = sorted(filter(Path.is_file, found), key=lambda path: path.name.lower())
+        for path in found:
+            if not path.resolve().is_relative_to(folder.resolve()):
+                raise ValueError(f"{path} is a link that leads out of the folder.")
         if len({path.parent for path in found}) == 1:
             # A starter has both, and its bot.py is a program.
-            return found[0] if b"elf_bots" in found[0].read_bytes() else found[-1]
+            return found[0] if _mentions_elf_bots(found[0]) else found[-1]
     raise ValueError(f"{folder} has no bot.py and no executable called run.")
 
 
 def enter_folder(name: str) -> str:
-    """If `name` is a bot's folder, this process works there. Gives the name to load."""
+    """If `name` is a bot's folder, this process works there. Gives the strategy or the command."""
     if name in BUILT_IN or not os.path.isdir(folder := os.path.expanduser(name)):
         return name
-    if not (bot := bot_in(Path(folder))).suffix:
-        raise ValueError(f"{bot} is a program, not a strategy. Start it by itself.")
-    os.chdir(bot.parent)
-    return bot.name
+    os.chdir((bot := bot_in(Path(folder))).parent)
+    return as_player(bot)
+
+
+def as_player(bot: Path) -> str:
+    """How that file of `bot_in` is run, in its own folder."""
+    return bot.name if bot.suffix else f"{COMMAND_PREFIX}./{bot.name}"
 
 
 def _import_file(path: Path) -> ModuleType:
@@ -105,6 +112,11 @@ def _import_file(path: Path) -> ModuleType:
         del sys.modules[name]
         raise
     return module
+
+
+def _mentions_elf_bots(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"elf_bots" in file.read(2**24)
 
 
 def _is_utf_8(path: Path) -> bool:

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from elf import v1 as pb
 from elf_bots import turn
-from elf_bots.catalog import FORMS, STRONGEST, enter_folder, load_strategy
+from elf_bots.catalog import COMMAND_PREFIX, FORMS, STRONGEST, enter_folder, load_strategy
 from elf_bots.command_line import (
     make_folder,
     new_parser,
@@ -93,7 +93,7 @@ def _read_options() -> argparse.Namespace:
     add(
         "--strategy",
         default=STRONGEST,
-        help=f"{FORMS} (default: {STRONGEST})",
+        help=f"{FORMS}; with --retry also a program's folder or cmd:COMMAND (default: {STRONGEST})",
     )
     add(
         "--count",
@@ -151,7 +151,9 @@ def _address(host: str | None, port: int | None) -> str:
 
 def _load(strategy: str) -> type[Strategy]:
     try:
-        return load_strategy(enter_folder(strategy))
+        if (player := enter_folder(strategy)).startswith(COMMAND_PREFIX):
+            raise ValueError(f"{strategy} is a program, not a strategy. Start it by itself.")
+        return load_strategy(player)
     except ValueError as error:
         _stop_for_wrong_usage(str(error))
 
@@ -168,7 +170,13 @@ def _retry(options: argparse.Namespace, results: TextIO) -> int:
     if options.move > len(record.moves):
         _stop_for_wrong_usage(f"{options.retry} has the moves 1 to {len(record.moves)}.")
     retry = Retry(record, options.move, results, options.json)
-    return retry.run(_load(options.strategy), options.seed, options.to_end)
+    try:
+        player = enter_folder(options.strategy)
+        is_program = player.startswith(COMMAND_PREFIX)
+        bot = player.removeprefix(COMMAND_PREFIX) if is_program else load_strategy(player)
+    except ValueError as error:
+        _stop_for_wrong_usage(str(error))
+    return retry.run(bot, options.seed, options.to_end)
 
 
 def _stop_for_wrong_usage(sentence: str) -> NoReturn:

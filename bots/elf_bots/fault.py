@@ -1,11 +1,11 @@
 """What a strategy can do wrong, in words for its author."""
 
-import re
 import sysconfig
 import traceback
 from contextlib import suppress
 from itertools import dropwhile
 from pathlib import Path
+from types import FrameType
 
 from google.protobuf import text_format
 
@@ -46,13 +46,11 @@ def traceback_of(error: BaseException | None) -> str:
     return _cut("".join(told.format()))
 
 
-def traceback_of_dump(dump: str) -> str:
-    """The same for what `faulthandler` wrote about a process that hung or crashed."""
-    frames = [
-        traceback.FrameSummary(path.encode().decode("unicode_escape", "replace"), int(line), name)
-        for path, line, name in re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
-    ]
-    lines = _from_the_authors(frames[::-1]).format()
+def traceback_of_frame(frame: FrameType | None) -> str:
+    """The same for a strategy that is still running there."""
+    frames = traceback.extract_stack(frame)
+    ours = [n for n, each in enumerate(frames) if each.filename.startswith(_NOT_THE_AUTHORS[-1])]
+    lines = _from_the_authors(frames[min(ours, default=0) :]).format()
     return _cut("".join([HEADER, *lines])) if lines else ""
 
 

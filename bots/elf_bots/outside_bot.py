@@ -1,4 +1,4 @@
-"""Runs a bot that is a program of its own, for one game of the arena or the checker."""
+"""Runs a bot that is a program of its own, for one game of the checker."""
 
 import os
 import re
@@ -22,9 +22,9 @@ TIMEOUTS_IF_BUILDING = 20
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-def why_not_runnable(program: str, folder: str = "") -> str:
+def why_not_runnable(program: str) -> str:
     """What the system's own error leaves out, as a sentence with a space before it, or nothing."""
-    path = Path(folder, program)
+    path = Path(program)
     with suppress(OSError), path.open("rb") as file:
         first_line = file.readline(200)
         if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
@@ -38,16 +38,20 @@ def why_not_runnable(program: str, folder: str = "") -> str:
     return ""
 
 
+def last_lines(output: str) -> list[str]:
+    lines = _COLOUR.sub("", output).expandtabs().splitlines()
+    shown = [line.rstrip()[:300] for line in lines if line.strip()][-TAIL_LINES:]
+    return ["".join(c if c.isprintable() else "?" for c in line) for line in shown]
+
+
 class OutsideBot:
-    def __init__(self, command: str | Sequence[str], folder: str = "", /, **variables: str) -> None:
-        """A string goes to the shell. Raises OSError if a list of words cannot be run."""
+    def __init__(self, command: Sequence[str], /, **variables: str) -> None:
+        """Raises OSError if it cannot be run."""
         mark = new_mark()
         self._process = subprocess.Popen(
             command,
-            shell=isinstance(command, str),
             # Unbuffered, or the last words of a Python bot that hangs would be lost.
             env={**os.environ, **variables, mark: "1", "PYTHONUNBUFFERED": "1"},
-            cwd=folder or None,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -67,9 +71,7 @@ class OutsideBot:
         return None
 
     def last_output(self) -> list[str]:
-        lines = _COLOUR.sub("", self.tail.decode("utf-8", "replace")).expandtabs().splitlines()
-        shown = [line.rstrip()[:300] for line in lines if line.strip()][-TAIL_LINES:]
-        return ["".join(c if c.isprintable() else "?" for c in line) for line in shown]
+        return last_lines(self.tail.decode("utf-8", "replace"))
 
     def timeouts_to_start(self) -> int:
         """A bot that is busy gets several. If it prints too, it is likely building."""

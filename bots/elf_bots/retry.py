@@ -1,17 +1,19 @@
-"""`elf-bot --retry`: puts a strategy back at one move of a record.
+"""`elf-bot --retry`: puts a strategy or a program back at one move of a record.
 
 A strategy's memory and its chance depend on every call that it has had. So it is led through the
 game from the start, and asked all that it was asked then. The record's moves are made, whatever it
-says. Up to its previous move this is a rehearsal, with no output and no breakpoints.
+says. Up to its previous move this is a rehearsal, in which a strategy has no output and no
+breakpoints.
 """
 
 import json
 import os
 import pdb
+import subprocess
 import sys
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from functools import partial
 from itertools import islice, takewhile
@@ -27,8 +29,11 @@ from elf_bots.fault import StrategyFault, illegal_move, traceback_of
 from elf_bots.local_game import LocalSeat
 from elf_bots.names import seat_name
 from elf_bots.position import describe_position, plain
+from elf_bots.program.rehearsal import Rehearsal
+from elf_bots.program.seat import ProgramSeat
 from elf_bots.seeds import seed_in_record
 from elf_bots.strategy import Strategy, hears_offers
+from elf_process.family import Family, new_mark
 from elf_rules import Refusal, offers, replay
 from elf_rules.replay import Talk, retrace
 from elf_words.review import move_words
@@ -53,12 +58,15 @@ class Retry:
         self._results = results
         self._as_json = as_json
 
-    def run(self, kind: type[Strategy], seed: int | None, to_end: bool) -> int:
-        """Gives the exit status."""
+    def run(self, bot: type[Strategy] | str, seed: int | None, to_end: bool) -> int:
+        """Takes a strategy or a command. Gives the exit status."""
         self._show_position()
+        seed = self._seed if seed is None else seed
         try:
-            strategy = turn.make(kind, self._seed if seed is None else seed)
-            self._lead(strategy, to_end)
+            if isinstance(bot, str):
+                self._run_program(bot, seed, to_end)
+            else:
+                self._lead(turn.make(bot, seed), to_end)
         except StrategyFault as fault:
             if isinstance(fault.__cause__, BdbQuit):
                 return 1
@@ -67,6 +75,43 @@ class Retry:
                 print(printable(text), file=sys.stderr)
             return INTERRUPTED if isinstance(fault.__cause__, KeyboardInterrupt) else 1
         return 0
+
+    def _run_program(self, command: str, seed: int | None, to_end: bool) -> None:
+        for each, player in enumerate(self._record.players):
+            self._game.hear_offers(each, player.hears_offers)
+        rehearsal, mark = Rehearsal(self._game, self._deeds), new_mark()
+        program = ProgramSeat(rehearsal, self._seat, self._record.table or "retry", seed)
+        variables = {**os.environ, **program.variables, mark: "1"}
+        with closing(program):
+            output = sys.stderr if self._as_json else None
+            process = subprocess.Popen(command, shell=True, env=variables, stdout=output)
+            family = Family(process.pid, mark)
+            try:
+                program.await_join(process)
+                self._lead_program(program, rehearsal, to_end)
+            finally:
+                family.kill()
+
+    def _lead_program(self, program: ProgramSeat, rehearsal: Rehearsal, to_end: bool) -> None:
+        decided = 0
+        while coming := rehearsal.coming:
+            number, deed = coming
+            if deed.seat == self._seat:
+                if isinstance(deed, Talk) and deed.offer.seat != self._seat:
+                    program.answer(deed.offer)
+                elif decided < number and self._is_asked(number):
+                    decided = number
+                    self._judge(number, program.decide)
+                    if number == self._number and not to_end:
+                        return
+            if rehearsal.coming is coming:
+                rehearsal.go_on()
+        program.catch_up()
+
+    def _is_asked(self, number: int) -> bool:
+        made = self._record.moves[number - 1]
+        its_own = made.seat == self._seat and made.made_by == pb.MADE_BY_PLAYER
+        return number == self._number or (its_own and number < self._number)
 
     def _lead(self, strategy: Strategy, to_end: bool) -> None:
         game, seat = self._game, self._seat
@@ -80,9 +125,7 @@ class Retry:
             turn.ask_for_answer(strategy, look(), offer)
 
         for number, deed in self._deeds:
-            made = self._record.moves[number - 1]
-            its_own = made.seat == seat and made.made_by == pb.MADE_BY_PLAYER
-            is_asked = number == self._number or (its_own and number < self._number)
+            is_asked = self._is_asked(number)
             attempt = partial(self._attempt, number)
             if is_asked and offered < number:
                 offered = number
@@ -94,7 +137,7 @@ class Retry:
                         attempt(partial(answer, offer))
             if is_asked and decided < number and self._is_decided(deed):
                 decided = number
-                attempt(partial(self._decide, number, strategy, look))
+                attempt(partial(self._judge, number, lambda: turn.ask(strategy, look())))
                 if number == self._number and not to_end:
                     return
         look()
@@ -130,11 +173,11 @@ class Retry:
                 raise
             self._note_difference(f"At move {number} the strategy {fault}")
 
-    def _decide(self, number: int, strategy: Strategy, look: Callable[[], pb.View]) -> None:
+    def _judge(self, number: int, decide: Callable[[], pb.Move]) -> None:
         if number == self._number and self._first_difference:
             advice = "So its memory and its chance may differ from those in the game."
             print(printable(self._first_difference), advice, file=sys.stderr)
-        move = turn.ask(strategy, look())
+        move = decide()
         try:
             (after := self._game.copy()).apply(self._seat, move)
         except Refusal as refusal:

@@ -5,6 +5,7 @@ from random import Random
 from elf import v1 as pb
 
 ANSWER_SECONDS = 1.0  # How long a strategy's move waits for the answer to its offer.
+EXIT_SECONDS = 2.0  # How long a program has to exit after its game.
 
 
 class Strategy:

@@ -1,6 +1,7 @@
 // Steps through a game. Every position was drawn beforehand; the address says which one shows.
 
-const { pieces, positions, rounds } = JSON.parse(document.getElementById("steps").textContent);
+const steps = JSON.parse(document.getElementById("steps").textContent);
+const { pieces, positions, rounds, record } = steps;
 const slider = document.getElementById("move");
 const last = positions.length - 1;
 let at = 0;
@@ -44,3 +45,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", followAddress);
 followAddress();
+
+// From a disk, a browser would open the file beside the page, and not download it.
+const file = new Blob([record], { type: "application/json" });
+document.getElementById("record").href = URL.createObjectURL(file);

@@ -12,6 +12,7 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 
 from elf import v1 as pb
+from elf.status import reason_name, status_of
 from elf.v1 import service_pb2
 from elf_rules import Refusal
 from elf_server.metrics import Metrics
@@ -21,7 +22,7 @@ from elf_server.transport.fair_share import FairShare
 from elf_server.transport.password import Password
 from elf_server.transport.peers import peer_of
 from elf_server.transport.service import GameService, Write
-from elf_server.transport.status import as_refusal, reason_name, status_of
+from elf_server.transport.status import as_refusal
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["GameService"]
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
@@ -132,5 +133,5 @@ class Handlers:
         return handle
 
     def _refuse(self, refusal: Refusal) -> grpc.Status:
-        self._metrics.refusals[reason_name(refusal)] += 1
-        return status_of(refusal)
+        self._metrics.refusals[reason_name(refusal.reason)] += 1
+        return status_of(refusal.reason, refusal.message, refusal.details)

@@ -1,0 +1,32 @@
+"""Programs can talk at a table, and strategies hear them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from elf import v1 as pb
+from elf_bots.names import seat_name
+from elf_rules import Game, Refusal
+from elf_rules.names import chat_line, fold
+from elf_rules.redact import events
+
+MOST_LINES = 200  # For each seat. The others spend their own time on hearing them.
+
+
+class GameWithChat(Game):
+    def __init__(self, settings: pb.Settings, seed: bytes) -> None:
+        self._seats = {seat_name(seat): seat for seat in range(settings.seats)}
+        self._lines: Counter[int] = Counter()
+        super().__init__(settings, [pb.RecordedPlayer(name=n, bot=True) for n in self._seats], seed)
+
+    def say(self, seat: int, text: str, to: Sequence[str]) -> None:
+        text, receivers = chat_line(text), dict.fromkeys(map(fold, to))
+        for name in receivers.keys() - self._seats:
+            message = f"No player here is called {name[:100]!r}."
+            raise Refusal(pb.REASON_BAD_RECEIVER, message, name=name[:100])
+        if self._lines[seat] >= MOST_LINES:
+            message = f"You have had your {MOST_LINES} chat lines in this game."
+            raise Refusal(pb.REASON_CHAT_FULL, message, limit=MOST_LINES)
+        self._lines[seat] += 1
+        self.events(after=len(self._events))  # So that what has happened comes first.
+        seats = [self._seats[name] for name in receivers]
+        self._events.append(events.said(self._people, seat_name(seat), seat, text, seats))
