@@ -44,7 +44,16 @@ from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 PLOT_FORMATS = ".png", ".svg", ".pdf"
 # Quick ones that want different things of a game: long or short, quiet or fought.
 COMPARISON_FIELD = "steady", "random", "Miser", "Fighter", "Egoist", "Planner"
-EXAM_FIELD = "steady", "easy", "Miser", "Fighter", "Egoist", "Planner"
+EXAM_FIELD = (
+    "steady",
+    "Accountant",
+    "Miser",
+    "Fighter",
+    "Optimist",
+    "Patron",
+    "Brawler",
+    "HighPredictor",
+)
 EXAMPLES = """\
 examples:
   elf-arena expert steady steady steady              one against three

@@ -8,7 +8,7 @@ from typing import NamedTuple
 _OUR_WORDS = re.compile(
     r"did not (decide|load|join) within [\d.]{1,9} s\.|left the table\.|"
     r"(had|used|wrote) more than \d{1,9} "
-    r"(processes|threads|files|MiB of (memory|files and output))\.|"
+    r"(processes|threads|(open )?files|MiB of (memory|files and output))\.|"
     r"thought out of its turn|exited|ended its process|was no longer asked"
 )
 

@@ -21,3 +21,11 @@ def records(folder):
     for record in found:
         verify_record(record)
     return found
+
+
+def printed(folder, name):
+    """All that this player printed, game after game."""
+    player = json.loads((folder / "tournament.json").read_text())["players"].index(name)
+    games = map(json.loads, (folder / "games.jsonl").read_text().splitlines())
+    files = [f"output/game-{g['game']:06}-seat-{g['players'].index(player)}.txt" for g in games]
+    return "".join((folder / file).read_text("utf-8") for file in sorted(files))

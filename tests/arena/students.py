@@ -1,5 +1,7 @@
 """Folders as students hand them in."""
 
+from elf_arena.tournament import Bot
+
 BOT = """\
 import helper
 from elf import v1 as pb
@@ -15,6 +17,10 @@ class Bot(Strategy):
             return pb.Move(predict=pb.Predict(stones=[helper.GUESS] * len(view.players)))
         return self.random.choice(view.prompt.choices or [view.prompt.default_move])
 """
+
+
+def bots(names):
+    return tuple(Bot(name, name) for name in names)
 
 
 def student(parent, name, guess=1, line="pass"):
@@ -36,4 +42,14 @@ def program(parent, name, script, mode=0o755):
     (folder := parent / name).mkdir(parents=True)
     (folder / "run").write_text(f"#!/bin/sh\n{script}\n")
     (folder / "run").chmod(mode)
+    return folder
+
+
+def strategy(parent, name, line="pass", head=""):
+    """One file. It runs `line`, and then makes the default move."""
+    (folder := parent / name).mkdir(parents=True)
+    (folder / "bot.py").write_text(
+        f"from elf_bots import Strategy\n{head}\nclass Bot(Strategy):\n"
+        f"    def decide(self, view):\n        {line}\n        return view.prompt.default_move\n"
+    )
     return folder

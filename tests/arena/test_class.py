@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 
 from elf import v1 as pb
-from elf_arena.entry import Entry, read_entry
+from elf_arena.entry import Named, read_player
 from elf_arena.plan import Wish, make_plan
 from elf_arena.report import as_text
 from elf_arena.tournament import Tournament
-from tests.arena.results import arena, untimed
-from tests.arena.students import program, student
+from elf_arena.tryout import Places
+from elf_rules.shuffle import commit_to, fixed_seed
+from tests.arena.results import arena, records, untimed
+from tests.arena.students import bots, program, student
 from tests.bots.commands import run
 
 SHORT = "--seed", 1, "--workers", 1, "--settings", '{"round_limit": 1}'
@@ -85,18 +87,18 @@ def test_the_ways_to_name_a_player(tmp_path, monkeypatch, text, name, player):
     monkeypatch.chdir(tmp_path)
     student(tmp_path, "steady")
     student(tmp_path, "Ju\u0308rgen")
-    assert (read_entry(text).name, read_entry(text).player) == (name, player)
+    assert read_player(text).bot[:2] == (name, player)
 
 
 @pytest.mark.parametrize(("players", "games"), [(3, 150), (4, 200), (7, 700), (30, 3000)])
 def test_the_default_number_of_games_grows_with_the_field(players, games):
-    wish = Wish([Entry("random", "random")] * players, pb.Settings())
-    assert make_plan(wish, {}).games == games
+    wish = Wish(list(map(Named, bots(["random"] * players))), pb.Settings())
+    assert make_plan(wish, {}, Places(Path(), Path())).games == games
 
 
 def test_a_latecomer_meets_everyone_as_often_as_the_others_do():
-    tournament = Tournament(tuple("abcdefghij"), pb.Settings(seats=4), 1)
-    early = Tournament(tournament.players[:8], tournament.settings, 1)
+    tournament = Tournament(bots("abcdefghij"), pb.Settings(seats=4), 1)
+    early = Tournament(tournament.bots[:8], tournament.settings, 1)
     late = tournament.with_latecomers(8, 4000)
     lineups = list(map(late.lineup, range(late.fewest_games())))
     assert lineups[:4000] == list(map(early.lineup, range(4000)))
@@ -109,15 +111,18 @@ def test_a_latecomer_meets_everyone_as_often_as_the_others_do():
 
 
 @pytest.mark.slow
-def test_a_late_entry_catches_up_and_a_changed_one_plays_as_if_it_had_always_been_so(tmp_path):
+def test_a_late_entry_catches_up_and_a_changed_one_meets_the_same_players_with_new_cards(tmp_path):
     students, out = tmp_path / "students", tmp_path / "out"
     for guess, name in enumerate("bcdef"):
         student(students, name, guess % 3, line="open('log.txt', 'a').write('.')")
     class_of(tmp_path, "--games", 20, "--seats", 4, "--out", out)
     before = games_in(out)
+    decks = [record.commitment for record in records(out)]
     (students / "c" / "helper.py").write_text("WHO, GUESS = 'c', 0\n")
-    changed = class_of(tmp_path, "--out", out)
-    assert changed == class_of(tmp_path, "--games", 20, "--seats", 4)
+    class_of(tmp_path, "--out", out)
+    for game, record in zip(before, records(out), strict=True):
+        assert (record.commitment in decks) == (1 not in game["players"])
+    assert sorted(game["players"] for game in games_in(out)) == sorted(g["players"] for g in before)
     assert games_in(out / "replaced-1") == [game for game in before if 1 in game["players"]]
     before = games_in(out)
     student(students, "a")
@@ -130,12 +135,30 @@ def test_a_late_entry_catches_up_and_a_changed_one_plays_as_if_it_had_always_bee
     assert (without["games"], len(without["players"])) == (20, 5)
 
 
-def test_a_folder_of_the_second_format_opens(tmp_path):
-    """Its last player came late."""
+@pytest.mark.parametrize(
+    ("name", "flags"), [("format_2", ()), ("format_3", ("steady", "random", "--each"))]
+)
+def test_a_saved_class_opens(tmp_path, name, flags):
+    """Its last player came late. Never write these samples again."""
+    folder = shutil.copytree(sample := SAMPLE.with_name(name), tmp_path / "sample")
+    entries = sorted(path.relative_to(folder) for path in folder.glob("students/*"))
+    standings = arena(*flags, *entries, *SHORT, "--out", "out", cwd=folder)
+    assert standings == untimed(json.loads((sample / "out/standings.json").read_text()))
+    assert games_in(folder / "out") == games_in(sample / "out")
+
+
+@pytest.mark.slow
+def test_a_class_of_the_second_format_goes_on_though_its_seed_was_published(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "sample")
-    standings = class_of(folder, "--out", "out")
-    assert standings == untimed(json.loads((SAMPLE / "out/standings.json").read_text()))
-    assert games_in(folder / "out") == games_in(SAMPLE / "out")
+    student(folder / "students", "b"), student(folder / "students", "e")
+    games = class_of(folder, "--out", "out", "--html", "pages", "--feedback", "notes")["games"]
+    known = {commit_to(fixed_seed(1, f"deal-{deal}")) for deal in range(1, 99)}
+    assert len(records(folder / "out")) == games > 12
+    for record in records(folder / "out"):
+        is_new = any(player.name[0] in "be" for player in record.players)
+        assert (record.commitment in known) != is_new
+    handed_out = [*folder.glob("pages/games/*"), *folder.glob("notes/*/games/*")]
+    assert not any("arena-1-" in path.read_text("utf-8") for path in handed_out)
 
 
 @pytest.mark.slow

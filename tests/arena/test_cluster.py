@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.arena.results import arena, records
-from tests.arena.students import student
+from tests.arena.students import program, strategy, student
 from tests.bots.commands import finish, run, specimen, started, wait_until
 
 pytestmark = pytest.mark.slow
@@ -56,6 +56,26 @@ def test_a_class_a_comparison_and_the_pages_are_the_same_on_a_cluster(cluster, t
         assert not there["faults"]
         assert "hm" in (home / f"out-{number}/output/game-000001-seat-0.txt").read_text()
     assert "The difference in win share is +" in (home / "pages/index.html").read_text("utf-8")
+
+
+def test_the_entries_are_sent_to_the_workers_and_confined_there(cluster, tmp_path):
+    line = f"open('large'); open({str(tmp_path / 'anna/large')!r})"
+    (strategy(tmp_path, "anna", line) / "large").write_bytes(bytes(2**21))
+    program(tmp_path, "ben", "exec elf-bot --strategy random")
+    flags = (
+        "--games",
+        1,
+        "--settings",
+        '{"round_limit": 1}',
+        "--scheduler",
+        cluster.scheduler.address,
+    )
+    standings = arena("--each", "anna", "ben", *flags, "--out", "out", cwd=tmp_path)
+    [fault] = standings["faults"]
+    assert (fault["player"], fault["problem"][:22]) == ("anna", "raised PermissionError")
+    assert not arena("--each", "anna", "ben", *flags, "--trust", cwd=tmp_path)["faults"]
+    plugins = cluster.run(lambda dask_worker: list(dask_worker.plugins))
+    assert not [name for names in plugins.values() for name in names if name.startswith("elf")]
 
 
 def test_a_scheduler_that_is_not_there_gets_a_sentence():

@@ -1,4 +1,4 @@
-"""Outside commands, which play through a real server."""
+"""Outside commands, each of which gets a service for its seat."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from elf import v1 as pb
-from elf_arena import command
+from elf_arena.seats import inside
 from tests.arena.results import arena, records
 from tests.bots.commands import run, specimen
 
@@ -17,7 +17,7 @@ def elf_bot(strategy):
 
 
 @pytest.mark.slow
-def test_a_strategy_plays_the_same_game_in_process_and_through_the_server(tmp_path):
+def test_a_strategy_plays_the_same_game_in_process_and_as_a_program(tmp_path):
     flags = "--seed", 5, "--games", 2, "--workers", 1, "--settings", '{"round_limit": 4}'
     arena("random", "steady", "steady", *flags, "--out", tmp_path / "in")
     arena(elf_bot("random"), elf_bot("steady"), "steady", *flags, "--out", tmp_path / "out")
@@ -84,11 +84,9 @@ def test_a_command_that_does_not_exist_stops_the_tournament():
 
 
 def test_on_windows_a_missing_program_is_told_from_one_that_fails(monkeypatch):
-    monkeypatch.setattr(command, "sys", SimpleNamespace(platform="win32"))
-    missing = ['Der Befehl "no-such-bot" ist entweder falsch geschrieben oder', "konnte nicht ..."]
-    assert command.shell_could_not_run("no-such-bot", 1, missing)
-    assert not command.shell_could_not_run("elf-bot", 1, ["elf-bot: The strategy raised."])
-    assert not command.shell_could_not_run("exit", 1, [])
+    monkeypatch.setattr(inside, "sys", SimpleNamespace(platform="win32"))
+    assert inside.shell_could_not_run("no-such-bot", 1)
+    assert not inside.shell_could_not_run("elf-bot", 1)
 
 
 @pytest.mark.slow

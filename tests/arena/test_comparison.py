@@ -9,6 +9,7 @@ from elf import v1 as pb
 from elf_arena.comparison import SequentialTest
 from elf_arena.tournament import Tournament
 from tests.arena.results import arena, records
+from tests.arena.students import bots
 from tests.bots.commands import run
 
 
@@ -68,7 +69,7 @@ def test_a_real_difference_is_found_early_and_lies_in_the_interval(new, old, ver
 @pytest.mark.parametrize("field", [1, 3, 7])
 def test_the_two_never_meet_and_take_the_same_seat_against_the_same_field(field):
     players = ("new", "old", *"abcdefg"[:field])
-    tournament = Tournament(players, pb.Settings(seats=4), 1, is_comparison=True)
+    tournament = Tournament(bots(players), pb.Settings(seats=4), 1, is_comparison=True)
     for game in range(0, 80, 2):
         new, old = tournament.lineup(game), tournament.lineup(game + 1)
         assert (new.count(0), new.count(1)) == (1, 0)
@@ -85,6 +86,7 @@ def test_it_stops_when_it_is_clear_at_the_same_game_with_any_workers(tmp_path):
     found, shares = standings["comparison"], {p["name"]: p for p in standings["players"]}
     assert (found["verdict"], found["games"]) == ("worse", shares["random"]["seats_played"])
     assert found["games"] < 200
+    assert ["steady", "random"] not in standings["cannot_tell_apart"]
     assert found["interval"][0] < found["difference"] < found["interval"][1] < 0
     difference = shares["random"]["win_share"] - shares["steady"]["win_share"]
     assert found["difference"] == pytest.approx(difference, abs=1e-5)

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from elf_arena.estimate import Share
+from elf_arena.estimate import Share, alike_pairs
 
 
 def share(wins, seats=4):
@@ -43,8 +43,27 @@ def test_equal_players_are_seldom_told_apart():
         deals = [random.choices(range(4), k=4) for _ in range(50)]
         shares = [share([deal.count(player) for deal in deals]) for player in range(4)]
         shares.sort(key=lambda each: each.value)
-        mistakes += shares[0].differs_from(shares[-1], 6)
+        mistakes += len(alike_pairs(shares[::-1])) < 6
     assert mistakes <= 0.05 * 200
+
+
+def test_no_win_and_thirty_nine_are_told_apart_at_a_large_table():
+    none, some = share([0] * 30, 8), share([0, 1, 1, 2, 3, 0, 1, 2, 1, 2] * 3, 8)
+    assert some.overlaps(none)
+    assert some.differs_from(none, 28)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_verdicts_agree_with_the_order_and_with_the_intervals(seed):
+    random = Random(seed)
+    skills = [random.uniform(0.05, 0.5) for _ in range(20)]
+    shares = [share([random.random() < skill for _ in range(200)], 1) for skill in skills]
+    shares.sort(key=lambda each: -each.value)
+    alike = set(alike_pairs(shares))
+    assert 19 < len(alike) < 150
+    for better, worse in alike:
+        assert shares[better].interval()[0] <= shares[worse].interval()[1]
+        assert all({(better, n), (n, worse)} <= alike for n in range(better + 1, worse))
 
 
 def test_one_deal_proves_nothing():

@@ -1,6 +1,7 @@
 """`--out`: what is saved, and how a tournament goes on from it."""
 
 import json
+import math
 import shutil
 import sys
 from pathlib import Path
@@ -11,11 +12,12 @@ from elf import v1 as pb
 from elf_arena.folder import Folder
 from elf_arena.tournament import ArenaError, Tournament
 from tests.arena.results import arena, records, untimed
+from tests.arena.students import bots
 from tests.bots.commands import finish, run, specimen, started, wait_until
 
 SAMPLE = Path(__file__).parent / "format_1"
 PLAYERS = specimen("Passive"), specimen("Raises"), "steady"
-TOURNAMENT = Tournament(PLAYERS, pb.Settings(seats=3, round_limit=2, no_offers=True), 1)
+TOURNAMENT = Tournament(bots(PLAYERS), pb.Settings(seats=3, round_limit=2, no_offers=True), 1)
 
 
 @pytest.fixture
@@ -25,7 +27,7 @@ def sample(tmp_path):
 
 def saved_games(path, tournament=TOURNAMENT):
     with Folder(path) as folder:
-        return sorted(folder.begin(tournament, 3, {}))
+        return sorted(folder.begin(tournament, 3, {})[1])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -83,6 +85,10 @@ def test_a_folder_of_the_first_format_opens(sample):
         lambda text: text[:-30],
         lambda text: text[:-30] + b"\0\xff" * 15,
         lambda text: text[: text.rindex(b'{"format')] + b"[1]\n",
+        lambda text: text[: text.rindex(b'{"format')] + b"[" * 10**5,
+        lambda text: b'"game": 1e99'.join(text.rsplit(b'"game": 3', 1)),
+        lambda text: b'"rounds": "x", "y": '.join(text.rsplit(b'"rounds": ', 1)),
+        lambda text: b'"seat": 9'.join(text.rsplit(b'"seat": ', 1)),
         lambda text: b'"errors": [9, '.join(text.rsplit(b'"errors": [', 1)),
     ],
 )
@@ -96,9 +102,9 @@ def test_only_the_game_of_a_damaged_line_is_played_again(sample, damage):
 
 def test_two_tournaments_are_never_mixed(sample):
     with pytest.raises(ArenaError, match="another tournament, with seed 1"):
-        saved_games(sample, Tournament(PLAYERS, TOURNAMENT.settings, 2))
+        saved_games(sample, Tournament(bots(PLAYERS), TOURNAMENT.settings, 2))
     with pytest.raises(ArenaError, match="another tournament, with players"):
-        saved_games(sample, Tournament(PLAYERS[::-1], TOURNAMENT.settings, 1))
+        saved_games(sample, Tournament(bots(PLAYERS[::-1]), TOURNAMENT.settings, 1))
     with Folder(sample), pytest.raises(ArenaError, match="Another elf-arena is using"):
         saved_games(sample)
     assert saved_games(sample) == [0, 1, 2]
@@ -106,7 +112,21 @@ def test_two_tournaments_are_never_mixed(sample):
 
 @pytest.mark.parametrize(
     ("plan", "sentence"),
-    [('{"format_version": 3}', "newer Elf Steine"), ("{", "damaged"), (None, "is in the way")],
+    [
+        ('{"format_version": 4}', "newer Elf Steine"),
+        ("{", "damaged"),
+        pytest.param("[" * 10**5, "damaged", id="deep"),
+        *(
+            (json.dumps(json.loads((SAMPLE / "tournament.json").read_text()) | change), "damaged")
+            for change in (
+                {"games": 10**9},
+                {"seats": 10**12},
+                {"timeout": math.inf},
+                {"seed": "1"},
+            )
+        ),
+        (None, "is in the way"),
+    ],
 )
 def test_a_folder_that_it_cannot_read_is_left_alone(sample, plan, sentence):
     (sample / "tournament.json").unlink()

@@ -47,10 +47,10 @@ def part_of(arena, word):
     [
         ("", "arena.worker"),
         ("", ""),
-        ("cmd:elf-bot --strategy ", "elf_server"),
+        ("cmd:elf-bot --strategy ", "arena.worker"),
         ("cmd:elf-bot --strategy ", ""),
     ],
-    ids=["worker", "all", "server", "all with a command"],
+    ids=["worker", "all", "worker with a command", "all with a command"],
 )
 def test_a_stop(prefix, stopped, tmp_path, monkeypatch):
     monkeypatch.setenv("SPECIMEN_FOLDER", str(tmp_path))

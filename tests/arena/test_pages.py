@@ -44,7 +44,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     student(folder, "a", line=f"print({PRINTED!r})")
     student(folder, "b", line=f"assert not view.round, {PRINTED!r}")
-    flags = *SHORT, "--games", 3, "--html", "pages"
+    flags = *SHORT, "--games", 3, "--html", "pages", "--feedback", "feedback"
     return folder / "pages", arena(f"{NAME}=a", "b", "steady", *flags, cwd=folder)
 
 
@@ -55,13 +55,15 @@ def test_names_and_output_stay_text(site):
     pages = [*map(read, folder.rglob("*.html")), *positions(game)]
     assert not [page for page in pages if "blink" in page.tags]
     assert all(NAME in page.texts for page in pages)
-    assert any(text.startswith("</pre></script><blink>\\x1b[2J\n") for text in read(game).texts)
+    own = [read(path) for path in folder.parent.glob("feedback/*/**/*.html")]
+    assert not [page for page in own if "blink" in page.tags]
+    assert any(text.startswith("</pre></script><blink>\\x1b[2J\n") for p in own for text in p.texts)
 
 
 def test_every_link_leads_to_a_file_and_no_page_says_where_the_teacher_works(site):
     folder, _ = site
     assert len(list(folder.rglob("*.html"))) == 1 + 3 + 3
-    for path in folder.rglob("*.html"):
+    for path in folder.parent.rglob("*.html"):
         for link in read(path).links - {"data:,"}:
             assert (path.parent / (link.partition("#")[0] or path.name)).is_file()
         assert str(folder.parent) not in path.read_text("utf-8")
@@ -76,7 +78,7 @@ def test_the_pages_have_the_standings_the_faults_and_every_move(site):
         assert float(interval.partition("-")[0]) == round(100 * player["interval"][0], 1)
     assert 'title="steady was ahead of b in 3 of 3"' in (folder / "index.html").read_text("utf-8")
     faults = " ".join(read(folder / "players/player-2.html").texts)
-    assert re.search(r"Traceback.*bot.py.*elf-bot --retry game-000001.json", faults, re.DOTALL)
+    assert "In 3 games it had an error." in faults
     verify_record(record := parse_record((folder / "games/game-000001.json").read_bytes()))
     assert len(positions(folder / "games/game-000001.html")) == len(record.moves) + 1
 
@@ -84,10 +86,12 @@ def test_the_pages_have_the_standings_the_faults_and_every_move(site):
 @pytest.mark.slow
 def test_earlier_pages_go_and_the_users_own_files_stay(tmp_path):
     arena("random", *SHORT, "--games", 2, "--html", tmp_path)
-    (tmp_path / "games/game-notes.html").write_text("mine")
+    for name in ("games/game-notes.html", "look.css"):
+        (tmp_path / name).write_text("mine")
     arena("random", *SHORT, "--games", 1, "--html", tmp_path)
     left = {path.name for path in tmp_path.glob("games/*")}
     assert left == {"game-000001.html", "game-000001.json", "game-notes.html"}
+    assert (tmp_path / "look.css").read_text() == "mine"
     (tmp_path / "index.html").write_text("mine")
     assert "is not the arena's" in run("elf-arena", "random", "--html", tmp_path, status=1)
     assert (tmp_path / "index.html").read_text() == "mine"
@@ -121,4 +125,8 @@ async def test_a_game_is_stepped_through_in_a_browser_with_no_server(site):
         await browser.expect(position).to_contain_text(NAME)
         await page.reload()
         await made.to_have_text("4")
+        async with page.expect_download() as download:
+            await page.get_by_role("link", name="The record").click()
+        saved = await (await download.value).path()
+        assert saved.read_bytes() == (folder / "games/game-000001.json").read_bytes()
         assert not browser.faults

@@ -3,13 +3,17 @@
 import json
 import shlex
 import subprocess
+import sys
+from hashlib import sha256
 
 import pytest
 
 from elf_bots.catalog import load_strategy
 from elf_bots.retry import Retry
+from elf_bots.seeds import seed_in_record
+from elf_rules import parse_record
 from tests.arena.results import arena, records
-from tests.arena.students import student
+from tests.arena.students import program, student
 from tests.bots.commands import ROOT, run
 
 SAMPLE = ROOT / "tests/rules/format-1.json"
@@ -43,6 +47,30 @@ def test_every_move_of_an_arenas_game_is_made_again_with_its_chance_and_its_offe
             assert Retry(record, number, None, as_json=True).run(kind, None, to_end=False) == 0
             output, errors = capsys.readouterr()
             assert (json.loads(output)["same"], errors) == (True, "")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+def test_a_program_is_put_back_at_a_move_with_its_chance_and_its_offers(tmp_path):
+    for name in ("random", "steady"):
+        program(tmp_path, f"own-{name}", f"exec elf-bot --strategy {name}")
+    players = "own-random", "own-steady", "steady", "steady"
+    arena(*players, "--seed", 2, "--games", 1, "--out", "out", cwd=tmp_path)
+    [record] = records(tmp_path / "out")
+    for seat, player in enumerate(record.players):
+        if (name := player.name.rpartition("-")[0]).startswith("own"):
+            assert name == "own-random" or any(offer.seat == seat for offer in record.offers)
+            move = max(n for n, made in enumerate(record.moves, 1) if made.seat == seat)
+            flags = "--move", str(move), "--strategy", name, "--json", "--to-end"
+            command = "elf-bot", "--retry", "out/records/game-000001.json", *flags
+            again = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+            assert (again.returncode, json.loads(again.stdout)["same"]) == (0, True)
+            assert "played otherwise" not in again.stderr
+
+
+def test_a_record_that_holds_its_tournaments_seed_still_gives_the_chance():
+    record = parse_record((ROOT / "tests/arena/format_1/records/game-000002.json").read_bytes())
+    assert seed_in_record(record, 2) == int.from_bytes(sha256(b"bot:0:2:1").digest()[:4]) >> 1
 
 
 def test_a_breakpoint_stops_at_that_move_alone_with_the_events_up_to_it(tmp_path):

@@ -5,17 +5,18 @@ import pytest
 from elf import v1 as pb
 from elf_arena.outcome import Fault, Outcome
 from elf_arena.plot import plot
-from elf_arena.report import as_text
+from elf_arena.report import as_text, rank_ranges, ranks
 from elf_arena.standings import add_up
 from elf_arena.tournament import Tournament
+from tests.arena.students import bots
 
 
 def standings(errors, games, failing=(), order=list):
     """Each player makes the same error in every game, and takes 2 ms for a decision."""
-    plan = Tournament(tuple(errors), pb.Settings(seats=4), 1)
+    plan = Tournament(bots(errors), pb.Settings(seats=4), 1)
     outcomes = []
     for game in range(games):
-        names = [plan.players[player] for player in plan.lineup(game)]
+        names = [plan.bots[player].name for player in plan.lineup(game)]
         faults = [
             Fault(seat, 0, "fell \x1b.") for seat, name in enumerate(names) if name in failing
         ]
@@ -39,6 +40,12 @@ def test_a_shared_win_is_split_and_equals_are_said_to_be_alike():
     assert mu["b"] > mu["c"] > mu["d"]
     assert document["cannot_tell_apart"] == [["a", "b"], ["c", "d"]]
     assert "a and b cannot be told apart.\nc and d cannot be told apart." in as_text(document)
+
+
+def test_equal_shares_share_a_rank_and_no_second_ranking_is_shown():
+    document = standings({"c": 5, "a": 1, "b": 1, "d": 9}, 200)
+    assert (ranks(document), rank_ranges(document)) == ([1, 1, 3, 3], ["1-2", "1-2", "3-4", "3-4"])
+    assert "rating" not in as_text(document)
 
 
 def test_a_share_is_of_the_seats_that_the_player_had():

@@ -5,10 +5,11 @@ import pytest
 from elf import v1 as pb
 from elf_arena.tournament import Tournament
 from elf_bots.names import name_in_record
+from tests.arena.students import bots
 
 
 def tournament(players, seats=4, seed=1):
-    return Tournament(tuple(map(str, range(players))), pb.Settings(seats=seats), seed)
+    return Tournament(bots(map(str, range(players))), pb.Settings(seats=seats), seed)
 
 
 def test_every_player_of_a_deal_has_every_seat_with_the_same_luck():
@@ -37,7 +38,7 @@ def test_everyone_gets_everyone_else_as_a_neighbour():
 
 
 def test_a_player_named_twice_is_two_players():
-    plan = Tournament(("a", "b", "a", "a"), pb.Settings(seats=4), 1)
+    plan = Tournament(bots("abaa"), pb.Settings(seats=4), 1)
     assert plan.labels() == ["a", "b", "a #2", "a #3"]
 
 

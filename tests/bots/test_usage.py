@@ -22,6 +22,7 @@ from elf_bots.cli import main as elf_bot
         (elf_bot, ["--strategy", "best"], "no strategy 'best'"),
         (elf_bot, ["--records", ""], "The path is empty"),
         (elf_arena, [], "PLAYER"),
+        (elf_arena, ["--each", "easy", "--compare", "easy", "easy"], "not both"),
         (elf_arena, ["best"], "no strategy 'best'"),
         (elf_arena, ["cmd: "], "Write the command after cmd:"),
         (elf_arena, ["random", "--seats", "2"], "from 3 to 30"),

@@ -22,9 +22,10 @@ class Bounds(NamedTuple):
     threads: int = 256
     files: int = 1000
     disk: int = 128
+    open_files: int = 1024  # In each process.
 
     def for_a_build(self) -> "Bounds":
-        return Bounds(max(self.memory, 4096), 512, 4096, 300_000, 8192)
+        return Bounds(max(self.memory, 4096), 512, 4096, 300_000, 8192, 4096)
 
 
 class Rights(NamedTuple):

@@ -16,7 +16,6 @@ from elf_arena.confinement import MIB, Bounds, Rights
 from elf_arena.confinement.calls import call_filter
 
 OLDEST_LANDLOCK = 3  # Of Linux 6.2. Before it, any file could be truncated.
-OPEN_FILES = 1024
 _SPARE_TASKS = 4096
 _READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 _READ = _READ_FILE | AccessFS.READ_DIR
@@ -62,7 +61,7 @@ def _set_limits(bounds: Bounds) -> None:
     for kind, most in (
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_FSIZE, (bounds.disk + 1) * MIB),
-        (resource.RLIMIT_NOFILE, max(OPEN_FILES, bounds.threads)),
+        (resource.RLIMIT_NOFILE, bounds.open_files),
         (resource.RLIMIT_NPROC, tasks + bounds.threads + _SPARE_TASKS),  # It counts all the user's.
     ):
         with suppress(ValueError):  # It is lower already.
@@ -75,7 +74,7 @@ def _drop_capabilities() -> None:
     header, sets = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
     _check(_libc.capget(header, sets))
     kept = sets[0] & read_any
-    _check(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
+    _check(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept, kept & sets[2])))
 
 
 def _check(result: int) -> None:

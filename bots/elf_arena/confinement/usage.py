@@ -53,7 +53,7 @@ class Usage:
         if threads > bounds.threads:
             return f"had more than {bounds.threads} threads."
         if max(kib * 1024 + shared_bytes, peak * 1024) > bounds.memory * MIB:
-            return f"used more than {bounds.memory} MiB of memory."
+            return _too_much_memory(bounds)
         return self._look_at_files(living) if is_last or time.monotonic() > self._next_walk else ""
 
     def awaits_a_core(self) -> bool:
@@ -103,6 +103,19 @@ class Usage:
                         if not (found := item.stat()).st_nlink and found.st_ino not in seen:
                             seen.add(found.st_ino)
                             yield found  # It is deleted, but still takes its room.
+
+
+def refused_at_a_bound(last_words: str, bounds: Bounds) -> str:
+    """A single step far past a bound is refused by the kernel, and leaves nothing to measure."""
+    if re.search("[Ff]ile too large|File size limit", last_words):
+        return too_much_written(bounds)
+    if re.search("[Tt]oo many open files", last_words):
+        return f"had more than {bounds.open_files} open files."
+    return _too_much_memory(bounds) if re.search(r"raised \w*MemoryError", last_words) else ""
+
+
+def _too_much_memory(bounds: Bounds) -> str:
+    return f"used more than {bounds.memory} MiB of memory."
 
 
 def too_much_written(bounds: Bounds) -> str:

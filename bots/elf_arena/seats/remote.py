@@ -13,6 +13,7 @@ from google.protobuf.message import DecodeError
 from elf import v1 as pb
 from elf_arena.chat import GameWithChat
 from elf_arena.confinement.copies import player_in_copy
+from elf_arena.confinement.usage import refused_at_a_bound
 from elf_arena.seats.cell import Cell, Cells
 from elf_arena.seats.link import HEAD, LONGEST_DEED, Ask, Deed, Order, frame
 from elf_arena.tournament import ArenaError, Bot
@@ -289,6 +290,8 @@ class RemoteSeat:
             lines = last_lines(self.cell.printed)
             if problem is None:
                 problem = f"ended its process with status {status}."
+            if self.cell.rights:
+                bound = bound or refused_at_a_bound(f"{problem} {lines[-1:]}", self.cell.bounds)
             if self._bot.is_program and lines:
                 problem += f" Its last line: {lines[-1]}"
             trace = trace[: 2 * TRACEBACK_LETTERS] or "".join(f"{line}\n" for line in lines)
