@@ -9,6 +9,7 @@ In the referee's, the `warden` answers the calls that need a judgement, and `usa
 
 import subprocess
 import sys
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 MIB = 2**20
@@ -28,11 +29,10 @@ class Bounds(NamedTuple):
         return Bounds(max(self.memory, 4096), 512, 4096, 300_000, 8192, 4096)
 
 
-class Rights(NamedTuple):
-    readable: list[str]
-    writable: list[str]
-    bounds: Bounds
-    is_build: bool  # It may use the network.
+class Role(IntEnum):
+    STRATEGY = auto()
+    PROGRAM = auto()  # It may connect to its seat.
+    BUILD = auto()  # It may use the network.
 
 
 def can_confine() -> bool:

@@ -7,6 +7,7 @@ inotify and no extended attributes, nor whatever a later kernel adds.
 import errno
 import fcntl
 import mmap
+import os
 import signal
 import socket
 import termios
@@ -15,6 +16,8 @@ from contextlib import suppress
 from functools import cache
 
 from seccompy import Action, CmpOp, Filter, FilterFlag, syscall_nr
+
+from elf_arena.confinement import Role
 
 # They touch only the caller, or a file that Landlock lets it have.
 _HARMLESS = """
@@ -25,7 +28,7 @@ epoll_wait epoll_pwait epoll_pwait2 shutdown getsockname getpeername getsockopt 
 open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
 readlink readlinkat getdents getdents64 getcwd chdir fchdir umask mkdir mkdirat rmdir unlink
 unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat
-brk munmap mprotect madvise membarrier get_mempolicy
+brk mremap munmap mprotect madvise membarrier get_mempolicy
 fork vfork execve execveat exit exit_group wait4 waitid arch_prctl set_tid_address set_robust_list
 rseq restart_syscall rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend
 rt_sigtimedwait sigaltstack signalfd signalfd4 pause
@@ -60,10 +63,13 @@ _KIND = 0xF  # A socket's type, without its flags.
 
 
 @cache
-def call_filter(is_build: bool) -> Filter:
+def call_filter(role: Role) -> Filter:
     """Of the rules for one call, the first that matches counts."""
     calls = Filter(Action.ERRNO | errno.ENOSYS, flags=FilterFlag.NEW_LISTENER)
-    for call in _known(*_HARMLESS.split(), "mremap"):
+    is_build = role == Role.BUILD
+    if role != Role.STRATEGY:  # Many runtimes read /proc/self/maps so, which Landlock cannot name.
+        calls.notify("openat", args={2: os.O_RDONLY | os.O_CLOEXEC})
+    for call in _known(*_HARMLESS.split()):
         calls.allow(call)
     for call in _known(*_IDLE.split()):
         calls.errno(call, 0)

@@ -6,6 +6,7 @@ registers. Where it points to an address or a path, the warden does the deed its
 
 import errno
 import os
+import re
 import select
 import socket
 import stat
@@ -18,6 +19,7 @@ from seccompy.notify import AddFdFlag, Listener, Notification, RespFlag
 from elf_arena.confinement.calls import MODES, SIGNALS
 
 MOST_CONNECTIONS = 2000
+_ABOUT_ITSELF = re.compile(rb"/proc/self/(maps|stat|statm|status|cmdline|auxv)\0")
 _HERE = -100  # AT_FDCWD.
 
 
@@ -56,6 +58,8 @@ class Warden:
         name, arguments = syscall_name(call.nr), call.args
         if name == "socket":
             return self._give_socket(call)
+        if name == "openat":
+            return self._open(call)
         if name == "connect":  # The socket is connected already. This only tells the truth.
             seat = self._port.to_bytes(2) + socket.inet_aton("127.0.0.1")
             _refuse_unless(_read(call.pid, arguments[1], 8)[2:] == seat)
@@ -82,6 +86,18 @@ class Warden:
             closing = call.args[1] & os.O_CLOEXEC
             self._listener.addfd(call.id, link.fileno(), flags=AddFdFlag.SEND, newfd_flags=closing)
 
+    def _open(self, call: Notification) -> None:
+        """Any other file is for Landlock to judge."""
+        name = None
+        with suppress(OSError, OverflowError):
+            name = _ABOUT_ITSELF.match(_read(call.pid, call.args[1], 32))
+        if not name:
+            return self._listener.respond(call.id, flags=RespFlag.CONTINUE)
+        with open(f"/proc/{call.pid}/{name[1].decode()}", "rb") as file:
+            self._listener.addfd(
+                call.id, file.fileno(), flags=AddFdFlag.SEND, newfd_flags=os.O_CLOEXEC
+            )
+
     def _change_mode(self, name: str, call: Notification) -> None:
         folder, text, mode = {
             "chmod": (_HERE, *call.args[:2]),
@@ -104,8 +120,11 @@ class Warden:
 
 
 def _read(process: int, address: int, size: int) -> bytes:
-    with open(f"/proc/{process}/mem", "rb", buffering=0) as memory:
-        return os.pread(memory.fileno(), size, address)
+    memory = os.open(f"/proc/{process}/mem", os.O_RDONLY)
+    try:
+        return os.pread(memory, size, address)
+    finally:
+        os.close(memory)
 
 
 def _refuse_unless(is_allowed: bool, code: int = errno.EACCES) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 import elf
-from elf_arena.confinement import MIB, Bounds, Rights, copies, software
+from elf_arena.confinement import MIB, Bounds, Role, copies, software
 from elf_arena.confinement.usage import Usage, too_much_written
 from elf_arena.seats.launcher import Launcher, Spawner
 from elf_arena.seats.link import PRELOADABLE
@@ -34,7 +34,7 @@ class Cells:
         self._private = tournament.private
         self._launchers: dict[object, Launcher | Spawner] = {}
         self._replicas: dict[str, copies.Replica] = {}
-        self._readable: dict[bool, list[str]] = {}
+        self._software: dict[bool, tuple[str, ...]] = {}
 
     def launcher(self, bot: Bot) -> Launcher | Spawner:
         preloads = _FOR_PROGRAMS if bot.is_program else bot.preloads
@@ -50,10 +50,10 @@ class Cells:
             self._replicas[bot.copy] = copies.Replica(Path(bot.copy))
         return self._replicas[bot.copy]
 
-    def readable(self, bot: Bot) -> list[str]:
-        if bot.is_program not in self._readable:
-            self._readable[bot.is_program] = software.readable(self._private, bot.is_program)
-        return [*self._readable[bot.is_program], bot.copy]
+    def software(self, bot: Bot) -> tuple[str, ...]:
+        if bot.is_program not in self._software:
+            self._software[bot.is_program] = (*software.readable(self._private, bot.is_program),)
+        return self._software[bot.is_program]
 
 
 class Cell:
@@ -62,7 +62,7 @@ class Cell:
     def __init__(self, cells: Cells, bot: Bot, is_build: bool) -> None:
         self.bounds = cells.bounds.for_a_build() if is_build else cells.bounds
         self.variables: dict[str, str] = {}
-        self.rights: Rights | None = None
+        self.role: Role | None = None
         self.usage: Usage | None = None
         self.warden: Warden | None = None
         self.printed = ""  # Once it has ended.
@@ -73,14 +73,15 @@ class Cell:
         self._output = os.open(f"{self._scratch}/output", os.O_RDWR | os.O_CREAT | os.O_APPEND)
         self.folder = f"{bot.copy}/bot" if bot.copy else bot.folder or os.curdir
         self.link, theirs = socket.socketpair()
-        self._launcher = cells.launcher(bot)
-        with theirs:
-            self._group = self._launcher.start(theirs, self._output)
         self.link.setblocking(False)
+        self._launcher = cells.launcher(bot)
         self._family: Family | None = None
-        if bot.is_confined:
-            self._furnish(cells, is_build)
-        elif bot.is_program:  # Nothing keeps its children in the group.
+        with theirs:
+            if bot.is_confined:
+                self._start_confined(cells, theirs, is_build)
+            else:
+                self._group = self._launcher.start(theirs, self._output)
+        if bot.is_program and not bot.is_confined:  # Nothing keeps its children in the group.
             self.variables[mark := new_mark()] = "1"
             self._family = Family(self._group, mark)
             if bot.is_entry:
@@ -88,7 +89,9 @@ class Cell:
                     "ELF_PROTO", str(Path(*elf.__path__).parent)
                 )
 
-    def _furnish(self, cells: Cells, is_build: bool) -> None:
+    def _start_confined(self, cells: Cells, link: socket.socket, is_build: bool) -> None:
+        from elf_arena.confinement.rights import file_rules, set_limits
+
         bot, top, writable, given = self._bot, self._scratch, [self._scratch], (1, 0)
         if is_build:
             top = bot.copy
@@ -102,14 +105,17 @@ class Cell:
             java = f'-Duser.home="{home}" -Djava.io.tmpdir="{self._scratch}" -XX:-UsePerfData'
             own = {"ELF_PROTO": f"{home}/proto", "JAVA_TOOL_OPTIONS": java}
             self.variables = software.variables(is_build) | self.variables | own
-        self.rights = Rights(cells.readable(bot), writable, self.bounds, is_build)
+        self.role = Role.BUILD if is_build else Role.PROGRAM if bot.is_program else Role.STRATEGY
+        with file_rules(cells.software(bot), bot.copy, writable) as rules:
+            self._group = self._launcher.start(link, self._output, rules.fileno())
+        set_limits(self._group, self.bounds)
+        self._writable = writable
         self.usage = Usage(self._group, self.bounds, writable, given)
 
     def appoint_warden(self, listener: int, port: int) -> None:
         from elf_arena.confinement.warden import Warden
 
-        assert self.rights
-        self.warden = Warden(listener, self._group, port, self.rights.writable)
+        self.warden = Warden(listener, self._group, port, self._writable)
 
     @property
     def has_ended(self) -> bool:
@@ -149,6 +155,9 @@ class Cell:
         if self._status is None:
             if self._family:
                 self._family.kill()
+            elif self.role:  # At once, since the launcher may be slow to get a core.
+                with suppress(OSError):
+                    os.killpg(self._group, signal.SIGKILL)
             self._status = self._launcher.end(self._group)
             self.link.close()
             if self.warden:

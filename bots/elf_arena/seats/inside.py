@@ -19,8 +19,8 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from elf import v1 as pb
-from elf_arena.confinement import Rights
-from elf_arena.seats.link import HEAD, LONGEST_DEED, PRELOADABLE, Ask, Deed, Order, frame
+from elf_arena.confinement import Role
+from elf_arena.seats.link import HEAD, LONGEST_DEED, PRELOADABLE, RULES, Ask, Deed, Order, frame
 from elf_bots import turn
 from elf_bots.catalog import COMMAND_PREFIX, load_strategy
 from elf_bots.fault import StrategyFault, traceback_of, traceback_of_frame
@@ -128,8 +128,8 @@ def _start_strategy(game: FarGame, order: Order) -> LocalSeat | None:
     if sys.platform != "win32":  # In a long call into C, only faulthandler can say where it hangs.
         signal.signal(signal.SIGUSR1, say_where)
         faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
-    if order.rights:
-        _confine(game, order.rights, 0)
+    if order.role:
+        _confine(game, order.role, 0)
     if not order.player:
         import compileall
 
@@ -145,7 +145,7 @@ def _start_strategy(game: FarGame, order: Order) -> LocalSeat | None:
     seat = LocalSeat(game, order.seat, strategy)
     words = ["observes"] * overrides(strategy, "observe") + ["hears"] * seat.hears_offers
     words += [name for name in PRELOADABLE if name in sys.modules]
-    files = [] if order.rights else _own_files(kind.__module__)
+    files = [] if order.role else _own_files(kind.__module__)
     game.tell(Deed.READY, b"\0".join(map(os.fsencode, [" ".join(words), *files])))
     return seat
 
@@ -173,8 +173,8 @@ def _start_program(game: FarGame, order: Order) -> "ProgramSeat":
     seat = ProgramSeat(game, order.seat, order.table, order.seed)
 
     def start() -> "subprocess.Popen[bytes]":
-        if order.rights:
-            _confine(game, order.rights, seat.service.port)
+        if order.role:
+            _confine(game, order.role, seat.service.port)
         return subprocess.Popen(command, shell=True, env=os.environ | seat.variables)
 
     with ThreadPoolExecutor(1) as thread:  # Only that thread is confined, and not the service.
@@ -197,10 +197,10 @@ def shell_could_not_run(program: str, status: int | None) -> bool:
     return status in (126, 127, 9009)
 
 
-def _confine(game: FarGame, rights: Rights, port: int) -> None:
+def _confine(game: FarGame, role: Role, port: int) -> None:
     from elf_arena.confinement.rights import confine
 
-    with confine(rights) as listener:
+    with confine(RULES, role) as listener:
         socket.send_fds(game.link, [frame(Deed.CONFINED, port.to_bytes(2))], [listener.fileno()])
 
 

@@ -1,7 +1,7 @@
 """Forks a process for each seat, which takes a tenth of the time that a new Python would.
 
 A fork has all its parent's memory. So the parent is a process of its own, which is told nothing:
-no seed, no card, no player. It gets a socket and a file, and passes them on.
+no seed, no card, no player. It gets some open files, and passes them on.
 """
 
 import gc
@@ -16,7 +16,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from elf_arena.seats import inside
+from elf_arena.seats.link import LINK, RULES
 from elf_arena.tournament import ArenaError
+
+if sys.platform != "win32":
+    import fcntl
 
 _NUMBER = struct.Struct("q")  # In a request, 0 asks for a process, and a process's id for its end.
 
@@ -28,9 +32,9 @@ class Launcher:
         with theirs:
             self._process = subprocess.Popen(command, stdin=theirs.fileno(), env=variables)
 
-    def start(self, link: socket.socket, output: int) -> int:
+    def start(self, link: socket.socket, output: int, *rules: int) -> int:
         """Gives the id of the process, and of its group."""
-        return self._call(0, link.fileno(), output)
+        return self._call(0, link.fileno(), output, *rules)
 
     def end(self, group: int) -> int:
         """Kills the whole group, waits for it, and gives the exit status of its first process."""
@@ -51,7 +55,7 @@ class Spawner:
     def __init__(self) -> None:
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
 
-    def start(self, link: socket.socket, output: int) -> int:
+    def start(self, link: socket.socket, output: int, *_: int) -> int:
         link.set_inheritable(True)
         command = [sys.executable, "-P", "-m", inside.__name__, str(link.fileno())]
         process = subprocess.Popen(command, stdout=output, stderr=output, close_fds=False)
@@ -67,32 +71,35 @@ class Spawner:
 def _serve(requests: socket.socket) -> None:
     groups: set[int] = set()
     try:
-        while (request := socket.recv_fds(requests, _NUMBER.size, 2))[0]:
+        while (request := socket.recv_fds(requests, _NUMBER.size, 3))[0]:
             if group := _NUMBER.unpack(request[0])[0]:
                 groups.remove(group)
                 answer = _end(group)
             else:
-                groups.add(answer := _fork(*request[1]))
+                groups.add(answer := _fork(request[1]))
             requests.send(_NUMBER.pack(answer))
     finally:
         for group in groups:
             _end(group)
 
 
-def _fork(link: int, output: int) -> int:
+def _fork(files: list[int]) -> int:
     if not (process := os.fork()):
         try:
             os.setpgid(0, 0)
+            link, output, *rules = (fcntl.fcntl(file, fcntl.F_DUPFD, 10) for file in files)
             for source, target in (os.open(os.devnull, os.O_RDONLY), 0), (output, 1), (output, 2):
                 os.dup2(source, target)
-            os.dup2(link, 3, inheritable=False) if link != 3 else os.set_inheritable(3, False)
-            os.closerange(4, 256)
-            inside.main(socket.socket(fileno=3))
+            for source, target in zip((link, *rules), (LINK, RULES), strict=False):
+                os.dup2(source, target, inheritable=False)
+            os.closerange(RULES + len(rules), 256)
+            inside.main(socket.socket(fileno=LINK))
         finally:
             os._exit(1)
-    os.setpgid(process, process)
-    os.close(link)
-    os.close(output)
+    with suppress(ProcessLookupError):
+        os.setpgid(process, process)
+    for file in files:
+        os.close(file)
     return process
 
 
@@ -109,10 +116,9 @@ def _end(group: int) -> int:
 
 def main() -> None:
     if int(sys.argv[1]):
-        from elf_arena.confinement import calls, rights
+        from elf_arena.confinement.rights import prepare_launcher
 
-        rights.adopt_orphans()
-        calls.call_filter(False)
+        prepare_launcher()
     for module in sys.argv[2:]:
         importlib.import_module(module)
     del sys.argv[1:]

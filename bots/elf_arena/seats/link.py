@@ -8,10 +8,11 @@ import struct
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from elf_arena.confinement import Rights
+from elf_arena.confinement import Role
 
 HEAD = struct.Struct("!BI")  # The kind, and the length of what follows.
 LONGEST_DEED = 2**16
+LINK, RULES = 3, 4  # In a fork, the numbers of its socket and of its Landlock rules.
 
 
 class Ask(IntEnum):
@@ -41,7 +42,7 @@ class Order(NamedTuple):
     player: str  # Empty if it is only to compile the Python files in its folder.
     folder: str
     variables: dict[str, str]
-    rights: Rights | None
+    role: Role | None  # If it is to be confined.
     seat: int
     seed: int
     table: str

@@ -97,7 +97,7 @@ class RemoteSeat:
         cell, bot, timeout = self.cell, self._bot, self._watch.timeout
         player = "" if self._is_build and not bot.is_program else player_in_copy(bot)
         order = Order(
-            player, cell.folder, cell.variables, cell.rights, self._seat, seed, table, timeout
+            player, cell.folder, cell.variables, cell.role, self._seat, seed, table, timeout
         )
         self._extensions = TIMEOUTS_IF_BUILDING - 1 if may_build else 0
         limit, deed = (
@@ -243,7 +243,7 @@ class RemoteSeat:
 
     def _receive(self) -> None:
         cell = self.cell
-        if cell.rights and not cell.warden:  # No code of the entry's has run yet.
+        if cell.role and not cell.warden:  # No code of the entry's has run yet.
             data, files, *_ = socket.recv_fds(cell.link, HEAD.size + 2, 1)
             if not files:
                 cell.end()
@@ -290,7 +290,7 @@ class RemoteSeat:
             lines = last_lines(self.cell.printed)
             if problem is None:
                 problem = f"ended its process with status {status}."
-            if self.cell.rights:
+            if self.cell.role:
                 bound = bound or refused_at_a_bound(f"{problem} {lines[-1:]}", self.cell.bounds)
             if self._bot.is_program and lines:
                 problem += f" Its last line: {lines[-1]}"
