@@ -23,7 +23,7 @@ from elf_arena.report import as_text, count_of
 from elf_arena.run import Run
 from elf_arena.spreadsheet import write_csv
 from elf_arena.standings import Document
-from elf_arena.supervisor import work_here
+from elf_arena.supervisor import available_cores, work_here
 from elf_arena.tournament import MOST_GAMES, ArenaError, Bot, Tournament
 from elf_arena.tryout import Places
 from elf_bots.catalog import BUILT_IN
@@ -248,7 +248,7 @@ def _wish(options: argparse.Namespace) -> Wish:
         timeout=options.timeout,
         memory=options.memory,
         trust=options.trust,
-        workers=options.workers or _cores(),
+        workers=options.workers or len(available_cores()),
         is_sent=bool(options.scheduler),
         outputs=tuple(map(str, filter(None, outputs))),
     )
@@ -280,13 +280,7 @@ def _play(
         from elf_arena.cluster import play_on_cluster
 
         return play_on_cluster(tournament, games, options.scheduler, records)
-    return work_here(tournament, "play", games, options.workers or _cores(), records)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return work_here(tournament, "play", games, options.workers or len(available_cores()), records)
 
 
 def _publish(options: argparse.Namespace, run: Run, folder: Folder | None) -> None:

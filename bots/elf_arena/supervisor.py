@@ -22,6 +22,12 @@ _DEFAULTS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_T
 _DEFAULTS["PYTHONHASHSEED"] = "0"
 
 
+def available_cores() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
 def work_here(
     tournament: Tournament, job: Job, numbers: Iterable[int], workers: int, records: bool = False
 ) -> Generator[Any, None, None]:
@@ -29,7 +35,16 @@ def work_here(
     waiting = deque(numbers)
     count = len(waiting)
     answers: SimpleQueue[object] = SimpleQueue()
-    supervisors = [Supervisor(tournament, records) for _ in range(min(workers, count))]
+    workers, cores = min(workers, count), available_cores()
+    # A worker and its bots take turns, which is a fifth quicker on one core. And there no entry's
+    # threads can slow another worker's game.
+    is_pinned = (
+        job == "play" and workers == len(cores) and any(b.is_confined for b in tournament.bots)
+    )
+    supervisors = [
+        Supervisor(tournament, records, core=cores[n] if is_pinned else None)
+        for n in range(workers)
+    ]
 
     def supervise(supervisor: Supervisor) -> None:
         try:
@@ -60,7 +75,10 @@ def work_here(
 class Supervisor:
     """One worker process, which does one job at a time."""
 
-    def __init__(self, tournament: Tournament, records: bool, cwd: str | None = None) -> None:
+    def __init__(
+        self, tournament: Tournament, records: bool, cwd: str | None = None, core: int | None = None
+    ) -> None:
+        self._core = core
         self._greeting = tournament, records
         self._cwd = cwd
         self._is_stopped = False
@@ -110,5 +128,7 @@ class Supervisor:
             env={**_DEFAULTS, **os.environ, guard.mark: "1"},
             **APART,
         )
+        if self._core is not None:
+            os.sched_setaffinity(process.pid, [self._core])
         self._family = Family(process.pid, guard.mark)
         return process

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
@@ -22,27 +22,30 @@ _VERSION_KEYS = "format_version", "formatVersion"
 
 def dump_record(record: pb.GameRecord) -> str:
     """The record as JSON with the schema's field names, one move to a line."""
+    given = {field.name: value for field, value in record.ListFields() if field.name != "moves"}
+    fields = _fields_of(pb.GameRecord(**given))
+    del fields["moves"]
+    moves = ",\n".join([_move_line(move.SerializeToString()) for move in record.moves])
+    order = [name for name in pb.GameRecord.DESCRIPTOR.fields_by_name if name in fields]
+    head = "".join(f'  "{name}": {_line(fields[name])},\n' for name in order)
+    return f'{{\n{head}  "moves": [\n{moves}\n  ]\n}}\n'
+
+
+def _fields_of(message: Message) -> dict[str, Any]:
     from google.protobuf import json_format  # Slow to import, and the server never needs it.
 
-    def fields_of(message: Message) -> dict[str, Any]:
-        return json_format.MessageToDict(
-            message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-        )
+    return json_format.MessageToDict(
+        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
 
-    def line(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
 
-    @cache  # Most moves are one of a few thousand.
-    def move_line(move: bytes) -> str:
-        return f"    {line(fields_of(pb.RecordedMove.FromString(move)))}"
+def _line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
-    given = {field.name: value for field, value in record.ListFields() if field.name != "moves"}
-    fields = fields_of(pb.GameRecord(**given))
-    del fields["moves"]
-    moves = ",\n".join([move_line(move.SerializeToString()) for move in record.moves])
-    order = [name for name in pb.GameRecord.DESCRIPTOR.fields_by_name if name in fields]
-    head = "".join(f'  "{name}": {line(fields[name])},\n' for name in order)
-    return f'{{\n{head}  "moves": [\n{moves}\n  ]\n}}\n'
+
+@lru_cache(8192)  # Most moves are one of a few thousand.
+def _move_line(move: bytes) -> str:
+    return f"    {_line(_fields_of(pb.RecordedMove.FromString(move)))}"
 
 
 def parse_record(data: bytes) -> pb.GameRecord:

@@ -7,10 +7,12 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 from elf_arena.confinement import MIB, Bounds
 
+_FRESH_SECONDS = 0.02
 _MEMORY = re.compile(rb"^(VmHWM|RssAnon|RssFile|VmPTE|VmSwap):\s*(\d+)", re.MULTILINE)
 
 
@@ -32,7 +34,7 @@ class Usage:
     def broken_bound(self, shared_bytes: int, is_last: bool) -> str:
         """Measures anew. Gives a fault's problem, or nothing."""
         bounds, before = self._bounds, self._members
-        self._members = list(islice(self._find_members(), bounds.processes + 1))
+        self._members = _groups(time.monotonic() // _FRESH_SECONDS).get(self._group, [self._group])
         self._is_steady = before == self._members
         if len(self._members) > bounds.processes:
             return f"had more than {bounds.processes} processes."
@@ -64,14 +66,6 @@ class Usage:
                     if _stat(f"{tasks}/{thread}")[0] == b"R":
                         return True
         return False
-
-    def _find_members(self) -> Iterator[int]:
-        for process in map(int, filter(str.isdigit, os.listdir("/proc"))):
-            try:
-                if os.getpgid(process) == self._group:
-                    yield process
-            except OSError:
-                pass
 
     def _look_at_files(self, processes: list[int]) -> str:
         began, bounds, (files, size) = time.thread_time(), self._bounds, self._given
@@ -120,6 +114,18 @@ def _too_much_memory(bounds: Bounds) -> str:
 
 def too_much_written(bounds: Bounds) -> str:
     return f"wrote more than {bounds.disk} MiB of files and output."
+
+
+@lru_cache(1)
+def _groups(_moment: float) -> dict[int, list[int]]:
+    """All cells that are measured at one moment share this list."""
+    groups: dict[int, list[int]] = {}
+    for process in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        try:  # noqa: SIM105  `suppress` would double the time.
+            groups.setdefault(os.getpgid(process), []).append(process)
+        except OSError:
+            pass
+    return groups
 
 
 def _stat(process: str) -> list[bytes]:
