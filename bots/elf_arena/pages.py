@@ -54,6 +54,7 @@ class Pages:
         self.labels = labels = tournament.labels()
         numbers = {label: player for player, label in enumerate(labels)}
         self.order = [numbers[each["name"]] for each in standings["players"]]
+        self._replay: Any = new_templates().get_template("elf/replay.html").module
         self._templates = templates = new_templates("elf_arena")
         templates.finalize = lambda value: as_shown(value) if type(value) is str else value
         templates.globals |= {
@@ -99,11 +100,10 @@ class Pages:
         file, as_saved = path / "games" / self.folder.record(outcome.game).name, dump_record(record)
         seats = Counter(outcome.players)
         for seat, player in enumerate(outcome.players):
-            name = printable(self.labels[player])
+            name = as_shown(printable(self.labels[player]))
             record.players[seat].name = name + f" (seat {seat})" * (seats[player] > 1)
         timeline = Timeline(record)
-        draw: Any = self._templates.get_template("elf/replay.html").module
-        positions = (str(draw.position(timeline, at)) for at in range(timeline.last + 1))
+        positions = (str(self._replay.position(timeline, at)) for at in range(timeline.last + 1))
         steps = _without_repeats(positions) | {"rounds": timeline.round_starts, "record": as_saved}
         values = {"outcome": outcome, "timeline": timeline, "steps": steps, "record": file.name}
         self.write(file.with_suffix(".html"), "game.html", **values, own=own)

@@ -18,7 +18,7 @@ from landlockpy import AccessFS, AccessNet, Ruleset
 from seccompy.notify import Listener
 
 from elf_arena.confinement import MIB, Bounds, Role
-from elf_arena.confinement.calls import call_filter
+from elf_arena.confinement.calls import long_filter, short_filter
 
 OLDEST_LANDLOCK = 3  # Of Linux 6.2. Before it, any file could be truncated.
 _SPARE_TASKS = 4096
@@ -40,7 +40,8 @@ def prepare_launcher() -> None:
     _check(_libc.capget(header, sets))
     _check(_libc.capset(header, (ctypes.c_uint32 * 6)(*(each & _READ_ANY for each in sets[:3]))))
     for role in Role:
-        call_filter(role)
+        short_filter(role)
+    long_filter().load()
 
 
 def file_rules(software: tuple[str, ...], own: str, writable: Iterable[str]) -> Ruleset:
@@ -74,7 +75,7 @@ def confine(rules: int, role: Role) -> Listener:
     """It holds for this thread and all that it starts. The listener is for the warden."""
     _check(_libc.syscall(_RESTRICT_SELF, rules, 0))
     os.close(rules)
-    listener = call_filter(role).load()
+    listener = short_filter(role).load()
     assert listener
     return listener
 
@@ -95,6 +96,6 @@ def _check(result: int) -> None:
 
 
 if __name__ == "__main__":
-    prepare_launcher()
     with file_rules((), os.sep, ()) as trial:
+        prepare_launcher()
         confine(os.dup(trial.fileno()), Role.STRATEGY)

@@ -39,17 +39,17 @@ def readable(private: Iterable[str], is_program: bool) -> list[str]:
     """Nothing `private` is in it, and neither is what lies around that."""
     python = _real([sys.prefix, sys.base_prefix, *sys.path])
     needed = _real(_SYSTEM.split()) | python
-    searched = os.get_exec_path() + os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
-    tools = [path for path in searched if os.path.isabs(path)]
-    tools += [os.path.join(path, os.pardir, "lib") for path in tools if path.endswith("/bin")]
-    tools += [os.environ[name] for name in _HOMES if os.environ.get(name)]
-    tools += [os.path.expanduser(f"~/{name}") for name in _IN_THE_HOME.split()]
-    roots = needed | _real([*tools, "/opt", *_FILES.split()])
+    libraries = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    roots = needed | _real([*filter(os.path.isabs, libraries), *_FILES.split()])
     hidden = _real(private)
     around = _real([os.getcwd(), os.path.expanduser("~"), tempfile.gettempdir()])
     hidden |= (around | {path.parent for path in hidden}) - needed
     if is_program:
-        roots |= _real(["/etc", "/etc/resolv.conf"])
+        tools = list(filter(os.path.isabs, os.get_exec_path()))
+        tools += [os.path.join(path, os.pardir, "lib") for path in tools if path.endswith("/bin")]
+        tools += [os.environ[name] for name in _HOMES if os.environ.get(name)]
+        tools += [os.path.expanduser(f"~/{name}") for name in _IN_THE_HOME.split()]
+        roots |= _real([*tools, "/opt", "/etc", "/etc/resolv.conf"])
         hidden |= set(_only_for_root("/etc"))
     above = {folder for path in hidden for folder in path.parents}
     found = {

@@ -29,7 +29,7 @@ class Usage:
         self._given = given
         self._members: list[int] = []
         self._is_steady = True
-        self._next_walk = 0.0
+        self._next_walk = time.monotonic() + 0.1  # Most games are over by then.
 
     def broken_bound(self, shared_bytes: int, is_last: bool) -> str:
         """Measures anew. Gives a fault's problem, or nothing."""

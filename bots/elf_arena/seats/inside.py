@@ -20,7 +20,17 @@ from typing import TYPE_CHECKING, Any
 
 from elf import v1 as pb
 from elf_arena.confinement import Role
-from elf_arena.seats.link import HEAD, LONGEST_DEED, PRELOADABLE, RULES, Ask, Deed, Order, frame
+from elf_arena.seats.link import (
+    HEAD,
+    LINK,
+    LONGEST_DEED,
+    PRELOADABLE,
+    RULES,
+    Ask,
+    Deed,
+    Order,
+    frame,
+)
 from elf_bots import turn
 from elf_bots.catalog import COMMAND_PREFIX, load_strategy
 from elf_bots.fault import StrategyFault, traceback_of, traceback_of_frame
@@ -56,9 +66,6 @@ class FarGame:
     def tell(self, deed: Deed, body: bytes = b"") -> None:
         self.link.sendall(frame(deed, body))
 
-    def fail(self, problem: str, trace: str) -> None:
-        self.tell(Deed.FAULT, f"{problem}\0{trace}".encode("utf-8", "backslashreplace"))
-
     def view(self, seat: int | None = None) -> pb.View:
         return pb.View.FromString(self._view)
 
@@ -84,15 +91,32 @@ class FarGame:
         return int(reply)
 
 
-def main(link: socket.socket) -> None:
+def prepare() -> None:
+    """What all seats have in common. The launcher does it once, before it forks."""
     sys.stdout = sys.stderr = io.TextIOWrapper(
         io.FileIO(1, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
     )
+    sys.dont_write_bytecode = True  # Into others' folders, where it could outlive a quick edit.
+    faulthandler.enable(2, all_threads=False)
+    if sys.platform != "win32":  # In a long call into C, only faulthandler can say where it hangs.
+        signal.signal(signal.SIGUSR1, _say_where)
+        faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
+
+
+def _say_where(_: int, where: FrameType | None) -> None:
+    os.write(LINK, _fault("", traceback_of_frame(where)))
+
+
+def _fault(problem: str, trace: str) -> bytes:
+    return frame(Deed.FAULT, f"{problem}\0{trace}".encode("utf-8", "backslashreplace"))
+
+
+def main(link: socket.socket) -> None:
     game = FarGame(link)
     try:
         _play(game, game.hear()[1])
     except StrategyFault as fault:
-        game.fail(str(fault), traceback_of(fault.__cause__))
+        link.sendall(_fault(str(fault), traceback_of(fault.__cause__)))
     except _Unfit as unfit:
         game.tell(Deed.UNFIT, str(unfit).encode("utf-8", "backslashreplace")[:LONGEST_DEED])
     except BaseException:
@@ -121,13 +145,6 @@ def _play(game: FarGame, order: Order) -> None:
 
 
 def _start_strategy(game: FarGame, order: Order) -> LocalSeat | None:
-    def say_where(_: int, where: FrameType | None) -> None:
-        game.fail("", traceback_of_frame(where))
-
-    faulthandler.enable(2, all_threads=False)
-    if sys.platform != "win32":  # In a long call into C, only faulthandler can say where it hangs.
-        signal.signal(signal.SIGUSR1, say_where)
-        faulthandler.register(signal.SIGUSR1, 2, all_threads=False, chain=True)
     if order.role:
         _confine(game, order.role, 0)
     if not order.player:
@@ -136,7 +153,6 @@ def _start_strategy(game: FarGame, order: Order) -> LocalSeat | None:
         compileall.compile_dir(".", maxlevels=2, quiet=2)
         game.tell(Deed.READY)
         return None
-    sys.dont_write_bytecode = True  # Into others' folders, where it could outlive a quick edit.
     try:
         kind = load_strategy(order.player)
     except (ValueError, OSError) as error:
@@ -205,5 +221,6 @@ def _confine(game: FarGame, role: Role, port: int) -> None:
 
 
 if __name__ == "__main__":
+    prepare()
     with suppress(ConnectionError):
         main(socket.socket(fileno=int(sys.argv.pop())))

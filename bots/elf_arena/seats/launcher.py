@@ -115,12 +115,13 @@ def _end(group: int) -> int:
 
 
 def main() -> None:
+    for module in sys.argv[2:]:
+        importlib.import_module(module)
     if int(sys.argv[1]):
         from elf_arena.confinement.rights import prepare_launcher
 
         prepare_launcher()
-    for module in sys.argv[2:]:
-        importlib.import_module(module)
+    inside.prepare()
     del sys.argv[1:]
     gc.freeze()  # Or each fork's first collection would copy all its pages.
     with suppress(ConnectionError):
