@@ -3,7 +3,7 @@
 import math
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -53,6 +53,9 @@ class Run:
         self._missing = list(filter(self._counts, missing[: games - len(self._outcomes)]))
         self.done = sum(map(self._counts, self._outcomes))
         self.games = self.done + len(self._missing)
+        self._unsaved: defaultdict[int, list[Played]] = defaultdict(list)  # By deal.
+        self._lacking = Counter(map(tournament.deal, self._missing))
+        self._has_confined = any(bot.is_confined for bot in tournament.bots)
         if not self.games:
             raise ArenaError("Every game has a player who is left out.")
 
@@ -69,6 +72,7 @@ class Run:
                 )
         finally:
             if self._folder:
+                self._save(self._folder, list(self._unsaved))
                 with suppress(OSError):
                     self._folder.note_what_bots_wrote(self._plan.fingerprints())
 
@@ -144,11 +148,20 @@ class Run:
             if self._folder and played.record:
                 played.output[fault.seat] = self._with_fault(played, fault, self._folder)
         if self._folder:
-            self._folder.add(played)
+            self._unsaved[deal := self.tournament.deal(outcome.game)].append(played)
+            self._lacking[deal] -= 1
+            # An entry can see the size of any file, so what it printed could tell it of this deal.
+            if not self._lacking[deal] or not self._has_confined:
+                self._save(self._folder, [deal])
         self._outcomes[outcome.game] = outcome
         self.done += 1
         if self._comparison:
             self._comparison.catch_up(self._outcomes)
+
+    def _save(self, folder: Folder, deals: list[int]) -> None:
+        for deal in deals:
+            for played in self._unsaved.pop(deal):
+                folder.add(played)
 
     def _with_fault(self, played: Played, fault: Fault, folder: Folder) -> str:
         outcome, output = played.outcome, played.output.get(fault.seat, "")

@@ -1,5 +1,6 @@
 """The process that referees games. Its supervisor sends it pickles, and gets pickles back."""
 
+import errno
 import os
 import pickle
 import sys
@@ -65,6 +66,10 @@ class Worker:
             return Tried(player, step + "It " * (not fault.is_unfit) + problem, fault.traceback)
         except ValueError as error:
             return Tried(player, str(error))
+        except OSError as error:
+            if error.errno != errno.ENAMETOOLONG:
+                raise
+            return Tried(player, "Its folders are nested too deeply.")
         preloads = tuple(name for name in PRELOADABLE if name in seat.words)
         return Tried(player, preloads=preloads, files=() if bot.is_confined else tuple(seat.files))
 

@@ -140,6 +140,18 @@ def test_the_time_at_which_its_own_file_was_read_tells_a_later_game_nothing(tmp_
     assert first == second
 
 
+def test_the_size_of_its_saved_output_tells_it_nothing_about_the_deal(tmp_path):
+    for flags, expected in ((), "0 0 0"), (("--trust",), "0 1 2"):
+        out = tmp_path / f"out{len(flags)}"
+        files = [
+            f"{out}/output/game-00000{game}-seat-{seat}.txt" for game in "123" for seat in "012"
+        ]
+        look = f"view.round or time.sleep(0.3) or print(sum(map(os.path.exists, {files})))"
+        eve = strategy(tmp_path, f"eve{len(flags)}", look, "import os, time")
+        arena(eve, "steady", "steady", *SHORT, "--games", 3, "--out", out, *flags)
+        assert printed(out, eve.name).split() == expected.split()
+
+
 def test_a_link_or_an_import_does_not_make_a_rivals_code_its_own(tmp_path):
     anna = strategy(tmp_path, "anna")
     for name, link, target in ("eve", "bot.py", anna / "bot.py"), ("mallory", "inner", anna):

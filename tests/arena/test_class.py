@@ -136,7 +136,7 @@ def test_a_late_entry_catches_up_and_a_changed_one_meets_the_same_players_with_n
 
 
 @pytest.mark.parametrize(
-    ("name", "flags"), [("format_2", ()), ("format_3", ("steady", "random", "--each"))]
+    ("name", "flags"), [("format_2", ()), ("format_3", ("field/x", "field/y", "--each"))]
 )
 def test_a_saved_class_opens(tmp_path, name, flags):
     """Its last player came late. Never write these samples again."""

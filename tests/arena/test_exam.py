@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -14,6 +15,7 @@ from elf import v1 as pb
 from elf_arena.feedback import folder_names
 from elf_arena.spreadsheet import write_csv
 from elf_arena.tournament import Bot, Tournament
+from elf_rules import replay
 from tests.arena.results import arena, records
 from tests.arena.students import program, strategy, student
 from tests.bots.commands import run
@@ -128,6 +130,37 @@ def test_after_any_change_all_get_deals_that_nobody_has_seen(tmp_path):
     assert "another tournament" in run(
         "elf-arena", "--each", "students/a", *SHORT, "--out", "out", cwd=tmp_path, status=1
     )
+
+
+@pytest.mark.slow
+def test_no_one_prediction_wins_against_the_default_field(tmp_path):
+    """Default moves do not depend on the prediction, so one set of games tries them all."""
+    arena(
+        "--each",
+        "elf_bots.strategies.pool.tuning:Passive",
+        "--games",
+        200,
+        "--seed",
+        1,
+        "--out",
+        tmp_path,
+    )
+    wins, rounds = Counter(), []
+    for record in records(tmp_path):
+        *_, game = replay(record)
+        end, seat = (
+            game.view(),
+            next(n for n, p in enumerate(record.players) if "Passive" in p.name),
+        )
+        rounds.append(end.round)
+        best = min(error for n, error in enumerate(end.result.errors) if n != seat)
+        for own, others in product(range(7), range(4)):
+            error = sum(
+                abs((own if n == seat else others) - p.stones) for n, p in enumerate(end.players)
+            )
+            wins[own, others] += (error < best) + (error == best) / 2
+    assert max(wins.values()) < 200 / 3
+    assert min(sum(n <= 8 for n in rounds), sum(n >= 12 for n in rounds)) > 200 / 5
 
 
 @pytest.mark.slow

@@ -49,6 +49,15 @@ def test_the_stand_in_plays_out_every_kind_of_failure(tmp_path):
                 assert (made.made_by == pb.MADE_BY_STAND_IN) == (number >= fault["move"])
 
 
+@pytest.mark.slow
+def test_a_system_that_cannot_fork_plays_the_same_games(tmp_path, monkeypatch):
+    flags = specimen("CountsEvents"), specimen("Dies"), "steady", "--games", 2, "--seed", 1
+    forked = arena(*flags)
+    (tmp_path / "sitecustomize.py").write_text("import os\nvars(os).pop('fork', None)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert arena(*flags) == forked
+
+
 def test_house_rules_apply_and_people_get_a_table_and_a_picture(tmp_path):
     flags = "--games", 3, "--settings", '{"stones": 5}', "--out", tmp_path
     text = run("elf-arena", "steady", "steady", "random", *flags, "--plot", tmp_path / "a/b.png")

@@ -11,7 +11,6 @@ import errno
 import fcntl
 import mmap
 import os
-import signal
 import socket
 import termios
 from collections.abc import Iterator
@@ -103,7 +102,6 @@ def short_filter(role: Role) -> Filter:
     calls.allow("seccomp", args={0: _GET_SIZES})
     calls.errno("seccomp", errno.ENOSYS)  # A filter of its own could overrule the warden.
     calls.errno("prctl", errno.EINVAL, args=[_bits(0, _INT, _SET_SECCOMP)])
-    calls.allow("tgkill", args={2: signal.SIGURG})  # Go's scheduler. Others ignore it.
     for call in _known(*SIGNALS, *MODES):
         calls.notify(call)
     calls.notify("mmap", args=[_bits(3, _SHARED_MEMORY, _SHARED_MEMORY)])

@@ -69,7 +69,9 @@ def seal(copy: Path) -> None:
     """Reading a file would note the time, for a later game to see. One in the future stays."""
     future = time.time_ns() + 10**18 // 4
     for path in (copy, *_all_within(copy)):
-        os.utime(path, ns=(future, path.lstat().st_mtime_ns), follow_symlinks=False)
+        if not stat.S_ISLNK((found := path.lstat()).st_mode):  # A build can close it to its owner.
+            path.chmod(found.st_mode | (0o700 if stat.S_ISDIR(found.st_mode) else 0o400))
+        os.utime(path, ns=(future, found.st_mtime_ns), follow_symlinks=False)
 
 
 def remove(folder: Path | str) -> None:
@@ -125,8 +127,7 @@ class Replica:
     def _add(self, copy: Path, path: Path) -> None:
         name, found = path.relative_to(copy).as_posix(), path.lstat()
         if stat.S_ISREG(found.st_mode):
-            with suppress(PermissionError):  # Its build has closed it.
-                self._items.append(_Item(name, found, path.read_bytes()))
+            self._items.append(_Item(name, found, path.read_bytes()))
         elif stat.S_ISLNK(found.st_mode):
             self._items.append(_Item(name, found, os.readlink(path)))
         elif stat.S_ISDIR(found.st_mode):

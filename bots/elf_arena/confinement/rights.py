@@ -62,7 +62,7 @@ def set_limits(process: int, bounds: Bounds) -> None:
     with open("/proc/loadavg", "rb") as load:
         tasks = int(load.read().split()[3].partition(b"/")[2])
     for kind, most in (
-        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_CORE, 1),  # Unlike 0, this also stops a crash reporter.
         (resource.RLIMIT_FSIZE, (bounds.disk + 1) * MIB),
         (resource.RLIMIT_NOFILE, bounds.open_files),
         (resource.RLIMIT_NPROC, tasks + bounds.threads + _SPARE_TASKS),  # It counts all the user's.

@@ -1,0 +1,72 @@
+"""What the referee accepts from a seat, and what it checks before a game counts."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from elf import v1 as pb
+from elf_arena.chat import GameWithChat
+from elf_arena.tournament import ArenaError, Tournament
+from elf_arena.worker import Worker
+from elf_rules import Refusal, verify_record
+from tests.arena.students import bots
+
+SETTINGS = pb.Settings(seats=3, round_limit=2)
+
+
+def test_a_game_whose_record_does_not_check_out_does_not_count(tmp_path, monkeypatch):
+    def forged(game, record=GameWithChat.record):
+        (found := record(game)).result.errors[0] -= 1
+        return found
+
+    worker = Worker(Tournament(bots(["steady"] * 3), SETTINGS, 1), False, tmp_path)
+    assert worker.play(0).outcome.rounds == 2
+    monkeypatch.setattr(GameWithChat, "record", forged)
+    with pytest.raises(ArenaError, match="Game 1 does not check out"):
+        worker.play(0)
+
+
+def any_term(random):
+    seat = random.choice([None, *range(-1, 4)])
+    kinds = {
+        "award_to": {"seat": seat},
+        "deal_to": {"seat": seat, "cards": random.randint(0, 6)},
+        "take_side": {"side": random.randint(0, 3)},
+        "stay_out": {},
+    }
+    return pb.Term(**dict([random.choice(list(kinds.items()))]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_run_of_offers_and_answers_spoils_the_record(seed):
+    """Or one entry could stop everyone's tournament."""
+    random, game = Random(seed), GameWithChat(SETTINGS, bytes([seed]) * 32)
+    while waiting := game.waiting_for():
+        for _ in range(random.choice([0, 3, 40])):
+            seat, ask = random.randrange(3), random.choice([None, any_term(random)])
+            offer = pb.Offer(
+                give=any_term(random), ask=ask, to_seat=random.choice([None, 0, 1, 2, 9])
+            )
+            offer.id, offer.seat, offer.accepted_by, offer.state = 7, 1, 2, pb.OFFER_STATE_BINDING
+            with suppress(Refusal):
+                game.make_offer(seat, offer)
+            with suppress(Refusal):
+                game.answer_offer(
+                    random.randrange(3), random.randint(-1, 30), random.random() < 0.5
+                )
+        prompt = game.view(waiting[0]).prompt
+        game.apply(waiting[0], random.choice([prompt.default_move, *prompt.choices]))
+    assert game.record().offers
+    verify_record(game.record())
+
+
+def test_a_whisper_reaches_its_receiver_alone_and_chat_has_an_end():
+    game = GameWithChat(SETTINGS, bytes(32))
+    game.say(0, "owl", ["BOT-2"])
+    assert [game.events(seat)[-1].said.text for seat in range(3)] == ["owl", "owl", ""]
+    for _ in range(199):
+        game.say(0, "hoot", [])
+    for seat, text, to in (0, "hoot", []), (1, "\x1b[2J", []), (1, "hoot", ["nobody"]):
+        with pytest.raises(Refusal):
+            game.say(seat, text, to)
