@@ -12,6 +12,8 @@ BENCHMARKS = {
         cost.late_rounds,
         cost.in_process,
         classroom.class_of_thirty,
+        classroom.class_pages,
+        classroom.starters_in_the_arena,
         scale.many_tables,
         scale.slow_disk,
         scale.many_games,

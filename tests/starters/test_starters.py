@@ -1,6 +1,7 @@
 """The five starter bots, each with its own toolchain. `.ci/starters` lints them first."""
 
 import asyncio
+import json
 import os
 import re
 import shutil
@@ -100,6 +101,15 @@ async def test_all_five_have_the_same_strategy(server, start):
         games.append((list(record.moves[3:]), record.result))
     assert games == games[:1] * 5
     assert any(step.move.play.side == pb.SIDE_AGAINST for step in record.moves)
+
+
+def test_all_five_play_as_confined_entries_and_do_equally_well():
+    entries = [EXAMPLES / language for language in DECIDE]
+    command = "elf-arena", "random", "--seats=3", "--each", *entries, "--games=2", "--json"
+    standings = json.loads(subprocess.check_output(command))
+    assert standings.keys().isdisjoint({"left_out", "unconfined"}), standings
+    assert (len(standings["players"]), standings["faults"]) == (5, [])
+    assert len({player["mean_error"] for player in standings["players"]}) == 1
 
 
 @each_language
