@@ -43,17 +43,8 @@ from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 
 PLOT_FORMATS = ".png", ".svg", ".pdf"
 # Quick ones that want different things of a game: long or short, quiet or fought.
-COMPARISON_FIELD = "steady", "random", "Miser", "Fighter", "Egoist", "Planner"
-EXAM_FIELD = (
-    "steady",
-    "Accountant",
-    "Miser",
-    "Fighter",
-    "Optimist",
-    "Patron",
-    "Brawler",
-    "HighPredictor",
-)
+COMPARISON_FIELD = "steady random Miser Fighter Egoist Planner"
+EXAM_FIELD = "steady Accountant Miser Fighter Optimist Patron Brawler HighPredictor"
 EXAMPLES = """\
 examples:
   elf-arena expert steady steady steady              one against three
@@ -77,20 +68,18 @@ def main() -> None:
             need_extra("plot", "--plot")
         for file in filter(None, (options.plot, options.csv)):
             make_folder(file.parent)
-        for place in filter(None, (options.html, options.feedback)):
+        if options.feedback:
+            make_folder(options.feedback)
+        if options.html:
             from elf_arena.pages import check_place
 
-            check_place(place) if place is options.html else make_folder(place)
+            check_place(options.html)
         with Guard("elf-arena-") as guard, ExitStack() as stack:
-            place = options.out or (
-                guard.folder / "out" if options.html or options.feedback else None
-            )
-            folder = stack.enter_context(Folder(place)) if place else None
-            stack.callback(remove, guard.folder / "copies")
-            places = Places(
-                guard.folder / "copies",
-                (options.out and folder and folder.builds) or guard.folder / "copies",
-            )
+            stack.callback(remove, copies := guard.folder / "copies")
+            folder = None
+            if options.out or options.html or options.feedback:  # Pages need the records.
+                folder = stack.enter_context(Folder(options.out or guard.folder / "out"))
+            places = Places(copies, folder.builds if folder and options.out else copies)
             plan = make_plan(_wish(options), folder.stored_plan() if folder else {}, places)
             sys.exit(0 if _run(options, plan, folder) else INTERRUPTED)
     except WrongUsage as error:
@@ -235,7 +224,7 @@ def _wish(options: argparse.Namespace) -> Wish:
     settings.seats = options.seats or settings.seats or (0 if options.players else 4)
     field = options.players or [
         Named(Bot(name, name if name in BUILT_IN else f"elf_bots.strategies.pool.tuning:{name}"))
-        for name in (EXAM_FIELD if options.each else COMPARISON_FIELD)
+        for name in (EXAM_FIELD if options.each else COMPARISON_FIELD).split()
     ]
     outputs = options.out, options.html, options.feedback, options.csv, options.plot
     return Wish(

@@ -62,12 +62,10 @@ def fingerprint_of_copy(bot: Bot, files: Files) -> Fingerprint:
 
 
 def differences(before: Fingerprint, now: Fingerprint) -> list[str]:
-    names = [name for name in before | now if before.get(name) != now.get(name)]
-    seen = [name for name in names if name not in (WHOLE, BUILD) and before.get(name) != ITS_OWN]
-    return (
-        seen
-        or [name for name in (WHOLE, BUILD) if name in names and name in before and name in now][:1]
-    )
+    names = [name for name in before | now if before.get(name) not in (ITS_OWN, now.get(name))]
+    plain = [name for name in names if name not in (WHOLE, BUILD)]
+    known = before.keys() & now.keys()  # A run with --trust notes neither of the two.
+    return plain or [name for name in (WHOLE, BUILD) if name in names and name in known][:1]
 
 
 def after_playing(before: Fingerprint, now: Fingerprint) -> Fingerprint:

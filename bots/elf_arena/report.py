@@ -14,7 +14,7 @@ LARGE_FIELD = 8  # Above this, all that is shown must be brief.
 RANK_NOTE = "The range has the ranks that chance leaves open. More games narrow it."
 STAND_IN_NOTE = "After a fault the stand-in played on, and that seat could not win."
 UNCONFINED_NOTE = "Entries were not confined, so these standings rest on their honesty."
-RETRY_NOTE = "elf-bot --retry does not confine: it runs the entry with your rights."
+RETRY_NOTE = " --retry does not confine."
 _HEADS = "player", "played", "win share", "95% interval", "error", "ms/move", "faults"
 KINDS_OF_FAULT_SHOWN = 3
 _TRACEBACKS_SHOWN = 3
@@ -37,7 +37,7 @@ def as_text(
             f"{each['name']} is left out. {each['problem']}"
             for each in standings.get("left_out", ())
         ],
-        _faults(standings, commands or {}, is_large) + [RETRY_NOTE] * bool(commands and is_class),
+        _faults(standings, commands or {}, is_large, is_class),
         comparison(standings),
     ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if lines)
@@ -92,8 +92,7 @@ def same_prediction(standings: Document) -> list[str]:
     lines = [f"{_listing(group, most=5)} mostly made the same prediction." for group in groups]
     advice = (
         "At one table the same prediction gives the same error, however well or badly each plays. "
-        "To learn which of two plays better, use elf-arena --compare NEW OLD. "
-        "For a class, use --each."
+        "To learn who plays better, use elf-arena --compare NEW OLD, or --each for a class."
     )
     return [*lines, advice] if lines else []
 
@@ -213,7 +212,9 @@ def fault_line(alike: list[Document]) -> str:
     return "Game {game}{more}: {player} {problem}".format(**alike[0], more=more)
 
 
-def _faults(standings: Document, commands: Mapping[str, str], is_large: bool) -> list[str]:
+def _faults(
+    standings: Document, commands: Mapping[str, str], is_large: bool, is_class: bool
+) -> list[str]:
     failed, lines = faults_by_kind(standings), []
     shown = 1 if is_large else KINDS_OF_FAULT_SHOWN
     for player, (first, *others) in failed.items():
@@ -226,4 +227,4 @@ def _faults(standings: Document, commands: Mapping[str, str], is_large: bool) ->
         lines += map(fault_line, others[: shown - 1])
         if len(others) >= shown:
             lines.append(f"{player} had other faults too. --json lists them all.")
-    return [*lines, STAND_IN_NOTE] if lines else []
+    return [*lines, STAND_IN_NOTE + RETRY_NOTE * is_class] if lines else []

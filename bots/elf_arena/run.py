@@ -62,14 +62,14 @@ class Run:
     def play(self, source: Source) -> None:
         if self._is_decided() or not self._missing:
             return
-        tournament, first = self.tournament, self._first_games()
+        first = self._first_games()
         try:
             with tqdm(initial=self.done, total=self.games, unit="game", disable=None) as bar:
-                self._play(source, tournament, [g for g in self._missing if g in first], bar.update)
-                tournament = replace(tournament, too_slow=self._too_slow(first))
-                self._play(
-                    source, tournament, [g for g in self._missing if g not in first], bar.update
-                )
+                games = [game for game in self._missing if game in first]
+                self._play(source, self.tournament, games, bar.update)
+                tournament = replace(self.tournament, too_slow=self._too_slow(first))
+                games = [game for game in self._missing if game not in first]
+                self._play(source, tournament, games, bar.update)
         finally:
             if self._folder:
                 self._save(self._folder, list(self._unsaved))

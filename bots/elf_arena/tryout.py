@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
 def try_out(
     empty: Tournament, players: dict[str, Named], places: Places, confines: bool, workers: int
 ) -> dict[str, Candidate]:
-    """Outside a class, a command is simply run."""
+    """Outside a class, a command is simply run, and a strategy need only load."""
     is_class = any(each.handed_in for each in players.values())
     found = [
         _copied(label, each.bot, empty.private, places)
@@ -55,7 +55,8 @@ def try_out(
     everyone = replace(empty, bots=tuple(each.bot for each in found))
     with closing(work_here(everyone, "try_out", numbers, workers)) as answers:
         for tried in tqdm(answers, total=len(numbers), unit="bot", disable=None, delay=2):
-            found[tried.player] = _with_result(found[tried.player], tried)
+            if is_class or not tried.problem.startswith("It raised"):  # It has loaded, then.
+                found[tried.player] = _with_result(found[tried.player], tried)
     return dict(zip(players, found, strict=True))
 
 

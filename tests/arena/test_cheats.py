@@ -60,7 +60,7 @@ def doors(top, user):
 
 
 def prowl(user, *flags):
-    """For a strategy and for a program: the doors that were open in a game, and those that never."""
+    """For a strategy and a program: the doors that were open in a game, and those never."""
     with tempfile.TemporaryDirectory() as name, doors(top := Path(name), user) as setup:
         script = f'"{sys.executable}" prowler.py; exec elf-bot --strategy random'
         folders = strategy(top / "students", "eve"), program(top / "students", "mallory", script)
@@ -202,14 +202,15 @@ def test_a_program_gets_no_other_seat_and_no_earlier_game(tmp_path):
     assert printed(tmp_path / "out", "eve").splitlines() == ["seats 1 games 0"] * 2
 
 
-def test_a_build_downloads_once_and_sees_no_other_entry(tmp_path):
+def test_a_build_downloads_once_and_sees_no_other_entry(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
     rival = strategy(tmp_path, "anna") / "bot.py"
     (shop := tmp_path / "shop").mkdir()
     (shop / "tool").write_text("#!/bin/sh\nexec elf-bot --strategy random\n")
     serve = sys.executable, "-u", "-m", "http.server", 0, "--bind", "127.0.0.1"
     with started(*serve, cwd=shop, stderr=subprocess.DEVNULL) as server:
         url = f"http://127.0.0.1:{server.stdout.readline().split()[5]}/tool"
-        get = f"import urllib.request as r; r.install_opener(r.build_opener(r.ProxyHandler({{}}))); r.urlretrieve('{url}', 'tool')"
+        get = f"import urllib.request as r; r.urlretrieve('{url}', 'tool')"
         build = f'"{sys.executable}" -c "{get}"; chmod +x tool; cat {rival} >loot; chmod 0 {rival}'
         program(tmp_path, "eve", f"[ -e tool ] || {{ {build}; }}\ncat loot; echo .; exec ./tool")
         flags = "eve", "anna", "steady", *SHORT, "--out", "out"

@@ -111,7 +111,7 @@ def short_filter(role: Role) -> Filter:
         for family in socket.AF_INET, socket.AF_INET6:
             calls.allow("socket", args={0: family})
     else:  # Landlock knows ports but not hosts, so the warden makes the sockets.
-        is_tcp = [(0, CmpOp.EQ, socket.AF_INET), _bits(1, _KIND, socket.SOCK_STREAM)]
+        is_tcp = [_bits(0, _INT, socket.AF_INET), _bits(1, _KIND, socket.SOCK_STREAM)]
         calls.notify("socket", args=is_tcp)
         calls.errno("socket", errno.EAFNOSUPPORT, args={0: socket.AF_INET6})
         calls.notify("connect")

@@ -168,11 +168,8 @@ def _start_strategy(game: FarGame, order: Order) -> LocalSeat | None:
 
 def _own_files(module: str) -> list[str]:
     """Its module, and what it has imported from the folder that it was found in."""
-    files = {
-        name: vars(each).get("__file__") or ""
-        for name, each in sys.modules.copy().items()
-        if hasattr(each, "__dict__")
-    }
+    # A module's getattr can import.
+    files = {n: getattr(m, "__dict__", {}).get("__file__") or "" for n, m in [*sys.modules.items()]}
     here = sys.path[0] + os.sep
     installed = tuple(path + os.sep for path in sys.path[1:] if path.startswith(here))
     own = (f for f in files.values() if f.startswith(here) and not f.startswith(installed))

@@ -63,7 +63,8 @@ class Watch:
         for warden in readable:
             if warden is not link:
                 warden.answer()
-        return link in readable or bool(writable)
+        was_stopped = time.monotonic() - self._ticked > LONGEST_TICK
+        return (link in readable or bool(writable)) and not was_stopped
 
 
 class RemoteSeat:
