@@ -162,10 +162,11 @@ def _without_repeats(positions: Iterable[str]) -> Document:
     return {"pieces": [re.sub(r"\n +", "\n", piece) for piece in pieces], "positions": numbers}
 
 
-@lru_cache(10_000)
+@lru_cache(1000)
 def as_shown(text: str) -> str:
     """It loses its control characters, and the folders that only say where the teacher works."""
     for folder, short in (Path.cwd(), ""), (Path.home(), f"~{sep}"):
         if folder.name:
             text = text.replace(f"{folder}{sep}", short)
-    return "\n".join(map(printable, text.expandtabs().splitlines()))
+    lines = text.expandtabs().splitlines()
+    return "\n".join(line if line.isprintable() else printable(line) for line in lines)
