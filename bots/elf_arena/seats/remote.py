@@ -248,7 +248,8 @@ class RemoteSeat:
             data, files, *_ = socket.recv_fds(cell.link, HEAD.size + 2, 1)
             if not files:
                 cell.end()
-                raise ArenaError(f"An entry could not be confined. {last_lines(cell.printed)[-1:]}")
+                why = "".join(last_lines(cell.printed)[-1:])
+                raise ArenaError(f"An entry could not be confined. {why}")
             cell.appoint_warden(files[0], int.from_bytes(data[HEAD.size :]))
         elif data := cell.link.recv(LONGEST_DEED):
             self._received += data

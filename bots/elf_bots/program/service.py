@@ -139,10 +139,12 @@ class SeatService:
         _or_refuse(context, self._await_answer, request)
         return pb.AnswerOfferResponse()
 
-    def _beyond_the_seat(self, _: object, context: Context) -> None:
-        context.abort(grpc.StatusCode.UNIMPLEMENTED, "Here there is only one seat of one game.")
-
-    Rematch = ChangeSettings = ListGames = GetGame = _beyond_the_seat
+    def __getattr__(self, call: str) -> Callable[[object, Context], None]:
+        """Every other call of the schema."""
+        if call not in _SERVICE.methods_by_name:
+            raise AttributeError(call)
+        message = "Here there is only one seat of one game."
+        return lambda _, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, message)
 
     def _act(self, act: pb.ActRequest) -> int:
         return self._await_answer(act) if self.is_new(act) else 0
