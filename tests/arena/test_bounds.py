@@ -106,7 +106,7 @@ def test_an_entry_that_abuses_its_link_or_its_process_has_a_fault_and_the_games_
         "closes": "ended its process ",
         "stops itself": "did not decide wit",
         "kills itself": "ended its process ",
-        "deep folders": "wrote more than 12",
+        "deep folders": "made a folder that",
     }
 
 

@@ -39,14 +39,14 @@ def test_a_small_lead_in_every_deal_shows_though_the_intervals_overlap():
 
 def test_equal_players_are_seldom_told_apart():
     random, mistakes, with_intervals = Random(1), 0, 0
-    for _ in range(200):
+    for _ in range(1000):
         deals = [random.choices(range(4), k=4) for _ in range(50)]
         shares = [share([deal.count(player) for deal in deals]) for player in range(4)]
         shares.sort(key=lambda each: each.value)
         mistakes += shares[0].differs_from(shares[-1], 6)
         with_intervals += len(alike_pairs(shares[::-1])) < 6
-    assert mistakes <= 0.05 * 200
-    assert with_intervals <= 0.1 * 200
+    assert mistakes <= 0.05 * 1000
+    assert with_intervals <= 0.07 * 1000
 
 
 def test_no_win_and_thirty_nine_are_told_apart_at_a_large_table():

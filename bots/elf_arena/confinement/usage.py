@@ -1,6 +1,5 @@
 """What an entry's process group uses. It reads /proc itself: psutil would cost more than a game."""
 
-import math
 import os
 import re
 import stat
@@ -69,12 +68,12 @@ class Usage:
 
     def _look_at_files(self, processes: list[int]) -> str:
         began, bounds, (files, size) = time.thread_time(), self._bounds, self._given
-        sizes: dict[int, float] = {}
+        sizes: dict[int, int] = {}
         try:
             for found in islice(self._files(processes), 2 * (files + bounds.files) + 1):
                 sizes[found.st_ino] = found.st_size * stat.S_ISREG(found.st_mode)
-        except OSError:  # A folder that is closed to us, or too deep, could hold anything.
-            sizes[0] = math.inf
+        except OSError:
+            return "made a folder that is too deep or too well closed to be measured."
         self._next_walk = time.monotonic() + 10 * (time.thread_time() - began)
         if len(sizes) - files > bounds.files:
             return f"wrote more than {bounds.files} files."
