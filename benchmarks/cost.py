@@ -8,8 +8,8 @@ from typing import TypeAlias
 from benchmarks import processes
 from benchmarks.figures import Length, judge, measure, measure_for, show
 from elf import v1 as pb
-from elf_arena.supervisor import play_here
-from elf_arena.tournament import Tournament
+from elf_arena.supervisor import work_here
+from elf_arena.tournament import Bot, Tournament
 
 StartServer: TypeAlias = Callable[[], AbstractContextManager[processes.Server]]
 StartPlayers: TypeAlias = Callable[[processes.Server, int], processes.Child]
@@ -96,9 +96,10 @@ def in_process(length: Length) -> None:
     """Games of `random` bots per CPU second: in the arena, against through the server."""
     arena, served, games = [], [], 300
     for turn in range(length.turns):
-        tournament = Tournament(("random",) * 4, pb.Settings(seats=4), turn)
+        tournament = Tournament((Bot("random", "random"),) * 4, pb.Settings(seats=4), turn)
         began = sum(os.times()[:4])  # With the worker's, once it has ended.
-        moves = sum(sum(o.decisions) for o, *_ in play_here(tournament, range(games), workers=1))
+        played = work_here(tournament, "play", range(games), workers=1)
+        moves = sum(sum(each.outcome.decisions) for each in played)
         arena.append(games / (sum(os.times()[:4]) - began))
         with processes.elf_server() as server, processes.players(server, TABLES) as players:
             stretch = measure_for(server, players, 2, 6)
