@@ -125,7 +125,8 @@ def test_the_time_of_all_its_processes_counts_and_a_hang_says_where(tmp_path):
     assert faults_of(tmp_path, lines, "--timeout", 1) == dict.fromkeys(
         lines, "did not decide within 1 s."
     )
-    assert "in spin" in (tmp_path / "out/output/game-000002-seat-0.txt").read_text()
+    told = (tmp_path / "out/output/game-000002-seat-0.txt").read_text().partition("The bot ")[2]
+    assert "Traceback" in told and "spin(9)" in told and "elf_arena" not in told
 
 
 def test_a_system_that_cannot_confine_says_so_and_refuses_a_class(tmp_path):

@@ -278,10 +278,12 @@ class RemoteSeat:
     def _where_it_hangs(self) -> str:
         if not self._bot.is_program:
             self.cell.ask_where_it_hangs()
-            with suppress(OSError):
-                self.cell.link.settimeout(LONGEST_TICK)
-                said = self.cell.link.recv(LONGEST_DEED)
-                return self.cell.plain(_text(said[HEAD.size :])).partition("\0")[2]
+            until = time.monotonic() + 2 * LONGEST_TICK
+            while not self.fault and time.monotonic() < until:  # It needs the warden to answer.
+                with suppress(OSError):
+                    if self._watch.wait(self.cell.link):
+                        said = self.cell.link.recv(LONGEST_DEED)
+                        return self.cell.plain(_text(said[HEAD.size :])).partition("\0")[2]
         return ""
 
     def _fail(self, problem: str | None, trace: str = "", is_unfit: bool = False) -> NoReturn:
