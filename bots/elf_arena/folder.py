@@ -18,7 +18,7 @@ from elf_arena.saved_plan import PLAN_FORMAT, as_line, read_line, read_plan
 from elf_arena.standings import Document, describe
 from elf_arena.tournament import ArenaError, Tournament
 from elf_bots.command_line import make_folder, printable
-from elf_process.files import naming, write_whole
+from elf_process.files import flush_file, flush_folder, naming, write_whole
 
 Lines: TypeAlias = dict[int, tuple[Outcome, str]]  # By game.
 
@@ -88,19 +88,18 @@ class Folder:
         outcomes = {game: outcome for game, (outcome, _) in lines.items()}
         return replace(tournament, changes=tuple(changes)), outcomes
 
-    def add(self, played: Played) -> None:
-        """The line goes last, so a game that is listed has its files."""
-        game = played.outcome.game
-        if played.record is not None:
-            write_whole(self.record(game), played.record, flush=False)
-        for seat in range(len(played.outcome.players)):
-            if seat in played.output:
-                self.output(game, seat).parent.mkdir(exist_ok=True)
-                write_whole(self.output(game, seat), played.output[seat], flush=False)
-            else:  # After a crash, this could be another's from a game that had this number.
-                self.output(game, seat).unlink(missing_ok=True)
-        with naming(self._games), self._games.open("a", encoding="utf-8", newline="\n") as file:
-            file.write(as_line(played.outcome) + "\n")
+    def add(self, games: list[Played]) -> None:
+        """The lines go onto the disk last, so a game that is listed has its files."""
+        for outcome, record, output in games:
+            if record is not None:
+                write_whole(self.record(outcome.game), record)
+            for seat in range(len(outcome.players)):
+                if seat in output:
+                    self.output(outcome.game, seat).parent.mkdir(exist_ok=True)
+                    write_whole(self.output(outcome.game, seat), output[seat])
+                else:  # After a crash, this could be another's from a game that had this number.
+                    self.output(outcome.game, seat).unlink(missing_ok=True)
+        _append(self._games, [as_line(played.outcome) for played in games])
 
     def keep_only_builds(self, wanted: Collection[str]) -> None:
         for build in self.builds.glob("[0-9a-f]" * 16):
@@ -215,3 +214,6 @@ def _append(path: Path, lines: list[str]) -> None:
     path.parent.mkdir(exist_ok=True)
     with naming(path), path.open("a", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
+        file.flush()
+        flush_file(file.fileno())
+    flush_folder(path.parent)

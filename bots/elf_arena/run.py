@@ -160,8 +160,7 @@ class Run:
 
     def _save(self, folder: Folder, deals: list[int]) -> None:
         for deal in deals:
-            for played in self._unsaved.pop(deal):
-                folder.add(played)
+            folder.add(self._unsaved.pop(deal))
 
     def _with_fault(self, played: Played, fault: Fault, folder: Folder) -> str:
         outcome, output = played.outcome, played.output.get(fault.seat, "")

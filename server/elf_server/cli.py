@@ -78,11 +78,9 @@ async def _serve(options: argparse.Namespace) -> None:
         options.away_seconds,
         options.max_tables,
         options.seed,
-        options.reservations,
         options.max_streams,
-        # The arena's or the checker's: it ends with them, and its cards are no secret to them.
-        is_thrown_away=options.until_stdin_closes
-        and (options.reservations or options.seed is not None),
+        # Such as the checker's: it ends with its parent, to whom its cards are no secret.
+        is_thrown_away=options.until_stdin_closes and options.seed is not None,
     )
     process.calm_garbage_collector()
     open_files = raise_open_file_limit()
@@ -196,7 +194,6 @@ def _parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="derive each deck from N and the table's name; for tests and paired deals only",
     )
-    add("--reservations", action="store_true", help="seats are reserved, as in the arena")
     add("--until-stdin-closes", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if bool(options.tls_cert) != bool(options.tls_key):

@@ -30,7 +30,6 @@ class HostOptions:
     away_seconds: float = 60
     max_tables: int = 10_000
     seed: int | None = None
-    reservations: bool = False
     max_streams: int = 1_000  # On one connection.
     is_thrown_away: bool = False  # With its games, so they need not reach the disk.
 

@@ -87,7 +87,7 @@ async def test_a_failed_flush_confirms_nothing_and_ends_the_server(tmp_path):
 
 @needs_strace
 @pytest.mark.slow
-@pytest.mark.parametrize(("flags", "flushes"), [((), True), (["--reservations"], False)])
+@pytest.mark.parametrize(("flags", "flushes"), [((), True), (["--seed=1"], False)])
 async def test_only_a_server_that_is_thrown_away_does_not_flush(tmp_path, flags, flushes):
     async with traced(tmp_path, "-e", "trace=fdatasync", flags=flags) as (rig, _):
         for number in range(40):

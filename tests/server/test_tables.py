@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from elf import v1 as pb
-from tests.server.rig import Member, eventually, refused
+from tests.server.rig import eventually, refused
 
 REQUEST = "0123456789abcdef"
 
@@ -139,22 +139,3 @@ async def test_with_a_fixed_seed_a_tables_name_repeats_its_deal(rig):
     games = [await rig.finished_game(table=name) for name in ("a", "A", "b")]
     first, again, other = (game[0].watcher.view.result.seed for game in games)
     assert first == again != other
-
-
-async def test_a_reserved_seat_goes_by_its_token_or_else_to_whoever_comes_next(rig):
-    await rig.start(reservations=True)
-    tokens = (await rig.call("CreateTable", table="t", reserved=["a", "b", "c", "d"])).tokens
-    view = (await Member(rig, tokens[0]).watch()).view
-    assert (view.phase, [player.name for player in view.players]) == (pb.PHASE_PREDICT, [*"abcd"])
-    assert (await rig.call("JoinTable", name="a", password=tokens[3])).token == tokens[3]
-    await rig.call("Act", token=tokens[0], prompt_id=1, move=view.prompt.default_move)
-    await rig.call("LeaveTable", token=tokens[1])
-    await rig.call("CreateTable", table="my own")
-    for name, table in [("a", "t"), ("d", "t"), ("my own name", ""), ("c", "my own")]:
-        assert (await rig.join(name, table=table)).token == tokens[2]
-
-
-async def test_seats_are_not_reserved_unless_the_host_allows_it(rig):
-    create = rig.call("CreateTable", table="t", reserved=["a", "b", "c"])
-    await refused(create, "INVALID_ARGUMENT", "MALFORMED_REQUEST")
-    assert not await rig.listed()

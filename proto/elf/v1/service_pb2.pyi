@@ -207,11 +207,7 @@ class CreateTableRequest(_message.Message):
 
     @_builtins.property
     def reserved(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Only for a server with `--reservations`, such as the arena's: the players' names, by seat. They
-        are seated as ready bots, so the game starts. There, JoinTable gives a player the token of a
-        reserved seat: the one whose token is sent as `password`, or else the newest game's first seat
-        that has yet to predict, or else the one with that name.
-        """
+        """No longer read."""
 
     def __init__(
         self,
@@ -241,7 +237,7 @@ class CreateTableResponse(_message.Message):
     """Its name, as the server spells it."""
     @_builtins.property
     def tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The tokens of the reserved seats."""
+        """No longer sent."""
 
     def __init__(
         self,

@@ -7,7 +7,6 @@ from elf_rules import Refusal
 from elf_rules.names import fold, player_name, table_name
 from elf_rules.redact.tables import table_listing
 from elf_rules.settings import check_settings, most_players, with_defaults
-from elf_server.lobby import reservations
 from elf_server.lobby.paging import read_page
 from elf_server.lobby.registry import Registry
 from elf_server.storage.changes import Awaiting
@@ -18,8 +17,7 @@ from elf_server.tables.tokens import request_key
 
 
 class Lobby:
-    def __init__(self, registry: Registry, reservations: bool) -> None:
-        self._reservations = reservations
+    def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self._numbers = itertools.count(1)
 
@@ -33,26 +31,21 @@ class Lobby:
             next_page_token=str(found[size - 1].id) if len(found) > size else "",
         )
 
-    def create_table(self, request: pb.CreateTableRequest, peer: str) -> tuple[Table, list[Member]]:
-        """The table, and the players of its reserved seats."""
+    def create_table(self, request: pb.CreateTableRequest, peer: str) -> Table:
         name, settings = table_name(request.table), request.settings
-        if request.reserved:
-            return reservations.reserve(self._registry, name, request, peer, self._reservations)
         check_settings(settings)
         settings.DiscardUnknownFields()
         table = self._registry.named(name)
         if table is None:
-            return self._registry.create(name, settings, quick_match=False, peer=peer), []
+            return self._registry.create(name, settings, quick_match=False, peer=peer)
         state = table.state
         if state.game is None and with_defaults(state.settings) == with_defaults(settings):
-            return table, []
+            return table
         problem = "has started" if state.game else "exists with other settings"
         message = f"The table {state.name!r} {problem}. Join it, or choose another name."
         raise Refusal(pb.REASON_TABLE_EXISTS, message, table=state.name)
 
     def join(self, request: pb.JoinTableRequest, peer: str) -> tuple[Table, Member]:
-        if self._reservations and not request.spectator:
-            return reservations.claim(self._registry, request)
         name = player_name(request.name)
         wanted = table_name(request.table) if request.table else ""
         key = request_key(request.request_id, fold(name))

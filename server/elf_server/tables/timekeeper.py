@@ -221,8 +221,7 @@ class Timekeeper:
 
     def _wanted_in_game(self, game: State) -> Wanted:
         players = self._table.players
-        # In the arena, the stand-ins finish a game whose bots have all failed.
-        if all(player.has_left for player in players) and not self._options.reservations:
+        if all(player.has_left for player in players):
             yield (Wait.DESERTED, 0), 0, True
         if self.is_paused and not self._table.is_abandoned and not all(p.bot for p in players):
             yield (Wait.ABANDONED, 0), self._options.away_seconds, True

@@ -70,7 +70,7 @@ async def serving(
         journal, metrics = Journal(database, flusher, clock.restart_countdowns), Metrics()
         registry = Registry(journal, options, clock, metrics)
         metrics.tables = registry.open
-        share, lobby = FairShare(options.max_streams), Lobby(registry, options.reservations)
+        share, lobby = FairShare(options.max_streams), Lobby(registry)
         service = GameService(registry, lobby, share, clock, metrics)
         handlers = Handlers(service, Password(password, clock), share, metrics, flusher)
         handlers.add_to(server)

@@ -49,9 +49,7 @@ class GameService:
         return self._lobby.list_tables(request)
 
     def CreateTable(self, request: pb.CreateTableRequest, peer: str) -> pb.CreateTableResponse:
-        table, reserved = self._lobby.create_table(request, peer)
-        tokens = [self._registry.token(table, player) for player in reserved]
-        return pb.CreateTableResponse(table=table.state.name, tokens=tokens)
+        return pb.CreateTableResponse(table=self._lobby.create_table(request, peer).state.name)
 
     def JoinTable(self, request: pb.JoinTableRequest, peer: str) -> pb.JoinTableResponse:
         table, member = self._lobby.join(request, peer)
