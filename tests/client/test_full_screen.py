@@ -148,6 +148,7 @@ async def test_a_new_table_gets_its_house_rules_and_a_taken_name_is_asked_again(
             await twin.answer(r"\[Join attic\] +ann; Seats: 12")
             await twin.answer("The name ann is taken")
             await ann.see("ann 2 +not ready")
+            await twin.see("Press Enter when")
         await ann.see("ann 2 leaves")
 
 

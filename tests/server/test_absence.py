@@ -139,7 +139,7 @@ async def test_the_move_clock_plays_the_default_move_also_after_a_restart(rig):
     assert makers(ann.watcher, "predicted", 0) == [pb.MADE_BY_CLOCK]
     assert makers(ann.watcher, "predicted", 1) == [pb.MADE_BY_PLAYER]
     assert makers(ann.watcher, "dealt", 0) == [pb.MADE_BY_CLOCK]
-    late = ann.call("Act", prompt_id=prompt.id, move=pb.Move(predict={"stones": [1, 1, 1]}))
+    late = ann.call("Act", prompt_id=prompt.id, move=pb.Move(predict={"stones": [9, 9, 9]}))
     await refused(late, "FAILED_PRECONDITION", "ALREADY_DECIDED")
 
 
