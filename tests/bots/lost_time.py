@@ -24,7 +24,8 @@ async def wait_for_view(seat, condition):
 async def play_beside_a_bot_and_go_back(server, connection, bot, lines_since):
     """The process `bot` joins the table "t". It returns `lines_since` events after the restore."""
     seats = [await connection.join(name, "t") for name in "ab"]
-    await wait_for_view(seats[0], lambda view: sum(p.bot and p.connected for p in view.players))
+    watcher = await connection.join("w", "t", spectator=True)
+    await wait_for_view(watcher, lambda view: sum(p.bot and p.connected for p in view.players))
     earlier = server.data.with_name("earlier")
     server.kill()
     shutil.copytree(server.data, earlier)
@@ -33,18 +34,18 @@ async def play_beside_a_bot_and_go_back(server, connection, bot, lines_since):
         for _ in range(5):
             await seat.say("This line will be lost.")
         await seat.set_ready()
-    await wait_for_view(seats[1], lambda view: any(p.has_predicted for p in view.players))
+    await wait_for_view(watcher, lambda view: any(p.has_predicted for p in view.players))
     bot.send_signal(signal.SIGSTOP)
     server.kill()
     shutil.rmtree(server.data)
     shutil.copytree(earlier, server.data)
     server.start()
-    seats = [connection.seat(seat.token) for seat in seats]
+    watcher, *seats = [connection.seat(seat.token) for seat in (watcher, *seats)]
     for seat in seats:
         for _ in range(lines_since):
             await seat.say("This line is new.")
     bot.send_signal(signal.SIGCONT)
-    await wait_for_view(seats[0], lambda view: all(p.connected for p in view.players if p.bot))
+    await wait_for_view(watcher, lambda view: all(p.connected for p in view.players if p.bot))
     for seat in seats:
         await seat.set_ready()
     await asyncio.gather(*(play_seat(seat, Strategy()) for seat in seats))
