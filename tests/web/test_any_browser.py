@@ -94,9 +94,9 @@ async def test_a_double_tap_removes_one_bot(rig, chromium):
     for guests in (2, 3, 4):
         await ann.get_by_text("Add a bot").tap()
         await chromium.expect(ann.locator(".guest")).to_have_count(guests)
-    await chromium.expect(ann.locator(".guest .tool").first).to_be_enabled()
+    await chromium.expect(ann.locator(".guest .tool").last).to_be_enabled()
     await ann.clock.install()
-    await ann.clock.pause_at(await ann.evaluate("Date.now() / 1000 + 1"))
+    await ann.clock.pause_at(await ann.evaluate("Date.now() / 1000 + 3"))
     for _tap in range(2):
         await ann.locator(".guest .tool").first.tap(force=True)
         await chromium.expect(ann.locator(".guest")).to_have_count(3)

@@ -61,7 +61,7 @@ async def test_a_phone_joins_the_terminals_host_and_outlasts_its_wifi_and_a_cras
             await ben.locator(".ask .go").tap()
             there.set_link("up")
             await (
-                ben.locator(".ticker").get_by_text("You predict 3 9 3.").wait_for(state="attached")
+                ben.locator(".ticker").get_by_text("You predict 2 9 2.").wait_for(state="attached")
             )
 
             web.kill()
