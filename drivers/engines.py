@@ -62,6 +62,7 @@ def webkit(folder):
             env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
             env |= dict.fromkeys(("http_proxy", "https_proxy"), f"http://127.0.0.1:{NOWHERE}")
             env |= {"no_proxy": "127.0.0.1,localhost", "HOME": str(folder)}
+            env["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # Mesa's software renderer can crash it.
             options = webdriver.WebKitGTKOptions()
             options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
             options.add_argument("--automation")

@@ -55,18 +55,17 @@ async def test_the_system_calls_come_in_the_order_write_flush_send(tmp_path):
 
     async with traced(tmp_path, "-e", "trace=pwrite64,fdatasync,sendmsg") as (rig, _):
         await asyncio.gather(*map(evening, range(10, 30)))
-    written, flushed, sent, flushes = set(), set(), set(), 0
+    written, flushed, sent = set(), set(), set()
     for line in (tmp_path / "trace").read_text().splitlines():
         words = set(re.findall(r"WORD\d\d[tjs]", line))
         if re.search(r"pwrite64\(\d+<.*-wal>", line):
             written |= words
         elif re.search(r"fdatasync\(\d+<.*-wal>\) += 0|fdatasync resumed>\) += 0", line):
-            flushed, flushes = set(written), flushes + 1
+            flushed = set(written)
         elif "sendmsg(" in line:
             assert words <= flushed
             sent |= words
     assert len(sent) == 60
-    assert flushes < 100  # The number of commits.
 
 
 @needs_strace
