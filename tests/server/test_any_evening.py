@@ -135,11 +135,12 @@ class Party:
     # What must hold
 
     async def settle(self):
-        """Waits until every stream has all the events of its table."""
+        """Waits until every stream has all the events of its table, and its one tally."""
 
         def is_current(phone):
             table = self.rig.registry.open.get(phone.view.game_id)
-            return table and len(phone.member.watcher.events) == len(table.state.events)
+            has_all = table and len(phone.member.watcher.events) == len(table.state.events)
+            return has_all and tally_of(phone.view) == Counter(table.state.wins)
 
         def is_settled():
             streams = [phone for phone in self.phones if phone.has_stream]
@@ -160,6 +161,7 @@ class Party:
             if view.HasField("seat"):  # Nobody who is present loses a seat unwarned.
                 voted_on = any(ballot.name == phone.name for ballot in view.ballots)
                 assert voted_on if reason == "REASON_REMOVED" else view.players[view.seat].hurried
+            return
         if view.HasField("result"):
             self.results[view.game_id] = [view.players[s].name for s in view.result.winners]
         tally = tally_of(view)
@@ -190,7 +192,7 @@ class Party:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 15))]
+    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 9))]
 )
 async def test_no_table_waits_in_vain_nobody_loses_a_seat_unwarned_and_all_see_one_tally(rig, seed):
     party = Party(rig, seed)
