@@ -78,7 +78,7 @@ class OnlineGame(GamePage[bool]):
             if text and gist not in told:  # Plain mode must not count a clock down.
                 self.terminal.tell(text)
         scene.banner, scene.matter, scene.rematch = banner, matter, rematch
-        if (top := self.terminal.page) not in (None, self) and evening.warning and top:
+        if (top := self.terminal.page) and top is not self and evening.warning:
             top.notice = evening.warning
         label = _("your bot, {level}").format(level=_(place.level))
         scene.bot_levels = dict.fromkeys(place.bots, label)

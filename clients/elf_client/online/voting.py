@@ -24,9 +24,9 @@ async def vote(page: Page[Any], evening: Evening) -> None:
     if not items:
         items.append(Item(_("Back"), "", None))
     for name in removable(evening.sitting.latest):
-        item = Item(proposal(pb.MOTION_REMOVE, name), "", (pb.MOTION_REMOVE, name, True))
-        if all(each.value != item.value for each in items):
-            items.append(Item(*item))
+        removal = pb.MOTION_REMOVE, name, True
+        if all(each.value != removal for each in items):
+            items.append(Item(proposal(pb.MOTION_REMOVE, name), "", removal))
     with suppress(Back):
         if chosen := await page.terminal.show(_Ballot(_("The table decides"), items=items)):
             await intents.vote(evening, *chosen)

@@ -49,9 +49,8 @@ def _draw_game(scene: Scene, width: int, height: int, log_lines: int) -> list[Li
     finished = view.phase == pb.PHASE_FINISHED
     header = [_header(view, width)]
     header += wrap(Span(scene.banner, "warning"), width) if scene.banner else []
-    header += [aimed(part, "v") for part in wrap(Span(scene.matter, "alert"), width)] * bool(
-        scene.matter
-    )
+    if scene.matter:
+        header += [aimed(part, "v") for part in wrap(Span(scene.matter, "alert"), width)]
     lesson = wrap(Span(scene.lesson, "stone"), width) if scene.lesson else []
     lesson = [rule(width, _("Tutorial")), *lesson] if lesson and height > 16 else lesson
     spare = height - players - len(lesson) - (LOG_LINES if log_lines else 0)

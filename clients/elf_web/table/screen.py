@@ -48,10 +48,12 @@ class Screen(Viewer):
             self.changed.set()
             await asyncio.sleep(LOOKING_SECONDS)
 
+    async def _social_tables(self) -> list[pb.Table]:
+        return [t for t in await self._connection.list_tables() if not is_solo(t.name)]
+
     async def _pick(self) -> str:
         """The one with the most people who are there, or else one where only bots play."""
-        tables = [t for t in await self._connection.list_tables() if not is_solo(t.name)]
-        lively = [t for t in tables if people_there(t) or _is_of_bots(t)]
+        lively = [t for t in await self._social_tables() if people_there(t) or _is_of_bots(t)]
         return max(lively, key=people_there, default=pb.Table()).name
 
     async def _join(self, table: str) -> Place:
@@ -96,8 +98,7 @@ class Screen(Viewer):
                 continue
             if idle > (LONGEST_RESULT if sitting.latest.HasField("result") else PATIENT_SECONDS):
                 return
-            tables = await self._connection.list_tables()
-            others = [t for t in tables if t.name != view.table and not is_solo(t.name)]
+            others = [t for t in await self._social_tables() if t.name != view.table]
             if max(map(people_there, others), default=0) > people_there(view):
                 return
 
