@@ -304,6 +304,38 @@ MADE_BY_STAND_IN: MadeBy.ValueType  # 3
 """The player was away, and the stand-in played the default move."""
 Global___MadeBy: _TypeAlias = MadeBy  # noqa: Y015
 
+class _Forfeit:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ForfeitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Forfeit.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FORFEIT_UNSPECIFIED: _Forfeit.ValueType  # 0
+    """They did not."""
+    FORFEIT_LEFT: _Forfeit.ValueType  # 1
+    """They called LeaveTable."""
+    FORFEIT_TOO_SLOW: _Forfeit.ValueType  # 2
+    """The clock had to move for them three times."""
+    FORFEIT_AWAY: _Forfeit.ValueType  # 3
+    """They were not connected, and their time ran out."""
+    FORFEIT_ILLEGAL_MOVE: _Forfeit.ValueType  # 4
+    """One of the above, and the last move that they sent was illegal."""
+
+class Forfeit(_Forfeit, metaclass=_ForfeitEnumTypeWrapper):
+    """Why a player lost a rated game before its end."""
+
+FORFEIT_UNSPECIFIED: Forfeit.ValueType  # 0
+"""They did not."""
+FORFEIT_LEFT: Forfeit.ValueType  # 1
+"""They called LeaveTable."""
+FORFEIT_TOO_SLOW: Forfeit.ValueType  # 2
+"""The clock had to move for them three times."""
+FORFEIT_AWAY: Forfeit.ValueType  # 3
+"""They were not connected, and their time ran out."""
+FORFEIT_ILLEGAL_MOVE: Forfeit.ValueType  # 4
+"""One of the above, and the last move that they sent was illegal."""
+Global___Forfeit: _TypeAlias = Forfeit  # noqa: Y015
+
 class _Motion:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -791,6 +823,7 @@ class Player(_message.Message):
     BROKEN_FIELD_NUMBER: _builtins.int
     HEARS_OFFERS_FIELD_NUMBER: _builtins.int
     AWAY_FOR_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique at the table. It is a stranger's text: show it as text only."""
     bot: _builtins.bool
@@ -815,6 +848,8 @@ class Player(_message.Message):
     """In this game: the terms that they broke, of pacts and of promises."""
     hears_offers: _builtins.bool
     """One of their streams has `offers` set. Wait for no answer from a seat without this."""
+    forfeit: Global___Forfeit.ValueType
+    """They have lost this rated game, whatever its result, and the stand-in plays it out."""
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
         """Set while disconnected or hurried: the time until the stand-in takes over or, at a waiting
@@ -842,10 +877,11 @@ class Player(_message.Message):
         broken: _builtins.int = ...,
         hears_offers: _builtins.bool = ...,
         away_for: _duration_pb2.Duration | None = ...,
+        forfeit: Global___Forfeit.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["away_for", b"away_for", "time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_for", b"away_for", "bot", b"bot", "broken", b"broken", "connected", b"connected", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hears_offers", b"hears_offers", "hurried", b"hurried", "kept", b"kept", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_for", b"away_for", "bot", b"bot", "broken", b"broken", "connected", b"connected", "forfeit", b"forfeit", "hand_size", b"hand_size", "has_predicted", b"has_predicted", "hears_offers", b"hears_offers", "hurried", b"hurried", "kept", b"kept", "name", b"name", "ready", b"ready", "stand_in", b"stand_in", "stones", b"stones", "time_left", b"time_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1265,6 +1301,7 @@ class View(_message.Message):
     WANTING_SEATS_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
     BALLOTS_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Names this game for good; GetGame takes it."""
     table: _builtins.str
@@ -1287,6 +1324,10 @@ class View(_message.Message):
     """SHA-256 of the seed, from the start. It proves that the deck was fixed before the first move."""
     paused: _builtins.bool
     """Clocks and stand-ins are stopped, because nobody or none of the people is connected."""
+    rated: _builtins.bool
+    """The ladder's table. You wait there alone, with no events, until your game is drawn; that has
+    another `game_id`. Until its result, the players' names stand for their seats.
+    """
     @_builtins.property
     def settings(self) -> Global___Settings:
         """As given while waiting; the values in force from the start."""
@@ -1389,10 +1430,11 @@ class View(_message.Message):
         wanting_seats: _abc.Iterable[_builtins.str] | None = ...,
         claims: _abc.Iterable[_builtins.str] | None = ...,
         ballots: _abc.Iterable[Global___Ballot] | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "challenger", b"challenger", "duel", b"duel", "prompt", b"prompt", "result", b"result", "seat", b"seat", "settings", b"settings", "time_left", b"time_left", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "ballots", b"ballots", "challenger", b"challenger", "claims", b"claims", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "expected", b"expected", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "offers", b"offers", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn", "wanting_seats", b"wanting_seats", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger", b"_challenger", "_seat", b"_seat", "_turn", b"_turn", "awaited", b"awaited", "ballots", b"ballots", "challenger", b"challenger", "claims", b"claims", "commitment", b"commitment", "deck_size", b"deck_size", "duel", b"duel", "expected", b"expected", "game_id", b"game_id", "hand", b"hand", "middle", b"middle", "offers", b"offers", "paused", b"paused", "phase", b"phase", "players", b"players", "prediction", b"prediction", "prompt", b"prompt", "rated", b"rated", "result", b"result", "round", b"round", "seat", b"seat", "settings", b"settings", "spectators", b"spectators", "table", b"table", "time_left", b"time_left", "turn", b"turn", "wanting_seats", b"wanting_seats", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__challenger: _TypeAlias = _typing.Literal["challenger"]  # noqa: Y015
     _WhichOneofArgType__challenger: _TypeAlias = _typing.Literal["_challenger", b"_challenger"]  # noqa: Y015
@@ -1492,26 +1534,43 @@ class RecordedPlayer(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     HEARS_OFFERS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The player's name."""
     bot: _builtins.bool
     """The player said it is a program."""
     hears_offers: _builtins.bool
     """The others saw that it hears offers. Only the arena notes this, so that a move can be retried."""
+    version: _builtins.str
+    """In a rated game, where `name` is the entrant's: the version that played."""
+    forfeit: Global___Forfeit.ValueType
+    """In a rated game: why they lost it, whatever the result says."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
         hears_offers: _builtins.bool | None = ...,
+        version: _builtins.str | None = ...,
+        forfeit: Global___Forfeit.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers", "hears_offers", b"hears_offers"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_forfeit", b"_forfeit", "_hears_offers", b"_hears_offers", "_version", b"_version", "forfeit", b"forfeit", "hears_offers", b"hears_offers", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers", "bot", b"bot", "hears_offers", b"hears_offers", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_forfeit", b"_forfeit", "_hears_offers", b"_hears_offers", "_version", b"_version", "bot", b"bot", "forfeit", b"forfeit", "hears_offers", b"hears_offers", "name", b"name", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__forfeit: _TypeAlias = _typing.Literal["forfeit"]  # noqa: Y015
+    _WhichOneofArgType__forfeit: _TypeAlias = _typing.Literal["_forfeit", b"_forfeit"]  # noqa: Y015
     _WhichOneofReturnType__hears_offers: _TypeAlias = _typing.Literal["hears_offers"]  # noqa: Y015
     _WhichOneofArgType__hears_offers: _TypeAlias = _typing.Literal["_hears_offers", b"_hears_offers"]  # noqa: Y015
+    _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
+    _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__forfeit) -> _WhichOneofReturnType__forfeit | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hears_offers) -> _WhichOneofReturnType__hears_offers | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 
 Global___RecordedPlayer: _TypeAlias = RecordedPlayer  # noqa: Y015
 

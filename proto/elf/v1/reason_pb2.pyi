@@ -63,9 +63,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """NOT_FOUND: no offer has that id."""
     REASON_NO_SUCH_PLAYER: _Reason.ValueType  # 23
     """NOT_FOUND: the table has no such player, or for MOTION_ADMIT no such claim. [name]"""
+    REASON_NO_SUCH_ENTRANT: _Reason.ValueType  # 24
+    """NOT_FOUND: nobody with that name was invited to the ladder. [name]"""
     REASON_NAME_TAKEN: _Reason.ValueType  # 30
     """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. With
-    `claimable`, they are not connected, and `claim` would be taken. [name, claimable, table]
+    `claimable`, they are not connected, and `claim` would be taken. With `entrant`, it is the name
+    of one on the ladder, and needs their key. [name, claimable, table, entrant]
     """
     REASON_TABLE_EXISTS: _Reason.ValueType  # 31
     """ALREADY_EXISTS: the table has other settings, or has started. [table]"""
@@ -84,7 +87,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_UNKNOWN_TOKEN: _Reason.ValueType  # 50
     """UNAUTHENTICATED: the token is not, or no longer, known."""
     REASON_WRONG_PASSWORD: _Reason.ValueType  # 51
-    """UNAUTHENTICATED: the password is missing or wrong."""
+    """UNAUTHENTICATED: the password is missing or wrong. With `key`, it is about a key to the ladder:
+    that is "missing", or "wrong", which a revoked one is too. [key]
+    """
     REASON_SEAT_FREED: _Reason.ValueType  # 52
     """UNAUTHENTICATED: ends the streams of a seat or spectator's place that was freed."""
     REASON_TABLE_DROPPED: _Reason.ValueType  # 53
@@ -143,6 +148,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
     REASON_NOT_AWAY: _Reason.ValueType  # 108
     """FAILED_PRECONDITION: the player is connected, or has only just gone. [name]"""
+    REASON_NO_LADDER: _Reason.ValueType  # 109
+    """FAILED_PRECONDITION: the server runs without `--ladder`."""
+    REASON_RATED: _Reason.ValueType  # 110
+    """FAILED_PRECONDITION: the ladder's table has no chat, votes, Hurry or changes of the house rules."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """A refusal changes nothing. It has a status code, an English sentence, and a google.rpc.ErrorInfo
@@ -193,9 +202,12 @@ REASON_NO_SUCH_OFFER: Reason.ValueType  # 22
 """NOT_FOUND: no offer has that id."""
 REASON_NO_SUCH_PLAYER: Reason.ValueType  # 23
 """NOT_FOUND: the table has no such player, or for MOTION_ADMIT no such claim. [name]"""
+REASON_NO_SUCH_ENTRANT: Reason.ValueType  # 24
+"""NOT_FOUND: nobody with that name was invited to the ladder. [name]"""
 REASON_NAME_TAKEN: Reason.ValueType  # 30
 """ALREADY_EXISTS: someone at the table has that name, or one that looks the same. With
-`claimable`, they are not connected, and `claim` would be taken. [name, claimable, table]
+`claimable`, they are not connected, and `claim` would be taken. With `entrant`, it is the name
+of one on the ladder, and needs their key. [name, claimable, table, entrant]
 """
 REASON_TABLE_EXISTS: Reason.ValueType  # 31
 """ALREADY_EXISTS: the table has other settings, or has started. [table]"""
@@ -214,7 +226,9 @@ REASON_GAME_OVER: Reason.ValueType  # 45
 REASON_UNKNOWN_TOKEN: Reason.ValueType  # 50
 """UNAUTHENTICATED: the token is not, or no longer, known."""
 REASON_WRONG_PASSWORD: Reason.ValueType  # 51
-"""UNAUTHENTICATED: the password is missing or wrong."""
+"""UNAUTHENTICATED: the password is missing or wrong. With `key`, it is about a key to the ladder:
+that is "missing", or "wrong", which a revoked one is too. [key]
+"""
 REASON_SEAT_FREED: Reason.ValueType  # 52
 """UNAUTHENTICATED: ends the streams of a seat or spectator's place that was freed."""
 REASON_TABLE_DROPPED: Reason.ValueType  # 53
@@ -273,4 +287,8 @@ REASON_TOO_MANY_SEATED: Reason.ValueType  # 107
 """FAILED_PRECONDITION: more are seated than those settings allow. [seated, max]"""
 REASON_NOT_AWAY: Reason.ValueType  # 108
 """FAILED_PRECONDITION: the player is connected, or has only just gone. [name]"""
+REASON_NO_LADDER: Reason.ValueType  # 109
+"""FAILED_PRECONDITION: the server runs without `--ladder`."""
+REASON_RATED: Reason.ValueType  # 110
+"""FAILED_PRECONDITION: the ladder's table has no chat, votes, Hurry or changes of the house rules."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015

@@ -130,6 +130,16 @@ class GameServiceStub(object):
                 request_serializer=elf_dot_v1_dot_service__pb2.GetGameRequest.SerializeToString,
                 response_deserializer=elf_dot_v1_dot_service__pb2.GetGameResponse.FromString,
                 _registered_method=True)
+        self.ListStandings = channel.unary_unary(
+                '/elf.v1.GameService/ListStandings',
+                request_serializer=elf_dot_v1_dot_service__pb2.ListStandingsRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.ListStandingsResponse.FromString,
+                _registered_method=True)
+        self.GetEntrant = channel.unary_unary(
+                '/elf.v1.GameService/GetEntrant',
+                request_serializer=elf_dot_v1_dot_service__pb2.GetEntrantRequest.SerializeToString,
+                response_deserializer=elf_dot_v1_dot_service__pb2.GetEntrantResponse.FromString,
+                _registered_method=True)
 
 
 class GameServiceServicer(object):
@@ -285,6 +295,20 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListStandings(self, request, context):
+        """Ranks the ladder's entrants. Ratings follow the results within seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetEntrant(self, request, context):
+        """Tells how one entrant's versions have fared.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GameServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -377,6 +401,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.GetGame,
                     request_deserializer=elf_dot_v1_dot_service__pb2.GetGameRequest.FromString,
                     response_serializer=elf_dot_v1_dot_service__pb2.GetGameResponse.SerializeToString,
+            ),
+            'ListStandings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListStandings,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.ListStandingsRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.ListStandingsResponse.SerializeToString,
+            ),
+            'GetEntrant': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetEntrant,
+                    request_deserializer=elf_dot_v1_dot_service__pb2.GetEntrantRequest.FromString,
+                    response_serializer=elf_dot_v1_dot_service__pb2.GetEntrantResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -871,6 +905,60 @@ class GameService(object):
             '/elf.v1.GameService/GetGame',
             elf_dot_v1_dot_service__pb2.GetGameRequest.SerializeToString,
             elf_dot_v1_dot_service__pb2.GetGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListStandings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/ListStandings',
+            elf_dot_v1_dot_service__pb2.ListStandingsRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.ListStandingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetEntrant(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/elf.v1.GameService/GetEntrant',
+            elf_dot_v1_dot_service__pb2.GetEntrantRequest.SerializeToString,
+            elf_dot_v1_dot_service__pb2.GetEntrantResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -105,6 +105,10 @@ class GameServiceStub:
     """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
     gRPC takes by default.
     """
+    ListStandings: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListStandingsRequest, _service_pb2.ListStandingsResponse]
+    """Ranks the ladder's entrants. Ratings follow the results within seconds."""
+    GetEntrant: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetEntrantRequest, _service_pb2.GetEntrantResponse]
+    """Tells how one entrant's versions have fared."""
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
@@ -183,6 +187,10 @@ class GameServiceAsyncStub(GameServiceStub):
     """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
     gRPC takes by default.
     """
+    ListStandings: _aio.UnaryUnaryMultiCallable[_service_pb2.ListStandingsRequest, _service_pb2.ListStandingsResponse]  # type: ignore[assignment]
+    """Ranks the ladder's entrants. Ratings follow the results within seconds."""
+    GetEntrant: _aio.UnaryUnaryMultiCallable[_service_pb2.GetEntrantRequest, _service_pb2.GetEntrantResponse]  # type: ignore[assignment]
+    """Tells how one entrant's versions have fared."""
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays Elf Steine. A whole bot is three calls: JoinTable, then read Watch, and answer each prompt
@@ -366,5 +374,21 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives the record of a finished game. That of a very long one can have 16 MiB, which is more than
         gRPC takes by default.
         """
+
+    @_abc_1.abstractmethod
+    def ListStandings(
+        self,
+        request: _service_pb2.ListStandingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ListStandingsResponse, _abc.Awaitable[_service_pb2.ListStandingsResponse]]:
+        """Ranks the ladder's entrants. Ratings follow the results within seconds."""
+
+    @_abc_1.abstractmethod
+    def GetEntrant(
+        self,
+        request: _service_pb2.GetEntrantRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.GetEntrantResponse, _abc.Awaitable[_service_pb2.GetEntrantResponse]]:
+        """Tells how one entrant's versions have fared."""
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
