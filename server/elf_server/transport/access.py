@@ -19,6 +19,8 @@ WHO_MAY_CALL = {
     "JoinTable": Caller.VISITOR,
     "ListGames": Caller.VISITOR,
     "GetGame": Caller.VISITOR,
+    "ListStandings": Caller.VISITOR,
+    "GetEntrant": Caller.VISITOR,
     "Watch": Caller.MEMBER,
     "Play": Caller.MEMBER,  # Each move on it counts as a call of Act.
     "Say": Caller.MEMBER,

@@ -120,6 +120,12 @@ class GameService:
         record = self._registry.archive.get_game(request.game_id)
         return as_field(pb.GetGameResponse.RECORD_FIELD_NUMBER, record)
 
+    def ListStandings(self, _: pb.ListStandingsRequest, peer: str) -> Message:
+        raise Refusal(pb.REASON_NO_LADDER, "This server has no ladder.")
+
+    def GetEntrant(self, _: pb.GetEntrantRequest, peer: str) -> Message:
+        raise Refusal(pb.REASON_NO_LADDER, "This server has no ladder.")
+
     async def Watch(self, request: pb.WatchRequest, write: Write, peer: str) -> None:
         async with self._open_stream("Watch", request, peer) as (_, stream):
             await stream.run(write)
