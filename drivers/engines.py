@@ -1,5 +1,6 @@
 """Debian's Firefox and WebKit, each through its own driver. They ask only loopback for anything."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -34,21 +35,31 @@ def firefox(folder):
     prefs = {"network.proxy.type": 1, "network.dns.disablePrefetch": True, "network.trr.mode": 5}
     prefs |= {"network.proxy.failover_direct": False, "network.proxy.allow_bypass": False}
     prefs |= {"network.connectivity-service.enabled": False}
+    prefs |= {"browser.aboutwelcome.enabled": False, "browser.startup.page": 0}
+    prefs |= {"datareporting.policy.dataSubmissionEnabled": False}
     for scheme in ("http", "ssl"):
         prefs |= {f"network.proxy.{scheme}": "127.0.0.1", f"network.proxy.{scheme}_port": NOWHERE}
-    driver = Marionette(
-        bin=shutil.which("firefox-esr"),
-        headless=True,
-        port=0,
-        prefs=prefs,
-        workspace=str(folder),
-        gecko_log=str(folder / "firefox.log"),
-    )
-    try:
-        driver.start_session()
-        yield Engine(driver, driver.navigate, Wait)
-    finally:
-        driver.cleanup()
+    (profile := folder / "profile").mkdir()
+    prefs["marionette.port"] = 0  # Any free one. Firefox writes it into the profile.
+    lines = (f"user_pref({json.dumps(key)}, {json.dumps(value)});" for key, value in prefs.items())
+    (profile / "user.js").write_text("\n".join(lines))
+    # Marionette's own launcher runs Python after a fork, which can crash beside gRPC's threads.
+    command = ["firefox-esr", "--marionette", "--headless", "--no-remote", "--profile", profile]
+    env, port = os.environ | {"HOME": str(folder)}, profile / "MarionetteActivePort"
+    with (
+        (folder / "firefox.log").open("w") as log,
+        subprocess.Popen(command, stdout=log, stderr=log, env=env) as browser,
+    ):
+        try:
+            Wait(None, 90).until(lambda _: port.exists() and port.read_text())
+            driver = Marionette("127.0.0.1", int(port.read_text()))
+            driver.start_session()
+            try:
+                yield Engine(driver, driver.navigate, Wait)
+            finally:
+                driver.delete_session()
+        finally:
+            browser.kill()
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 
@@ -121,15 +120,15 @@ def test_each_position_of_a_replay_is_that_of_the_game():
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_the_longest_game_is_saved_verified_and_replayed(tmp_path):
-    resource = pytest.importorskip("resource")
     record = longest_record()
     assert len(record.moves) > 890_000
     path = save_record(record).removeprefix("Saved as ")
 
     def run(flag):
-        limit = partial(resource.setrlimit, resource.RLIMIT_DATA, (2**31, 2**31))
-        done = subprocess.run(["elf-client", flag, path], capture_output=True, preexec_fn=limit)
+        command = "prlimit", f"--data={2**31}", "elf-client", flag, path
+        done = subprocess.run(command, capture_output=True)
         assert (done.returncode, done.stderr) == (0, b"")
         return done.stdout
 

@@ -30,9 +30,9 @@ def run(data, *flags):
 
 
 @contextmanager
-def running(data, *flags, **options):
+def running(data, *flags, prefix=(), **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command(data, *flags), **pipes, **options) as process:
+    with subprocess.Popen([*prefix, *command(data, *flags)], **pipes, **options) as process:
         try:
             first_line = re.fullmatch(r"listening on 127.0.0.1:(\d+)\n", process.stdout.readline())
             process.port = int(first_line[1])
@@ -181,13 +181,9 @@ def test_the_wait_for_the_end_of_input_leaves_standard_input_free():
     assert process.returncode == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_the_open_file_limit_is_raised_and_a_low_one_is_named(tmp_path):
-    resource = pytest.importorskip("resource")
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1064))
-
-    with running(tmp_path, preexec_fn=limit) as process:
+    with running(tmp_path, prefix=["prlimit", "--nofile=256:1064"]) as process:
         assert "limit of 1064 is enough for about 250" in process.stderr.readline()
 
 
