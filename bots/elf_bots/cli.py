@@ -5,15 +5,18 @@ import asyncio
 import json
 import os
 import secrets
+import shlex
 import sys
-from contextlib import AsyncExitStack, redirect_stdout
+from collections.abc import Callable
+from contextlib import AsyncExitStack, aclosing, redirect_stdout
 from functools import partial
+from pathlib import Path
 from typing import NoReturn, TextIO
 from urllib.parse import quote
 
 from elf import v1 as pb
-from elf_bots import turn
-from elf_bots.catalog import COMMAND_PREFIX, FORMS, STRONGEST, enter_folder, load_strategy
+from elf_bots import ladder, turn
+from elf_bots.catalog import BUILT_IN, COMMAND_PREFIX, FORMS, STRONGEST, enter_folder, load_strategy
 from elf_bots.command_line import (
     make_folder,
     new_parser,
@@ -25,13 +28,16 @@ from elf_bots.command_line import (
 from elf_bots.fault import StrategyFault
 from elf_bots.group import BotGroup
 from elf_bots.strategy import Strategy
+from elf_bots.version import label_of
 from elf_process.files import write_whole
 from elf_process.stopping import until_stopped
 from elf_rules import RecordError, dump_record, parse_record, verify_record
 from elf_rules.record_file import MAX_RECORD_BYTES
+from elf_rules.scoring import winners
 from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
 from elf_sdk import Connection, Refused, Unreachable
 from elf_sdk.address import DEFAULT_PORT, parse_address
+from elf_words.ladder import forfeits
 
 if sys.platform == "win32":
     from asyncio import run
@@ -43,6 +49,7 @@ examples:
   elf-bot --host anna.local --table kitchen --count 2   two bots join the table "kitchen"
   elf-bot --count 4 --games 100 --json                  four bots play 100 games
   elf-bot --strategy mine.py                            the strategy in ./mine.py plays
+  elf-bot --host uni.example --ladder --strategy mine   the bot in ./mine plays rated games
   elf-bot --strategy mine.py --retry game.json --move 9 what does it do there, and why?
 
 ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD and ELF_SEED stand in for missing flags."""
@@ -57,7 +64,12 @@ def main() -> None:
         with redirect_stdout(sys.stderr if options.json else sys.stdout):
             if options.retry:
                 sys.exit(_retry(options, results))
-            playing = _play(options, _load(options.strategy), results)
+            if options.house:
+                playing = _play_for_the_house(options)
+            elif options.ladder:
+                playing = _climb(options, *_load_any(options.strategy), results)
+            else:
+                playing = _play(options, _load(options.strategy), results)
             interrupt = partial(turn.interrupt, asyncio.CancelledError())
             sys.exit(run(until_stopped(playing, options.until_stdin_closes, interrupt, "elf-bot")))
     except StrategyFault as fault:
@@ -93,7 +105,8 @@ def _read_options() -> argparse.Namespace:
     add(
         "--strategy",
         default=STRONGEST,
-        help=f"{FORMS}; with --retry also a program's folder or cmd:COMMAND (default: {STRONGEST})",
+        help=f"{FORMS}; with --retry or --ladder also a program's folder or cmd:COMMAND "
+        f"(default: {STRONGEST})",
     )
     add(
         "--count",
@@ -105,10 +118,16 @@ def _read_options() -> argparse.Namespace:
     add(
         "--games",
         type=whole_number(1),
-        default=1,
         metavar="G",
-        help="stay for G games (default: 1)",
+        help="stay for G games (default: 1; on the ladder, until it is stopped)",
     )
+    add(
+        "--ladder",
+        action="store_true",
+        help="play rated games; the password is your key, and --name labels the version "
+        "(default: by its code)",
+    )
+    add("--house", action="store_true", help="with --ladder and the house's key: play its bots")
     add(
         "--seed",
         type=whole_number(0),
@@ -126,6 +145,10 @@ def _read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if bool(options.retry) != bool(options.move) or (options.to_end and not options.retry):
         parser.error("To retry a move, give both --retry FILE and --move N.")
+    if options.ladder and (options.count > 1 or options.seats or options.retry):
+        parser.error("--ladder plays one seat at the host's table: no --count, --seats or --retry.")
+    if options.house and not options.ladder:
+        parser.error("--house needs --ladder.")
     for flag in ("records", "tls_ca"):  # A strategy that is a folder works in there.
         if path := getattr(options, flag):
             setattr(options, flag, path.absolute())
@@ -156,6 +179,24 @@ def _load(strategy: str) -> type[Strategy]:
         return load_strategy(player)
     except ValueError as error:
         _stop_for_wrong_usage(str(error))
+
+
+def _load_any(strategy: str) -> tuple[type[Strategy] | list[str], Callable[[], str]]:
+    """A strategy or a program's command, and the label of its version as it would now play."""
+    try:
+        paths = [] if (player := enter_folder(strategy)) == strategy else [Path.cwd()]
+        if player.startswith(COMMAND_PREFIX):
+            command = shlex.split(player.removeprefix(COMMAND_PREFIX), posix=os.name != "nt") or [
+                ""
+            ]
+            named = [Path(word) for word in command if os.path.isfile(word)]
+            return command, partial(label_of, *(paths or named or [Path(command[0])]))
+        kind = load_strategy(player)
+    except ValueError as error:
+        _stop_for_wrong_usage(str(error))
+    file = Path(sys.modules[kind.__module__].__file__ or player)
+    label = player if player in BUILT_IN else label_of(*paths or [file])
+    return kind, lambda: label
 
 
 def _retry(options: argparse.Namespace, results: TextIO) -> int:
@@ -189,20 +230,11 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
         make_folder(options.records)
     async with AsyncExitStack() as stack:
         connections = [
-            await stack.enter_async_context(
-                Connection(
-                    options.address,
-                    password=options.password,
-                    tls=options.tls,
-                    tls_ca=options.tls_ca,
-                )
-            )
-            for _ in range(options.count)
+            await stack.enter_async_context(_connect(options)) for _ in range(options.count)
         ]
-        tell = partial(print, "elf-bot:", file=sys.stderr)
-        bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats), tell)
+        bots = BotGroup(connections, options.name, pb.Settings(seats=options.seats), _tell)
         stack.push_async_callback(bots.leave)
-        for game in range(options.games):
+        for game in range(options.games or 1):
             make = partial(turn.make, kind, options.seed, game)
             strategies = list(map(make, range(options.count)))  # One that fails takes no seat.
             if game:
@@ -213,10 +245,52 @@ async def _play(options: argparse.Namespace, kind: type[Strategy], results: Text
                     print(f"Seated at the table {bots.table} on {options.address}.", file=results)
             view = await bots.play(strategies, make)
             if options.records:
-                record = await bots.record(view.game_id)
-                name = quote(view.game_id, safe="")  # The server's word must not become a path.
-                write_whole(options.records / f"{name}.json", dump_record(record))
+                _save(await bots.record(view.game_id), options.records)
             print(_as_json(view) if options.json else _as_text(game, view), file=results)
+
+
+async def _climb(
+    options: argparse.Namespace,
+    bot: type[Strategy] | list[str],
+    label: Callable[[], str],
+    results: TextIO,
+) -> None:
+    if options.records:
+        make_folder(options.records)
+    async with _connect(options, patience=None) as connection:
+        if isinstance(bot, list):
+            variables = {"ELF_ADDRESS": options.address, "ELF_PASSWORD": options.password}
+            variables |= {"ELF_TLS": "1"} if options.tls else {}
+            variables |= {"ELF_TLS_CA": str(options.tls_ca)} if options.tls_ca else {}
+            play = ladder.as_program(bot, variables)
+        else:
+            play = ladder.as_strategy(connection, bot, options.seed, _tell)
+        games = ladder.rated_games(connection, lambda: options.name or label(), play, _tell)
+        async with aclosing(games):
+            for game in range(options.games or sys.maxsize):
+                record = await connection.get_game((await anext(games)).game_id)
+                if options.records:
+                    _save(record, options.records)
+                print(_as_json(record) if options.json else _as_text(game, record), file=results)
+
+
+async def _play_for_the_house(options: argparse.Namespace) -> None:
+    async with _connect(options, patience=None) as connection:
+        await ladder.play_for_the_house(connection, _tell)
+
+
+def _connect(options: argparse.Namespace, patience: float | None = 600) -> Connection:
+    how = {name: getattr(options, name) for name in ("password", "tls", "tls_ca")}
+    return Connection(options.address, patience=patience, **how)
+
+
+def _tell(sentence: str) -> None:
+    print("elf-bot:", sentence, file=sys.stderr)
+
+
+def _save(record: pb.GameRecord, folder: Path) -> None:
+    name = quote(record.game_id, safe="")  # The server's word must not become a path.
+    write_whole(folder / f"{name}.json", dump_record(record))
 
 
 def _own_table(seats: int | None) -> str:
@@ -224,19 +298,19 @@ def _own_table(seats: int | None) -> str:
     return f"bots-{secrets.token_hex(3)}" if seats else ""
 
 
-def _as_json(view: pb.View) -> str:
+def _as_json(view: pb.View | pb.GameRecord) -> str:
     return json.dumps(
         {
             "game_id": view.game_id,
             "players": [player.name for player in view.players],
             "errors": list(view.result.errors),
-            "winners": list(view.result.winners),
+            "winners": winners(view.result, view.players),
         }
     )
 
 
-def _as_text(game: int, view: pb.View) -> str:
+def _as_text(game: int, view: pb.View | pb.GameRecord) -> str:
     names = [player.name for player in view.players]
-    winners = " and ".join(names[seat] for seat in view.result.winners)
+    won = " and ".join(names[seat] for seat in winners(view.result, view.players)) or "Nobody"
     errors = ", ".join(map("{} {}".format, names, view.result.errors))
-    return f"Game {game + 1}: {winners} won. Errors: {errors}."
+    return f"Game {game + 1}: {won} won. Errors: {errors}. {forfeits(view.players)}".rstrip()

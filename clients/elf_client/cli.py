@@ -30,6 +30,8 @@ def main() -> None:
     try:
         if options.verify:
             sys.exit(_verify(options))
+        elif options.standings:
+            _print_standings(options)
         elif options.replay or options.review:
             _look_back(options, plain, has_terminal and not options.json)
         else:
@@ -58,6 +60,14 @@ def _verify(options: Namespace) -> int:
     text = _("OK: the commitment, all {moves} moves and the result check out. Won by {winners}.")
     print(printable(text.format(moves=len(record.moves), winners=winners)), flush=True)
     return 0
+
+
+def _print_standings(options: Namespace) -> None:
+    from elf_client.online.ladder import standings_text
+    from elf_client.servers.server import Server
+
+    server = Server(options.host, options.password, options.tls, options.tls_ca)
+    print("\n".join(map(printable, asyncio.run(standings_text(server)))), flush=True)
 
 
 def _look_back(options: Namespace, plain: bool, interactive: bool) -> None:

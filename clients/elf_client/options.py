@@ -48,6 +48,8 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     add("--name", type=_text, help=_("your name; with --host it takes you straight to a table"))
     add("--table", type=_text, help=_("the table, made if it is missing (default: quick match)"))
     add("--watch", action="store_true", help=_("join as a spectator"))
+    add("--ladder", action="store_true", help=_("play rated games; your key is the password"))
+    add("--standings", action="store_true", help=_("print the ladder's standings, and exit"))
     add("--plain", action="store_true", help=_("line by line, for screen readers and pipes"))
     add("--json", action="store_true", help=_("with --review: print it as JSON"))
     add("--lang", choices=LANGUAGES, help=_("the language (default: the system's)"))
@@ -64,6 +66,8 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.watch and (options.solo or options.tutorial):
         parser.error(_("--watch needs a server. Use it with --host."))
+    if (options.ladder or options.standings) and not options.host:
+        parser.error(_("The ladder needs a server. Give --host NAME."))
     if options.json and not options.review:
         parser.error(_("--json works only with --review."))
     if options.host is None and (options.watch or options.table) and not options.solo:

@@ -40,6 +40,11 @@ class Start:
             if options.solo and not self._terminal.interactive:
                 return
             await self._again(self._start_page)
+        elif options.ladder:
+            await self._load_online(_("Connecting to {address} ...").format(address=options.host))
+            from elf_client.online.ladder import visit_ladder
+
+            await visit_ladder(self._terminal, self._access)
         elif options.host:
             await self._join(self._access)
         elif options.host is not None:

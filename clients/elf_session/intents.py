@@ -18,6 +18,7 @@ from elf_session.review import advice_words, advise
 from elf_session.sitting import Sitting
 from elf_session.tables import STRATEGIES
 from elf_words.language import _
+from elf_words.refusals import REFUSALS
 
 
 def say(evening: Evening, text: str, to: Sequence[str] = (), request_id: str = "") -> Sending:
@@ -136,4 +137,6 @@ async def ask_for_hint(evening: Evening) -> None:
 def _waiting_table(sitting: Sitting) -> pb.View:
     if sitting.latest.phase != pb.PHASE_WAITING or not sitting.me:
         raise Mistake(_("That works only before the game starts."))
+    if sitting.latest.rated:
+        raise Mistake(_(REFUSALS[pb.REASON_RATED]))
     return sitting.latest

@@ -26,7 +26,7 @@ class Matter(NamedTuple):
 
 def matters(view: pb.View, age: float) -> list[Matter]:
     """What the viewer is asked now, the most urgent first."""
-    if not view.HasField("seat") or view.HasField("result"):
+    if not view.HasField("seat") or view.HasField("result") or view.rated:
         return []
     own = view.players[view.seat].name
     answered = [(b.motion, b.name) for b in view.ballots if own in (*b.yes, *b.no, b.name)]
@@ -35,7 +35,7 @@ def matters(view: pb.View, age: float) -> list[Matter]:
 
 def removable(view: pb.View) -> list[str]:
     """It takes two, so there must be another person."""
-    if not view.HasField("seat") or view.HasField("result"):
+    if not view.HasField("seat") or view.HasField("result") or view.rated:
         return []
     others = [player for seat, player in enumerate(view.players) if seat != view.seat]
     voters = {player.name for player in others if player.connected and not player.bot}

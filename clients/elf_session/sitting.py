@@ -7,6 +7,7 @@ import asyncio
 import math
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 from elf import v1 as pb
 from elf_rules.actions import Action
@@ -86,7 +87,8 @@ class Sitting:
     @property
     def is_against_bots(self) -> bool:
         """Only then is there a hint. Among people it would be a way to cheat."""
-        return bool(self.me) and all(p.bot for p in self.latest.players if p != self.me)
+        others = (player for player in self.latest.players if player != self.me)
+        return bool(self.me) and not self.latest.rated and all(player.bot for player in others)
 
     @property
     def owes_pass(self) -> bool:
@@ -104,6 +106,9 @@ class Sitting:
         view, is_first = response.view, not self.latest.phase
         if view.HasField("seat"):
             self.writer.own = view.players[view.seat].name  # As the server spells it.
+        if view.HasField("seat") and view.rated:  # Its events know only the name of the seat.
+            started = (e.started for e in chain(self.events, response.events) if e.started.players)
+            self.writer.own = next((each.players[view.seat] for each in started), self.writer.own)
         self.came_at_result |= is_first and view.HasField("result")
         self._note_moves(response)
         # Talk must not take the question away, not even for a moment.

@@ -8,6 +8,7 @@ STRATEGIES = {N_("easy"): "easy", N_("normal"): "steady", N_("hard"): "expert"}
 NO_SEAT = (pb.REASON_GAME_STARTED, pb.REASON_TABLE_FULL)
 SEAT_GONE = (pb.REASON_UNKNOWN_TOKEN, pb.REASON_SEAT_FREED, pb.REASON_TABLE_DROPPED)
 SOLO = "solo-"  # So begins the name of a table where a guest plays against bots.
+IN_PERSON = "in person"  # The version under which a person plays on the ladder.
 
 
 def is_solo(table: str) -> bool:

@@ -6,11 +6,11 @@ import sys
 
 from elf_bots.command_line import new_parser, typed_path, whole_number, without_traceback
 from elf_process.addresses import ALL_INTERFACES, Address, parse_bind
+from elf_process.public_url import parse_url
 from elf_process.stopping import until_stopped
 from elf_process.web import WEB_PORT
 from elf_sdk.address import DEFAULT_PORT, parse_address
 from elf_session.errors import Failure
-from elf_web.public_url import parse_url
 
 if sys.platform == "win32":
     from asyncio import run
@@ -22,6 +22,7 @@ EXAMPLES = """\
 examples:
   elf-web                      host a game night; friends scan the QR code
   elf-web --share              the same for friends anywhere, by a secret link
+  elf-web --ladder             host a ladder too, with its house bots and its pages
   elf-web --host anna.local    let browsers play on Anna's server
 
 ELF_PASSWORD stands in for --password."""
@@ -69,6 +70,8 @@ def _read_options() -> argparse.Namespace:
         metavar="DIR",
         help="where games and guests are stored (default: as for elf-server)",
     )
+    add("--ladder", action="store_true", help="host a ladder; elf-server --invite makes its keys")
+    add("--ladder-settings", metavar="JSON", help="its house rules, as for elf-server")
     way_in = parser.add_mutually_exclusive_group().add_argument
     way_in("--url", type=_url, help="the address by which guests come, for every link")
     way_in(
@@ -83,6 +86,8 @@ def _read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if bool(options.web_cert) != bool(options.web_key):
         parser.error("--web-cert and --web-key go together.")
+    if options.ladder_settings and (options.host or not options.ladder):
+        parser.error("--ladder-settings needs --ladder, and no --host: the server has the rules.")
     if options.share and options.web_cert:
         parser.error("--share brings its own HTTPS. Leave out --web-cert and --web-key.")
     if len(options.password) > LONGEST_PASSWORD:
@@ -102,9 +107,8 @@ def _read_options() -> argparse.Namespace:
 def _url(text: str) -> str:
     try:
         return parse_url(text)
-    except ValueError:
-        form = "https://NAME or https://NAME:PORT, with no path"
-        raise argparse.ArgumentTypeError(f"{text[:100]!r} is not of the form {form}") from None
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _address(text: str) -> Address:

@@ -17,6 +17,7 @@ from elf_words import (
     decisions,
     history,
     house_rules,
+    ladder,
     names,
     review,
     rules,
@@ -46,7 +47,7 @@ templates.globals |= {"decisions": decisions, "history": history, "house_rules":
 templates.globals |= {"likely_offers": likely_offers, "names": names, "past_games": past_games}
 templates.globals |= {"review": review, "rules": rules, "tables": tables}
 templates.globals |= {"seat_review": seat_review, "verdict_words": verdict_words}
-templates.globals |= {"motions": motions, "motion_words": motion_words}
+templates.globals |= {"ladder": ladder, "motions": motions, "motion_words": motion_words}
 templates.globals |= {"explain": explain, "duties": duties, "fewest_players": fewest_players}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from elf import v1 as pb
 from elf_rules.names import fold
+from elf_sdk import Connection
 from elf_session.errors import Mistake
 from elf_session.place import Place
 from elf_session.tables import company, has_people, has_room, is_solo, people_there
@@ -30,9 +31,9 @@ def best_table(tables: Iterable[pb.Table], name: str = "") -> pb.Table | None:
     return max(social, key=rank, default=None)
 
 
-async def sit(site: Site, guest: Guest, place: Place, claim: bool) -> None:
+async def sit(site: Site, guest: Guest, place: Place, claim: bool, connection: Connection) -> None:
     """Raises `Refused`, or `Mistake` if the seat could not be kept."""
-    async with site.connect() as connection:
+    async with connection:
         seat = await place.join(connection, claim)
     place.move_to(seat)
     site.guests.keep(guest, place)

@@ -9,7 +9,7 @@ import socket
 import ssl
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,7 @@ from elf_session.errors import Failure
 from elf_session.hosting import THROUGH_CLOUDFLARE, HostedServer, find_cloudflared, is_open
 from elf_session.qr import qr_lines
 from elf_web.guests import Guests
+from elf_web.house import house_key, keep_playing
 from elf_web.site import Door, Site
 from elf_web.tunnel import open_tunnel
 from elf_web.web.app import make_app
@@ -54,6 +55,10 @@ async def serve(options: Namespace) -> None:
         port = listener.getsockname()[1]
         if not (address := options.host):
             note, flags = folder / "server.json", [f"--data={options.data}"] * bool(options.data)
+            flags += ["--ladder"] * options.ladder
+            flags += [f"--ladder-settings={options.ladder_settings}"] * bool(
+                options.ladder_settings
+            )
             hosted = HostedServer(note, options.port, options.password, *flags, bind=options.bind)
             stack.push_async_callback(_stop, hosted)
             command, address = await hosted.start(), hosted.address
@@ -63,6 +68,9 @@ async def serve(options: Namespace) -> None:
             Connection, address, patience=None, tls=options.tls, tls_ca=options.tls_ca
         )
         await _check_server(connect, options.password)
+        has_ladder = await _accepts(connect(password=options.password), Connection.list_standings)
+        if options.ladder and not has_ladder:
+            raise Failure(f"The server at {address} has no ladder. Start it again with --ladder.")
         guests = Guests(folder / "guests.sqlite3", address.rpartition(":")[0])
         stack.push_async_callback(guests.file.close)
 
@@ -82,7 +90,17 @@ async def serve(options: Namespace) -> None:
         elif hosted:
             duties.append(hosted.keep_running())
 
-        site = Site(partial(connect, password=options.password), guests, door)
+        if has_ladder:
+            remarks.append(f"The ladder: {door.link}/ladder and {door.link}/screen/ladder")
+        if options.ladder:
+            # Another's server must not learn the key of the one that is usually run here.
+            key = "" if options.host and not options.data else await house_key(options)
+            if key and await _accepts(connect(password=key), Connection.get_entrant):
+                duties.append(keep_playing(options, address, key))
+            else:
+                remarks.append("No house bots play. They need the server's own folder as --data.")
+
+        site = Site(partial(connect, password=options.password), guests, door, has_ladder)
         stack.push_async_callback(site.evenings.close)
         await site.evenings.wake_bots()
         gc.freeze()  # To go through all that was imported would hold up every table.
@@ -190,6 +208,14 @@ async def _check_server(connect: Callable[..., Connection], password: str) -> No
     except (Refused, Unreachable, ValueError) as error:
         is_password = isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSWORD
         raise Failure(f"{error} Give it with --password." if is_password else str(error)) from None
+
+
+async def _accepts(connection: Connection, call: Callable[[Connection], Awaitable[object]]) -> bool:
+    with suppress(Refused):
+        async with connection:
+            await call(connection)
+        return True
+    return False
 
 
 def _data_folder(options: Namespace) -> Path:

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from elf_rules.ladder import TABLE
+from elf_rules.names import TABLE_NAME_LENGTH, fold
 from elf_sdk import Connection
 from elf_web.brake import Brake
+from elf_web.entrants import Entrants
 from elf_web.evenings import Evenings
 from elf_web.guests import Guests
 
@@ -27,7 +30,15 @@ class Door(NamedTuple):
 class Site:
     """`connect` gives a new connection. The server shares itself out by connection."""
 
-    def __init__(self, connect: Callable[[], Connection], guests: Guests, door: Door) -> None:
+    def __init__(
+        self,
+        connect: Callable[..., Connection],
+        guests: Guests,
+        door: Door,
+        has_ladder: bool = False,
+    ) -> None:
+        self.has_ladder = has_ladder
+        self.entrants = Entrants(connect)
         self.connect = connect
         self.guests = guests
         self.door = door
@@ -36,3 +47,6 @@ class Site:
         self.requests = Brake(100, 20, guests=20)
         self.joins = Brake(20, 0.2, guests=20)
         self.sockets: Counter[str] = Counter()  # By guest.
+
+    def is_ladder(self, table: str) -> bool:
+        return self.has_ladder and fold(table[: 4 * TABLE_NAME_LENGTH]) == TABLE

@@ -12,9 +12,9 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 from elf_process.family import APART, Guard
+from elf_process.public_url import parse_url
 from elf_session.errors import Failure
 from elf_session.hosting import find_cloudflared
-from elf_web.public_url import parse_url
 
 OPENING_SECONDS = 45  # cloudflared itself gives Cloudflare 15 to name an address.
 LOOKING_SECONDS = 1

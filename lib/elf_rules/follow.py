@@ -86,8 +86,9 @@ def _start(view: pb.View, started: pb.Started, later: pb.View) -> None:
     view.settings.CopyFrom(started.settings)
     view.phase, view.middle = pb.PHASE_PREDICT, started.settings.stones
     view.deck_size, view.commitment = started.deck_size, started.commitment
-    for player in later.players:
-        added = view.players.add(name=player.name, bot=player.bot, ready=True, connected=True)
+    view.rated = later.rated
+    for name, player in zip(started.players, later.players, strict=True):
+        added = view.players.add(name=name, bot=player.bot, ready=True, connected=True)
         added.hears_offers = player.hears_offers
 
 

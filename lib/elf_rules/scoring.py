@@ -17,3 +17,15 @@ def prediction_error(
     if scoring == pb.SCORING_EXACT:
         return sum(miss > 0 for miss in misses)
     return sum(misses)
+
+
+def winners(result: pb.Result, players: Sequence[pb.Player | pb.RecordedPlayer]) -> list[int]:
+    """The result's, unless someone has forfeited a rated game: that loses with any error."""
+    if not any(player.forfeit for player in players):
+        return list(result.winners)
+    errors = {
+        seat: error
+        for seat, (error, p) in enumerate(zip(result.errors, players, strict=False))
+        if not p.forfeit
+    }
+    return [seat for seat, error in errors.items() if error == min(errors.values())]

@@ -27,6 +27,22 @@ def check_settings(settings: pb.Settings) -> None:
             raise _out_of_range(name, value, low, high)
 
 
+def parse_settings(text: str) -> pb.Settings:
+    """From a command line. Raises ValueError with a sentence. It checks no ranges."""
+    from google.protobuf import json_format  # Slow to import.
+
+    try:
+        if not text.lstrip().startswith("{"):
+            raise json_format.ParseError("It does not start with {.")
+        return json_format.Parse(text, pb.Settings())
+    except json_format.ParseError as error:
+        problem, fields = (
+            str(error).splitlines()[0],
+            ", ".join(pb.Settings.DESCRIPTOR.fields_by_name),
+        )
+        raise ValueError(f"{problem} Give a JSON object with any of {fields}.") from None
+
+
 def _out_of_range(name: str, value: int, low: int, high: int) -> Refusal:
     message = f"The setting {name} is {value}. It must be from {low} to {high}."
     return Refusal(pb.REASON_BAD_SETTING, message, setting=name, min=low, max=high)

@@ -109,18 +109,32 @@ class Connection:
         """The seat of a token that you kept."""
         return Seat(self._link, token, table)
 
-    async def list_games(self, limit: int = 100) -> list[pb.GameSummary]:
-        """The latest finished games, newest first."""
+    async def list_games(self, limit: int = 100, player: str = "") -> list[pb.GameSummary]:
+        """The latest finished games, newest first. With `player`, that entrant's rated ones."""
         games: list[pb.GameSummary] = []
-        request = pb.ListGamesRequest(password=self._password)
+        token = ""
         while len(games) < limit:
-            request.page_size = min(limit - len(games), 500)
-            page = await self._link.call(self._link.stub.ListGames, request)
+            page = await self.page_of_games(min(limit - len(games), 500), player, token)
             games += page.games
-            if not page.next_page_token:
+            if not (token := page.next_page_token):
                 break
-            request.page_token = page.next_page_token
         return games
+
+    async def page_of_games(self, size: int, player: str, token: str) -> pb.ListGamesResponse:
+        request = pb.ListGamesRequest(
+            password=self._password, page_size=size, page_token=token, player=player
+        )
+        return await self._link.call(self._link.stub.ListGames, request)
+
+    async def list_standings(self) -> list[pb.Standing]:
+        """The ladder's, best first."""
+        request = pb.ListStandingsRequest(password=self._password)
+        return list((await self._link.call(self._link.stub.ListStandings, request)).standings)
+
+    async def get_entrant(self, name: str = "") -> pb.GetEntrantResponse:
+        """With no name: the one whose key is this connection's password."""
+        request = pb.GetEntrantRequest(password=self._password, name=name)
+        return await self._link.call(self._link.stub.GetEntrant, request)
 
     async def get_game(self, game_id: str) -> pb.GameRecord:
         request = pb.GetGameRequest(game_id=game_id, password=self._password)

@@ -32,6 +32,7 @@ class Seat:
     def __init__(self, link: Link, token: str, table: str) -> None:
         self.token = token
         self.table = table
+        self.started = asyncio.Event()  # `follow` sets it when the game has begun.
         self._link = link
         self._last_event = self._events_check = 0
         self._prompt = self._lost_prompt = 0
@@ -191,6 +192,8 @@ class Seat:
             await self._send_answer()
         # Nothing awaits from here on, so a reader that is cancelled gets these events again.
         self._link.reached = True
+        if view.phase > pb.PHASE_WAITING:
+            self.started.set()
         if events := response.events:
             self._last_event = events[-1].number
         self._events_check, self._prompt, self.table = (

@@ -33,6 +33,9 @@ REFUSALS = {
     pb.REASON_TERM_DECIDED: N_("That comes too late: one side no longer has the choice."),
     pb.REASON_TERM_CONFLICT: N_("One side has already given its word on that."),
     pb.REASON_NO_SUCH_PLAYER: N_("No player at this table is called {name}."),
+    pb.REASON_NO_SUCH_ENTRANT: N_("Nobody on the ladder is called {name}."),
+    pb.REASON_NO_LADDER: N_("This server has no ladder. Its host can open one with --ladder."),
+    pb.REASON_RATED: N_("A rated game has no chat, no votes and no other house rules."),
     pb.REASON_NOT_AWAY: N_("{name} is here, or has only just gone."),
     pb.REASON_MAY_NOT_VOTE: N_("Only people who sit at the table can vote."),
     pb.REASON_REMOVED: N_("The table has voted against your place there."),
@@ -69,6 +72,11 @@ REFUSALS = {
     pb.REASON_SERVER_FAULT: N_("The server has a fault. Its log has the details."),
 }
 
+WRONG_KEY = N_("That is no key to this ladder, or it was revoked. Ask the host for a new one.")
+_ABOUT_THE_LADDER = {  # By the key of a detail.
+    "key": WRONG_KEY,
+    "entrant": N_("The name {name} belongs to someone on the ladder. Choose another."),
+}
 _LENGTH = N_("It must have 1 to {limit} characters.")
 TEXT_PROBLEMS = {
     "empty": _LENGTH,
@@ -108,7 +116,8 @@ def explain(error: Refused | Refusal | Unreachable) -> str:
         return _("The server refused: {reason}").format(reason=error.message)
     details = defaultdict(lambda: "?", {key: str(value) for key, value in error.details.items()})
     details["characters"] = _(TEXT_PROBLEMS.get(details["cause"], _LENGTH)).format_map(details)
-    return _(REFUSALS[error.reason]).format_map(details)
+    special = (text for key, text in _ABOUT_THE_LADDER.items() if key in error.details)
+    return _(next(special, REFUSALS[error.reason])).format_map(details)
 
 
 def explain_record(error: RecordError, record: pb.GameRecord) -> str:

@@ -2,6 +2,8 @@
 
 from elf import v1 as pb
 from elf_rules.outlook import own_seat
+from elf_rules.scoring import winners as winners_of
+from elf_words.ladder import forfeits
 from elf_words.language import N_, _, listing, ngettext
 from elf_words.status import still_to_come
 
@@ -18,16 +20,26 @@ def place_of(result: pb.Result, seat: int) -> int:
     return 1 + sum(other < result.errors[seat] for other in result.errors)
 
 
+def winning_seats(game: pb.View | pb.GameRecord) -> list[int]:
+    return winners_of(game.result, game.players)
+
+
 def own_place(view: pb.View) -> str:
     """Empty for a winner and for a spectator."""
-    if own_seat(view) in (None, *view.result.winners):
+    if own_seat(view) in (None, *winning_seats(view)) or view.players[view.seat].forfeit:
         return ""
     place, error = place_of(view.result, view.seat), view.result.errors[view.seat]
     return _("You are in place {place}, with {error}.").format(place=place, error=error)
 
 
 def verdict(view: pb.View) -> str:
-    winners = list(view.result.winners)
+    return " ".join(filter(None, [_who_wins(view), forfeits(view.players)]))
+
+
+def _who_wins(view: pb.View) -> str:
+    if not (winners := winning_seats(view)):
+        return ""
+    error = view.result.errors[winners[0]]
     text = ngettext(
         "{names} wins, with an error of {error}.",
         "{names} share the win, with an error of {error}.",
@@ -38,7 +50,7 @@ def verdict(view: pb.View) -> str:
         text = _("You share the win with {names}, with an error of {error}.")
         text = text if winners else _("You win, with an error of {error}.")
     names = listing([view.players[seat].name for seat in winners], most=9)
-    return text.format(names=names, error=min(view.result.errors))
+    return text.format(names=names, error=error)
 
 
 def end_reason(view: pb.View) -> str:
@@ -54,6 +66,8 @@ def rematch_status(view: pb.View, age: float = 0) -> str:
     """How the next game's table fills, for those who still look at the result."""
     if view.phase != pb.PHASE_WAITING:
         return _("The next game has begun.")
+    if view.rated:
+        return ""
     own = view.players[view.seat] if view.HasField("seat") else None
     others = [player for player in view.players if player != own]
     seated = listing([player.name for player in others], most=6)
@@ -73,10 +87,10 @@ def tally(view: pb.View) -> str:
 
 
 def game_summary(game: pb.GameRecord | pb.GameSummary) -> str:
-    winners = game.winners if isinstance(game, pb.GameSummary) else game.result.winners
+    winners = game.winners if isinstance(game, pb.GameSummary) else winning_seats(game)
     names = [player.name for seat, player in enumerate(game.players) if seat in winners]
     return ngettext(
         "{table}, {players} players: {names} won",
         "{table}, {players} players: {names} shared the win",
         len(names),
-    ).format(table=game.table, players=len(game.players), names=listing(names))
+    ).format(table=game.table, players=len(game.players), names=listing(names) or "–")

@@ -27,6 +27,8 @@ def player_name(view: pb.View, seat: int, shortened: str = "") -> str:
 
 def absence(view: pb.View, player: pb.Player, age: float) -> str:
     """Empty for a player who is there."""
+    if player.forfeit:
+        return _("forfeited")
     if player.stand_in:
         return _("stand-in plays")
     if player.HasField("time_left"):
@@ -126,6 +128,10 @@ def end_warning(view: pb.View) -> str:
 
 
 def _waiting_to_start(view: pb.View) -> str:
+    if view.rated and all(player.ready for player in view.players):
+        return _("Waiting for the ladder to draw a game.")
+    if view.rated:
+        return _("A rated game: no names, no chat, a clock. Whoever leaves it loses.")
     missing = fewest_players(view.settings) - len(view.players)
     if view.awaited:
         return _("Waiting for {names} to come back.").format(names=listing(view.awaited, most=4))

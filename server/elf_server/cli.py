@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
+from elf import v1 as pb
 from elf_process.addresses import (
     ALL_INTERFACES,
     Address,
@@ -19,17 +20,22 @@ from elf_process.addresses import (
 )
 from elf_process.files import NoHomeFolder, data_folder
 from elf_process.open_files import raise_open_file_limit
+from elf_process.public_url import parse_url
 from elf_process.stopping import on_stop
+from elf_rules import Refusal
+from elf_rules.ladder import KEY_PREFIX, is_key
+from elf_rules.settings import check_settings, parse_settings
 from elf_server.clock import Clock
-from elf_server.host import process
+from elf_server.host import invitations, process
 from elf_server.host.announce import announcing
 from elf_server.host.log import fill_closed_streams, logging_to_stderr, say
-from elf_server.limits import HostOptions
+from elf_server.limits import BOTS_MOVE_SECONDS, HostOptions
 from elf_server.startup_error import StartupError
 
 log = logging.getLogger(__name__)
 
 DEFAULT_PORT = 50051
+LADDER_SEATS = 4
 Number = TypeVar("Number", int, float)
 
 
@@ -42,10 +48,16 @@ def main() -> None:
             raise StartupError("This user has no home folder. Say where games are stored: --data.")
         if options.backup is not None:
             _back_up(options.data, options.backup)
-            return
-        process.calm_scheduler()
-        with logging_to_stderr():
-            process.run(_serve(options))
+        elif options.invite is not None:
+            invitations.invite(options.data, options.invite, options.url)
+        elif options.revoke is not None:
+            invitations.revoke(options.data, options.revoke)
+        elif options.house_key:
+            invitations.print_house_key(options.data)
+        else:
+            process.calm_scheduler()
+            with logging_to_stderr():
+                process.run(_serve(options))
     except StartupError as error:
         say(f"elf-server: {error}", sys.stderr)
         sys.exit(1)
@@ -81,6 +93,7 @@ async def _serve(options: argparse.Namespace) -> None:
         options.max_streams,
         # Such as the checker's: it ends with its parent, to whom its cards are no secret.
         is_thrown_away=options.until_stdin_closes and options.seed is not None,
+        ladder=(options.ladder_settings or _ladder_settings("{}")) if options.ladder else None,
     )
     process.calm_garbage_collector()
     open_files = raise_open_file_limit()
@@ -102,6 +115,8 @@ async def _serve(options: argparse.Namespace) -> None:
             metrics_port = metrics.serve(str(options.bind), options.metrics_port)
             lines.append(f"metrics at http://{host_and_port(addresses[0], metrics_port)}/metrics")
         lines.append(f"for phones and browsers, run: elf-web {flags}")
+        if options.ladder:
+            lines.append("the ladder is open; elf-server --invite FILE makes keys for it")
         objection = tls and await objection_of_clients(options.tls_cert, addresses[0], port)
         # One write, because programs read this, often from the same file that the log goes to.
         say("\n".join(lines), sys.stdout)
@@ -151,12 +166,29 @@ def _parse_arguments() -> argparse.Namespace:
         metavar="DIR",
         help="where games are stored (default: %(default)s)",
     )
-    add(
+    add_task = parser.add_mutually_exclusive_group().add_argument
+    add_task(
         "--backup",
         type=_file,
         metavar="FILE",
         help="copy the games of --data into FILE and exit; a server may be running",
     )
+    add_task("--ladder", action="store_true", help="also host rated games for those with a key")
+    add(
+        "--ladder-settings",
+        type=_ladder_settings,
+        metavar="JSON",
+        help=f"its house rules (default: {LADDER_SEATS} seats, {BOTS_MOVE_SECONDS} s for a move)",
+    )
+    add_task(
+        "--invite",
+        type=_path,
+        metavar="FILE",
+        help="print a key to the ladder for the name on each line, as CSV, and exit; - is stdin",
+    )
+    add("--url", type=_url, help="with --invite: the address of elf-web, for personal links")
+    add_task("--revoke", metavar="NAME", help="end that entrant's key and exit; the games stay")
+    add_task("--house-key", action="store_true", help="print the house bots' key and exit")
     add(
         "--password",
         default=os.environ.get("ELF_PASSWORD", ""),
@@ -198,7 +230,31 @@ def _parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if bool(options.tls_cert) != bool(options.tls_key):
         parser.error("--tls-cert and --tls-key go together; give both")
+    if options.ladder_settings and not options.ladder:
+        parser.error("--ladder-settings needs --ladder")
+    if options.url and options.invite is None:
+        parser.error("--url needs --invite")
+    if options.ladder and is_key(options.password):
+        parser.error(f"the password begins with {KEY_PREFIX}, as only keys do; choose another")
     return options
+
+
+def _ladder_settings(text: str) -> pb.Settings:
+    try:
+        settings = parse_settings(text)
+        settings.seats = settings.seats or LADDER_SEATS
+        settings.move_seconds = settings.move_seconds or BOTS_MOVE_SECONDS
+        check_settings(settings)
+    except (ValueError, Refusal) as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return settings
+
+
+def _url(text: str) -> str:
+    try:
+        return parse_url(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _between(kind: type[Number], low: Number, high: Number) -> Callable[[str], Number]:

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from drivers.guest import Guest, text_of
+from elf_process.public_url import parse_url
 from elf_process.web import ChildWeb
-from elf_web.public_url import parse_url
 from tests.server.rig import eventually
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from elf import v1 as pb
 from elf_client.errors import Back
+from elf_client.online.ladder import show_ladder
 from elf_client.online.visit import Visit
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.pages.house_rules import HouseRules
@@ -72,6 +73,8 @@ class TableFinder:
     async def _follow(self, choice: Wish | Other) -> None:
         if choice is Other.PAST_GAMES:
             await games_on_server(self._terminal, self._connection)
+        elif choice is Other.LADDER:
+            await show_ladder(self._terminal, self._connection, self._visit.server)
         else:
             wish = await self._new_table() if isinstance(choice, Other) else choice
             await self._take(wish, may_rename=True)

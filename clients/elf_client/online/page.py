@@ -117,11 +117,13 @@ class OnlineGame(GamePage[bool]):
 
     @property
     def _may_talk(self) -> bool:
-        return not self.is_finished or self.evening.next_table is not None
+        is_open = not self.is_finished or self.evening.next_table is not None
+        return is_open and not self.sitting.latest.rated
 
     @property
     def _is_stood_in_for(self) -> bool:
-        return self.sitting.is_playing and self.sitting.me is not None and self.sitting.me.stand_in
+        me = self.sitting.me
+        return self.sitting.is_playing and me is not None and me.stand_in and not me.forfeit
 
     def send(self, selection: Selection) -> None:
         prompt = selection.view.prompt.id
@@ -157,6 +159,8 @@ class OnlineGame(GamePage[bool]):
                 handlers["review"] = lambda _argument: self.start(look_back(review_first=True))
                 handlers["replay"] = lambda _argument: self.start(look_back())
             return handlers | (self._chat.handlers(may_whisper=False) if self._may_talk else {})
+        if self.sitting.latest.rated:
+            return handlers
         handlers |= self._chat.handlers(may_whisper=me is not None)
         if self.sitting.matters or removable(self.sitting.latest):
             handlers["vote"] = lambda _argument: self.start(vote(self, self.evening))
@@ -217,6 +221,8 @@ class OnlineGame(GamePage[bool]):
         texts = super().question()
         if self.is_finished:
             texts.append(_("Type rematch for another game, review or replay. Default: quit."))
+        elif self._is_waiting and self.sitting.latest.rated:
+            texts.append(_("Are you ready? Default: yes."))
         elif self._is_waiting:
             texts.append(_("Are you ready? /bot adds a bot, and /help tells more. Default: yes."))
         return texts
@@ -246,7 +252,8 @@ class OnlineGame(GamePage[bool]):
 
     async def _quit(self) -> None:
         with suppress(Back):
-            page = quit_page(self._solo, self._keeper.is_saved, bool(self.evening.place.bots))
+            has_bots, is_rated = bool(self.evening.place.bots), self.sitting.latest.rated
+            page = quit_page(self._solo, self._keeper.is_saved, has_bots, is_rated)
             if self.terminal.interactive and await self.terminal.show(page):
                 self.close(True)
             raise Quit

@@ -39,6 +39,7 @@ class Visit:
     ) -> None:
         self.terminal = terminal
         self.connection = connection
+        self.server = server
         self.name = name
         self.solo = bool(way_back.get("solo"))
         self.others: list[str] = []  # The other people at the last table.

@@ -1,12 +1,13 @@
 """The tables of a server, as they come and go."""
 
 import asyncio
+from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
 from elf import v1 as pb
 from elf_client.pages.menu import Item, Menu
-from elf_sdk import Connection
+from elf_sdk import Connection, Refused
 from elf_session.tables import company, has_people, has_room, is_solo
 from elf_words.house_rules import describe_settings
 from elf_words.language import _
@@ -28,14 +29,19 @@ class Wish(NamedTuple):
 class Other(Enum):
     NEW_TABLE = auto()
     PAST_GAMES = auto()
+    LADDER = auto()
 
 
 def table_list(
     connection: Connection, text: list[Text], notice: str, watch: bool
 ) -> Menu[Wish | Other]:
     async def update(menu: Menu[Wish | Other]) -> None:
+        more: list[Item[Wish | Other]] = []
+        with suppress(Refused):  # It has no ladder.
+            await connection.list_standings()
+            more.append(Item(_("The ladder"), _("standings and rated games"), Other.LADDER))
         while True:
-            menu.set_items(table_items(await connection.list_tables(), watch))
+            menu.set_items(table_items(await connection.list_tables(), watch) + more)
             await asyncio.sleep(POLL_SECONDS)
 
     heading = _("Tables at {address}").format(address=connection.address)

@@ -107,7 +107,7 @@ def _picker(question: Question, width: int, room: int, large: bool) -> list[Line
 
 def _waiting(scene: Scene, width: int) -> tuple[Line, list[Block]]:
     view = scene.view
-    settings = describe_settings(view.settings, len(view.players))
+    settings = {} if view.rated else describe_settings(view.settings, len(view.players))
     spans = [Span(text, "notice" if changed else "", "c") for text, changed in settings.items()]
     chosen = [span for span in spans if span.style]
     to_come = status.still_to_come(view, scene.age)

@@ -4,7 +4,15 @@ from elf_client.table.board import name_cell, scrolled
 from elf_client.table.scene import Scene
 from elf_client.ui.text import aimed, cell, columns, paragraphs, rule, width_of
 from elf_words.language import _
-from elf_words.result import SHUFFLE_CHECKED, end_reason, own_place, ranking, tally, verdict
+from elf_words.result import (
+    SHUFFLE_CHECKED,
+    end_reason,
+    own_place,
+    ranking,
+    tally,
+    verdict,
+    winning_seats,
+)
 from elf_words.text import Line, Span, Text, join, line
 
 
@@ -13,7 +21,7 @@ def draw_predictions(scene: Scene, width: int, height: int) -> list[Line]:
     left: list[list[Text]] = [[" " * 5 + _("predicted by"), _("error"), ""]]
     left.append([Span(" " * 5 + _("real stones"), "stone"), "", ""])
     for seat in order:
-        mark = Span(" " + _("(wins)"), "for") if seat in result.winners else ""
+        mark = Span(" " + _("(wins)"), "for") if seat in winning_seats(scene.view) else ""
         error = Span(f"{result.errors[seat]:3}", "strong")
         left.append([name_cell(scene, seat, width), line(error, mark), ""])
     labels = columns(left)

@@ -20,6 +20,8 @@ def speak_table(scene: Scene) -> list[Text]:
     view = scene.view
     if view.phase == pb.PHASE_FINISHED:
         return _result(scene)
+    if view.phase == pb.PHASE_WAITING and view.rated:
+        return [status.waiting_for(view)]
     if view.phase == pb.PHASE_WAITING:
         rules = ". ".join(describe_settings(view.settings, len(view.players)))
         texts: list[Text] = [_("Table {table}.").format(table=view.table), rules + "."]

@@ -29,6 +29,7 @@ class Scene:
         self.age = sitting.age if sitting else 0
         self.me = view.players[view.seat] if view.HasField("seat") else None
         self.is_solo = is_solo(view.table)
+        self.is_ladder = False  # Of the shared screen, which may be between two games.
         self.link = link + (table_path(view.table) if view.table else "/")  # The invitation.
         self.site_link, self.names = link, PARTS if guest else PARTS[:3]
         self.is_link_down = bool(evening and evening.is_link_down)

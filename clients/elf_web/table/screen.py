@@ -25,6 +25,8 @@ LONGEST_RESULT = 30  # A result stays so long, unless the next game begins.
 class Screen(Viewer):
     """With no `table` it picks one, and goes on to another when the people there are gone."""
 
+    manner = Manner(most_behind=MOST_BEHIND, sits_again=False)
+
     def __init__(self, site: Site, connection: Connection, link: str, table: str) -> None:
         super().__init__(link)
         self._site, self._connection, self._table = site, connection, table
@@ -68,8 +70,10 @@ class Screen(Viewer):
                     raise
 
     async def _show(self, place: Place) -> None:
-        self._is_reached, manner = True, Manner(most_behind=MOST_BEHIND, sits_again=False)
-        self.evening = evening = Evening(self._site.connect, place, Keeper(), self.hear, manner)
+        self._is_reached = True
+        self.evening = evening = Evening(
+            self._site.connect, place, Keeper(), self.hear, self.manner
+        )
         tasks = asyncio.create_task(evening.follow()), asyncio.create_task(self._go_on(evening))
         try:
             done, _rest = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -101,6 +105,20 @@ class Screen(Viewer):
             others = [t for t in await self._social_tables() if t.name != view.table]
             if max(map(people_there, others), default=0) > people_there(view):
                 return
+
+
+class LadderScreen(Screen):
+    """Bots play a game in a second. It shows one at a human pace, and then the newest."""
+
+    manner = Manner(lingers=False, sits_again=False)
+
+    def scene(self) -> Scene:
+        (scene := super().scene()).is_ladder = True
+        return scene
+
+    async def _go_on(self, evening: Evening) -> None:
+        while time.monotonic() < evening.sitting.result_since + 2 * RESULT_SECONDS:
+            await asyncio.sleep(LOOKING_SECONDS)
 
 
 def _is_of_bots(table: pb.Table) -> bool:

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from elf_web.site import Site
-from elf_web.web import moving, pages
+from elf_web.web import ladder, moving, pages
 from elf_web.web.games import Games
 from elf_web.web.guard import AfterFlush, WithHeaders, bad_request, guarded
 from elf_web.web.link import link
@@ -41,6 +41,9 @@ def make_app(site: Site) -> ASGIApp:
             Route("/screen/{table:path}", guarded(pages.screen)),
             Route("/game/{game}", guarded(games.replay)),
             Route("/game/{game}/record", guarded(games.record)),
+            Route("/ladder", guarded(ladder.standings)),
+            Route("/ladder.csv", guarded(ladder.spreadsheet)),
+            Route("/ladder/{name:path}", guarded(ladder.entrant)),
             Route("/rules", guarded(pages.rules, is_public=True)),
             Route("/in", guarded(pages.door, is_public=True)),
             Route("/password", guarded(pages.password, is_public=True), methods=post),

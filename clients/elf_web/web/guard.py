@@ -29,6 +29,12 @@ HEADERS = {
     "referrer-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
 }
+_MISSING = (
+    pb.REASON_NO_SUCH_GAME,
+    pb.REASON_NO_SUCH_TABLE,
+    pb.REASON_NO_SUCH_ENTRANT,
+    pb.REASON_NO_LADDER,
+)
 
 Page: TypeAlias = Callable[[Visit, QueryParams], Awaitable[Response]]
 
@@ -75,16 +81,17 @@ def guarded(page: Page, is_public: bool = False) -> Callable[[Request], Awaitabl
             return too_fast(visit)
         if request.method == "POST" and not visit.is_from_own_page:
             return foreign_form(visit)
-        if not (is_public or visit.is_admitted):
-            return visit.page("password.html", 401, problem="", next="")
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
+                await visit.check_key()
+                if not (is_public or visit.is_admitted):
+                    return visit.page("password.html", 401, problem="", next="")
                 fields = [*request.query_params.multi_items(), *await _form(request)]
                 return await page(visit, QueryParams([*fields, *request.path_params.items()]))
         except Mistake as mistake:
             return problem(visit, 400, str(mistake))
         except Refused as refused:
-            is_missing = refused.reason in (pb.REASON_NO_SUCH_GAME, pb.REASON_NO_SUCH_TABLE)
+            is_missing = refused.reason in _MISSING
             return problem(visit, 404 if is_missing else 409, explain(refused))
         except (Unreachable, TimeoutError, ClientDisconnect):
             text = _("The game's server does not answer. Try again soon.")

@@ -10,8 +10,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from elf_process.buckets import Bucket
 from elf_rules.names import TABLE_NAME_LENGTH
+from elf_sdk import Unreachable
 from elf_web.drawing import table_path
-from elf_web.table.screen import Screen
+from elf_web.table.screen import LadderScreen, Screen
 from elf_web.table.tab import Tab
 from elf_web.table.viewer import Viewer
 from elf_web.web.visit import Visit
@@ -53,13 +54,18 @@ async def _serve(socket: WebSocket, visit: Visit) -> str:
     """Gives where the page goes next. With nothing, it is loaded anew."""
     site, query = visit.site, socket.query_params
     table = query.get("table", "")[: 4 * TABLE_NAME_LENGTH]  # It goes into a QR code.
+    try:
+        await visit.check_key()
+    except Unreachable:
+        raise WebSocketDisconnect from None  # The page tries again.
     if not visit.is_admitted:
         return ""
     if "screen" in query:
         if not await site.joins.lets_pass(*visit.asker):
             raise WebSocketDisconnect
         async with site.connect() as connection:
-            return await _run(socket, Screen(site, connection, visit.link, table))
+            kind = LadderScreen if site.is_ladder(table) else Screen
+            return await _run(socket, kind(site, connection, visit.link, table))
     if not (place := visit.guest.place_at(table)):
         return table_path(table)
     own = site.evenings.at(visit.guest, place)

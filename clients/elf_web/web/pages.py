@@ -7,16 +7,18 @@ from starlette.responses import Response
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.ladder import is_key
 from elf_rules.names import fold, player_name, table_name
 from elf_rules.settings import MIN_PLAYERS
 from elf_sdk import Refused
-from elf_session.errors import refusal_is_mistake
+from elf_session.errors import Mistake, refusal_is_mistake
 from elf_session.place import Place
-from elf_session.tables import SOLO, has_people, has_room, is_solo
+from elf_session.tables import IN_PERSON, SOLO, has_people, has_room, is_solo
 from elf_web import seating
 from elf_web.drawing import table_path
 from elf_web.guest_file import KEPT_SECONDS
 from elf_web.guests import Guest
+from elf_web.web import ladder
 from elf_web.web.fitness import check_browser
 from elf_web.web.guard import too_fast
 from elf_web.web.visit import LANGUAGE_COOKIE, Visit
@@ -79,7 +81,9 @@ async def table(visit: Visit, fields: QueryParams) -> Response:
     if refusal := await _refuse_table(visit, name := fields["table"].strip()):
         return refusal
     if visit.guest.place_at(name):
-        return visit.page("table.html", table=name)
+        return visit.page("table.html", table=name, is_rated=visit.site.is_ladder(name))
+    if visit.site.is_ladder(name):
+        return visit.page("ladder/enter.html")
     is_removed = fields.get("lost") == str(pb.REASON_REMOVED)
     lost = _(REFUSALS[pb.REASON_REMOVED if is_removed else pb.REASON_SEAT_FREED])
     return await _invitation(visit, name, visit.guest.name, lost * ("lost" in fields))
@@ -92,6 +96,8 @@ async def sit_down(visit: Visit, fields: QueryParams) -> Response:
 
 async def screen(visit: Visit, fields: QueryParams) -> Response:
     name = fields.get("table", "").strip()
+    if visit.site.is_ladder(name):
+        return await ladder.screen(visit, fields)
     with refusal_is_mistake():
         return visit.page("screen.html", table=name and table_name(name))
 
@@ -108,6 +114,8 @@ async def door(visit: Visit, _fields: QueryParams) -> Response:
 async def password(visit: Visit, fields: QueryParams) -> Response:
     """A guess never reaches the game's server, which would count it against every guest."""
     site, next = visit.site, fields.get("next", "/")
+    if site.has_ladder and is_key(key := fields.get("key") or fields.get("password", "")):
+        return await ladder.sign_in(visit, key.strip(), next)
     # The key cannot be guessed, so it needs no brake.
     if not (visit.is_admitted or visit.knows(site.door.key, fields.get("key", ""))):
         is_right = visit.knows(site.door.password, fields.get("password", ""))
@@ -167,17 +175,21 @@ async def _sit(visit: Visit, fields: QueryParams, table: str, bots: int = 0) -> 
         if not await site.joins.lets_pass(*visit.asker):
             return too_fast(visit)
         name = fields.get("name", "").strip()
+        if is_rated := site.is_ladder(table):
+            name = IN_PERSON
         place = Place(table, name or (_("player") if bots else ""), watch="watch" in fields)
         for _bot in range(bots):
             place.bots[bot_name([place.name, *place.bots])] = ""
         try:
             player_name(place.name)  # Or it would make a table for nobody.
-            await seating.sit(site, guest, place, "claim" in fields)
+            await seating.sit(site, guest, place, "claim" in fields, visit.connect())
         except (Refused, Refusal) as refused:
+            if is_rated:
+                raise Mistake(explain(refused)) from None
             if bots:
                 return await start(visit, fields, 409, name=name, problem=explain(refused))
             claimable = "claimable" in refused.details
             return await _invitation(visit, table, place.name, explain(refused), 409, claimable)
-        guest.name = name or guest.name
+        guest.name = (visit.entrant if is_rated else name) or guest.name
         site.guests.save(guest)
     return visit.redirect(table_path(place.table))

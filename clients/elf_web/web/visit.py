@@ -11,6 +11,7 @@ from typing import Any
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from elf_sdk import Connection
 from elf_web.drawing import draw
 from elf_web.guest_file import KEPT_SECONDS
 from elf_web.guests import Guest
@@ -36,6 +37,17 @@ class Visit:
         self.has_key = has_key = bool(re.fullmatch(r"[0-9a-f]{64}", key))
         self._key = key if has_key else secrets.token_hex(32)
         self.asker = self._key, self.address  # For the brakes.
+        self._ladder_cookie = f"elf-key-{request.scope['server'][1]}"
+        self.ladder_key = request.cookies.get(self._ladder_cookie, "")
+        self.entrant = ""  # Whose key that is, once it has been checked.
+
+    async def check_key(self) -> None:
+        if self.site.has_ladder:
+            self.entrant = await self.site.entrants.name_of(self.ladder_key)
+
+    def connect(self) -> Connection:
+        """With their key, which lets an entrant sit under their own name."""
+        return self.site.connect(password=self.ladder_key) if self.entrant else self.site.connect()
 
     @cached_property
     def guest(self) -> Guest:
@@ -69,7 +81,7 @@ class Visit:
     @property
     def is_admitted(self) -> bool:
         secret = self.site.door.password or self.site.door.key
-        return not secret or self.guest.admission == self._proof(secret)
+        return not secret or bool(self.entrant) or self.guest.admission == self._proof(secret)
 
     def knows(self, secret: str, given: str) -> bool:
         """A phone's keyboard may have added a space."""
@@ -87,6 +99,7 @@ class Visit:
         if self._request.scope["method"] == "POST" and not path.startswith("/table/"):
             here = values.get("next") or "/"  # A form's address is no page to come back to.
         values["is_reloadable"] = self._request.scope["method"] == "GET"
+        values["has_ladder"], values["entrant"] = self.site.has_ladder, self.entrant
         values["has_password"] = bool(self.site.door.password)
         text = draw(template, language=self.language, here=here, guest=self.guest, **values)
         if template == "problem.html":  # Another site may have asked, and so without the cookie.
@@ -100,9 +113,15 @@ class Visit:
 
     def _with_key(self, response: Response) -> Response:
         # Lax, because a guest comes from a camera or a chat, and Strict would then hide the key.
-        response.set_cookie(
-            self._cookie, self._key, KEPT_SECONDS, httponly=True, secure=self._is_secure
-        )
+        cookies = {
+            self._cookie: self._key,
+            self._ladder_cookie: self.ladder_key * bool(self.entrant),
+        }
+        for name, value in cookies.items():
+            if value:
+                response.set_cookie(
+                    name, value, KEPT_SECONDS, httponly=True, secure=self._is_secure
+                )
         return response
 
     def _proof(self, password: str) -> str:

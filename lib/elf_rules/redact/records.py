@@ -20,9 +20,18 @@ def make_record(state: State, people: Sequence[Person], part: slice = slice(None
     return pb.GameRecord(
         format_version=RECORD_FORMAT,
         settings=state.settings,
-        players=[pb.RecordedPlayer(name=person.name, bot=person.bot) for person in people],
+        players=map(_recorded, people),
         commitment=state.commitment,
         moves=[move.message() for move in state.moves[part]],
         result=state.result,
         offers=() if part.start else state.pacts.offers,
+    )
+
+
+def _recorded(person: Person) -> pb.RecordedPlayer:
+    return pb.RecordedPlayer(
+        name=person.entrant or person.name,
+        bot=person.bot,
+        version=person.version or None,
+        forfeit=person.forfeit or None,
     )

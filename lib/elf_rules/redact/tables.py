@@ -21,6 +21,7 @@ class Table(Protocol):
     name: str
     quick_match: bool
     is_abandoned: bool
+    is_rated: bool
     settings: pb.Settings
     game: State | None
     wins: dict[str, int]
@@ -86,7 +87,7 @@ def table_listing(table: Table) -> pb.Table:
 
 
 def add_table(view: pb.View, table: Table) -> None:
-    view.game_id, view.table = table.game_id, table.name
+    view.game_id, view.table, view.rated = table.game_id, table.name, table.is_rated
     for name, games in table.wins.items():
         view.wins.add(name=name, games=games)
     for person in table.spectators:

@@ -24,6 +24,10 @@ class Person:
     hears_offers: bool = False
     wants_seat: bool = False  # Of a spectator.
     is_claim: bool = False  # A spectator who came under the name of a player.
+    # In a rated game, `name` only stands for the seat. These two are secret until the result.
+    entrant: str = ""
+    version: str = ""
+    forfeit: pb.Forfeit.ValueType = pb.FORFEIT_UNSPECIFIED
 
 
 def game_view(state: State, people: Sequence[Person], seat: int | None) -> pb.View:
@@ -66,12 +70,14 @@ def add_person(view: pb.View, person: Person) -> pb.Player:
     player = view.players.add(name=person.name)
     player.bot, player.ready, player.connected = person.bot, person.ready, person.connected
     player.stand_in, player.hurried = person.stand_in, person.hurried
-    player.hears_offers = person.hears_offers
+    player.hears_offers, player.forfeit = person.hears_offers, person.forfeit
     return player
 
 
 def add_player(view: pb.View, state: State, seat: int, person: Person) -> None:
     player = add_person(view, person)
+    if person.entrant and state.result is not None:
+        player.name = person.entrant
     player.stones = state.stones[seat]
     player.hand_size = len(state.hands[seat])
     player.has_predicted = bool(state.predictions[seat])

@@ -10,10 +10,13 @@ from google.protobuf.message import DecodeError
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.names import NAME_LENGTH, fold
 from elf_rules.redact.records import make_record
+from elf_rules.scoring import winners
 from elf_server.lobby.long_jobs import LongJobs
 from elf_server.lobby.paging import read_page
 from elf_server.storage.journal import Journal
+from elf_server.storage.results import Result, counting
 from elf_server.tables.table_state import TableState
 
 log = logging.getLogger(__name__)
@@ -46,12 +49,12 @@ class Archive:
             game_id=record.game_id,
             table=record.table,
             players=record.players,
-            winners=record.result.winners,
+            winners=winners(record.result, record.players),
             rounds=table.game.round,
             finished_at=record.finished_at,
         )
-        winners = ", ".join(repr(table.players[seat].name) for seat in summary.winners)
-        log.info("table %r: game %s won by %s", table.name, table.game_id, winners)
+        names = ", ".join(repr(record.players[seat].name) for seat in summary.winners)
+        log.info("table %r: game %s won by %s", table.name, table.game_id, names or "nobody")
         self._unstored.append((table, summary, b"".join(parts)))
         with suppress(Refusal):
             self.store()
@@ -59,15 +62,20 @@ class Archive:
     def store(self) -> None:
         while self._unstored:
             table, summary, record = self._unstored[0]
-            self._journal.add_game(table.id, summary, record)
+            results = counting(table.game_id, list(_results(table, summary)))
+            self._journal.add_game(table.id, summary, record, *results)
             table.finished_at = summary.finished_at.ToMilliseconds() / 1000
             del self._unstored[0]
 
-    def list_games(self, page_size: int, page_token: str) -> pb.ListGamesResponse:
-        size, before = read_page(page_size, page_token)
+    def list_games(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
+        size, before = read_page(request.page_size, request.page_token)
         self.jobs.need()
         self.store()
-        rows = self._journal.summaries(2**62 if before is None else before, size + 1)
+        span = 2**62 if before is None else before, size + 1
+        if request.player:
+            rows = self._journal.summaries_of(fold(request.player[: 4 * NAME_LENGTH]), *span)
+        else:
+            rows = self._journal.summaries(*span)
         page = pb.ListGamesResponse()
         for _, summary in rows[:size]:
             with suppress(*_UNREADABLE):
@@ -89,3 +97,11 @@ class Archive:
         except _UNREADABLE:
             message = "The record of that game is damaged. The host may have a backup."
         raise Refusal(pb.REASON_NO_SUCH_GAME, message)
+
+
+def _results(table: TableState, summary: pb.GameSummary) -> Iterator[Result]:
+    """For the ladder. Other games have none."""
+    for seat, player in enumerate(table.players):
+        if entry := player.entry:
+            share = 1 / len(summary.winners) if seat in summary.winners else 0
+            yield Result(entry.entrant, entry.version, share)

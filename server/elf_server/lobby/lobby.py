@@ -23,7 +23,7 @@ class Lobby:
 
     def list_tables(self, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
         size, after = read_page(request.page_size, request.page_token)
-        states = (table.state for table in self._registry.open.values())
+        states = (table.state for table in self._registry.open.values() if not table.state.is_rated)
         listed = (each for each in states if request.with_abandoned or not each.is_abandoned)
         found = list(itertools.islice((s for s in listed if s.id > (after or 0)), size + 1))
         return pb.ListTablesResponse(

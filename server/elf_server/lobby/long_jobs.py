@@ -20,6 +20,9 @@ class LongJobs:
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._one_at_a_time = asyncio.Lock()
 
+    def __bool__(self) -> bool:
+        return bool(self._jobs)
+
     def start(self, key: str, parts: Iterator[None]) -> None:
         for _ in parts:
             self._jobs[key] = asyncio.create_task(self._finish(key, parts))

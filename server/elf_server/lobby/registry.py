@@ -51,7 +51,9 @@ class Registry:
             list(self._load(row, self._add))
         self._tidy()
 
-    def create(self, name: str, settings: pb.Settings, quick_match: bool, peer: str) -> Table:
+    def create(
+        self, name: str, settings: pb.Settings, quick_match: bool, peer: str, kind: str = ""
+    ) -> Table:
         if len(self.open) >= (most := self._options.max_tables):
             idle_since = self._clock.now() - self._options.away_seconds
             if (unused := table_to_drop(self.open.values(), idle_since, peer)) is None:
@@ -59,10 +61,11 @@ class Registry:
                 raise Refusal(pb.REASON_TOO_MANY_TABLES, message, limit=most)
             unused.drop("the server was full, and nobody used it")
         row = TableRow(
-            0, secrets.token_hex(8), name, settings.SerializeToString(), quick_match, peer
+            0, secrets.token_hex(8), name, settings.SerializeToString(), quick_match, peer, kind
         )
         row = self._journal.add_table(row)
-        log.info("table %r: opened", name)
+        if not kind:
+            log.info("table %r: opened", name)
         table = self._table(TableState(row))
         self._add(table)
         return table
@@ -81,7 +84,8 @@ class Registry:
         return self._by_series.get(before.series) or self._by_series.get(before.game_id)
 
     def token(self, table: Table, member: Member) -> str:
-        return make_token(self._journal.key, table.state.game_id, member.id)
+        game_id = member.entry.ticket if member.entry else table.state.game_id
+        return make_token(self._journal.key, game_id, member.id)
 
     def find(self, token: str) -> tuple[Table, Member]:
         game_id, member = read_token(self._journal.key, token)
@@ -142,7 +146,9 @@ class Registry:
         if table.state.is_finished:  # The server died between the last move and the record.
             self._on_end(table)
             return
-        if not table.state.is_abandoned:
+        if table.state.is_ticket and self._options.ladder is None:
+            return table.drop("the ladder is closed")
+        if not (table.state.is_abandoned or table.state.is_rated):
             self._by_name[table.state.key] = table
         if table.state.earlier_game:
             self.remember_series(table)
@@ -169,6 +175,8 @@ class Registry:
         self._loading.need(game_id)
         if game_id not in self._finished and game_id not in self._unreadable:
             row = self._journal.finished_table(game_id)
+            if row and row.led_to:
+                return self.open.get(row.led_to) or self._find_finished(row.led_to)
             if row and not self._has_expired(row.finished_at):
                 self._loading.start(game_id, self._load(row, self._keep_finished))
                 self._loading.need(game_id)

@@ -135,6 +135,22 @@ class Resumed(NamedTuple):
     name: str  # Another, if newcomers have taken its own.
 
 
+class Entered(NamedTuple):
+    """For whom a member of the ladder's table plays."""
+
+    member: int
+    entrant: int
+    name: str
+    version: str
+    key_hash: str  # Empty for a house bot.
+    ticket: str  # The game id in their token: that of the table where they waited.
+
+
+class Forfeited(NamedTuple):
+    member: int
+    why: pb.Forfeit.ValueType
+
+
 Change: TypeAlias = (
     MadeMove
     | Joined
@@ -156,6 +172,8 @@ Change: TypeAlias = (
     | Removed
     | Abandoned
     | Resumed
+    | Entered
+    | Forfeited
 )
 
 _KINDS: dict[str, type[Change]] = {kind.__name__.lower(): kind for kind in get_args(Change)}

@@ -21,6 +21,10 @@ _CHECK_WHOLE_BYTES = 16 * 2**20
 _WAIT_SECONDS = 2.0  # For another program's lock, while no table is served yet.
 
 
+class InUse(StartupError):
+    """A server has the folder."""
+
+
 @contextmanager
 def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
     """Holds the folder against other servers until the block ends."""
@@ -36,7 +40,7 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
             stack.callback(database.close)
             _prepare(database)
         except Timeout:
-            raise StartupError(
+            raise InUse(
                 f"Another server is using {folder}. Stop it, or choose another folder with --data."
             ) from None
         except (OSError, sqlite3.Error) as error:
@@ -44,6 +48,27 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
         try:
             yield database
         except sqlite3.Error as error:  # While the open tables are read.
+            raise _unusable(file, error) from None
+
+
+@contextmanager
+def editing(folder: Path) -> Iterator[sqlite3.Connection]:
+    """For a short change from outside, whether a server runs or not. Raises `StartupError`."""
+    file = folder / FILE_NAME
+    with ExitStack() as stack:
+        try:
+            try:
+                database = stack.enter_context(open_database(folder))
+            except InUse:
+                database = sqlite3.connect(file, isolation_level=None, timeout=_WAIT_SECONDS)
+                stack.callback(database.close)
+                if database.execute("PRAGMA user_version").fetchone() != (len(SCRIPTS),):
+                    raise  # That server is of another version.
+                database.execute("PRAGMA synchronous = NORMAL")  # Or its games wait for our flush.
+            yield database
+            with flushing(folder) as flush:
+                flush()
+        except (OSError, sqlite3.Error) as error:
             raise _unusable(file, error) from None
 
 

@@ -19,7 +19,7 @@ Entry: TypeAlias = tuple[int, int, Change]  # The table's id, the change's numbe
 # REPLACE, because a write that reported failure may have reached the file all the same.
 _APPEND = "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)"
 _AND_ANOTHER = ", (?, ?, ?, ?)"
-_TABLES = "SELECT id, game_id, name, settings, quick_match, opener, finished_at FROM tables"
+TICKET, RATED = "ticket", "rated"  # The kinds of the ladder's tables.
 _PART = 250  # Rows at a time, so that a long game holds up no other.
 SCRUB_SECONDS = 60
 
@@ -31,7 +31,9 @@ class TableRow(NamedTuple):
     settings: bytes
     quick_match: bool
     opener: str = ""
+    kind: str = ""
     finished_at: float | None = None
+    led_to: str = ""
 
 
 class Journal:
@@ -58,20 +60,28 @@ class Journal:
 
     def add_table(self, row: TableRow) -> TableRow:
         """Gives the row its id."""
-        insert = "INSERT INTO tables (game_id, name, settings, quick_match, opener)"
-        self._write([(f"{insert} VALUES (?, ?, ?, ?, ?)", row[1:-1])])
+        insert = "INSERT INTO tables (game_id, name, settings, quick_match, opener, kind)"
+        self.write([(f"{insert} VALUES (?, ?, ?, ?, ?, ?)", row[1:7])])
         return row._replace(id=self._cursor.lastrowid or 0)
 
-    def append(self, entries: Sequence[Entry]) -> None:
+    def append(self, entries: Sequence[Entry], *also: Statement) -> None:
         values: list[object] = []
         for table_id, number, change in entries:
             kind, data = encode(change)
             values += table_id, number, kind, self._margin + data if type(change) is Said else data
-        self._write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values)], len(entries))
+        self.write([(_APPEND + _AND_ANOTHER * (len(entries) - 1), values), *also], len(entries))
+
+    @staticmethod
+    def ticket_drawn(table_id: int, game_id: str, date: float) -> Statement:
+        return "UPDATE tables SET finished_at = ?, led_to = ? WHERE id = ?", (
+            date,
+            game_id,
+            table_id,
+        )
 
     def drop_table(self, table_id: int) -> None:
         """It counts as finished long ago, and so is deleted soon."""
-        self._write([("UPDATE tables SET finished_at = 0 WHERE id = ?", (table_id,))])
+        self.write([("UPDATE tables SET finished_at = 0 WHERE id = ?", (table_id,))])
 
     def delete_part(self, table_id: int) -> None:
         """Deletes the last of a table's changes, and with the first of them the table."""
@@ -82,7 +92,7 @@ class Journal:
         ]
         if keep <= 0:
             statements.append(("DELETE FROM tables WHERE id = ?", (table_id,)))
-        self._write(statements)
+        self.write(statements)
         self._has_deleted = True
 
     def scrub(self, now: float) -> None:
@@ -113,13 +123,16 @@ class Journal:
 
     # Finished games
 
-    def add_game(self, table_id: int, summary: pb.GameSummary, record: bytes) -> None:
+    def add_game(
+        self, table_id: int, summary: pb.GameSummary, record: bytes, *also: Statement
+    ) -> None:
         game = (summary.game_id, summary.SerializeToString(), record)
         finished_at = summary.finished_at.ToMilliseconds() / 1000
-        self._write(
+        self.write(
             [
                 ("INSERT OR REPLACE INTO games (game_id, summary, record) VALUES (?, ?, ?)", game),
                 ("UPDATE tables SET finished_at = ? WHERE id = ?", (finished_at, table_id)),
+                *also,
             ]
         )
 
@@ -127,16 +140,25 @@ class Journal:
         query = "SELECT id, summary FROM games WHERE id < ? ORDER BY id DESC LIMIT ?"
         return self._database.execute(query, (before, limit)).fetchall()
 
+    def summaries_of(self, entrant: str, before: int, limit: int) -> list[tuple[int, bytes]]:
+        query = """
+            SELECT id, summary FROM games WHERE id IN (
+                SELECT DISTINCT game FROM results
+                WHERE entrant = (SELECT id FROM entrants WHERE folded = ?) AND game < ?
+                ORDER BY game DESC LIMIT ?
+            ) ORDER BY id DESC"""
+        return self._database.execute(query, (entrant, before, limit)).fetchall()
+
     def record(self, game_id: str) -> bytes | None:
         query = "SELECT record FROM games WHERE game_id = ?"
         row = self._database.execute(query, (game_id,)).fetchone()
         return row[0] if row else None
 
     def _tables(self, condition: str, *values: object) -> list[TableRow]:
-        rows = self._database.execute(f"{_TABLES} WHERE {condition}", values)
-        return [TableRow(*row) for row in rows]
+        query = f"SELECT {', '.join(TableRow._fields)} FROM tables WHERE {condition}"
+        return [TableRow(*row) for row in self._database.execute(query, values)]
 
-    def _write(self, statements: list[Statement], changes: int = 1) -> None:
+    def write(self, statements: list[Statement], changes: int = 1) -> None:
         try:
             if len(statements) == 1:
                 self._cursor.execute(*statements[0])

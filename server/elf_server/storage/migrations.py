@@ -45,7 +45,61 @@ ALTER TABLE tables ADD COLUMN opener TEXT NOT NULL DEFAULT '';
 _TO_FORMAT_3 = """
 -- It has more kinds of changes: votes, claims, wishes for a seat, and abandoned games.
 """
-SCRIPTS = [_TO_FORMAT_1, _TO_FORMAT_2, _TO_FORMAT_3]
+_TO_FORMAT_4 = """
+-- The ladder, which has two more kinds of changes. A table's kind is '', 'ticket' or 'rated'.
+ALTER TABLE tables ADD COLUMN kind TEXT NOT NULL DEFAULT '';
+-- The game_id of the rated game into which a ticket was drawn.
+ALTER TABLE tables ADD COLUMN led_to TEXT NOT NULL DEFAULT '';
+-- A house bot has no key_hash, and nor has one whose key was revoked.
+CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    folded TEXT NOT NULL UNIQUE,
+    key_hash TEXT UNIQUE
+);
+-- A row for each seat of each rated game, by the id in games. The rest follows from these.
+CREATE TABLE results (
+    game INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    entrant INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    share REAL NOT NULL,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE INDEX results_by_entrant ON results (entrant, game);
+-- It is its entrant's number-th. The last four columns are empty until it has been rated.
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    entrant INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    wins REAL NOT NULL,
+    last_game INTEGER NOT NULL,
+    strength REAL,
+    rating REAL,
+    low REAL,
+    high REAL,
+    UNIQUE (entrant, label)
+);
+CREATE INDEX versions_by_last_game ON versions (entrant, last_game);
+CREATE TABLE rivals (
+    version INTEGER NOT NULL,
+    entrant INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    lost INTEGER NOT NULL,
+    PRIMARY KEY (version, entrant)
+) WITHOUT ROWID;
+CREATE TABLE history (
+    version INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    at REAL NOT NULL,
+    rating REAL NOT NULL,
+    PRIMARY KEY (version, step)
+) WITHOUT ROWID;
+"""
+SCRIPTS = [_TO_FORMAT_1, _TO_FORMAT_2, _TO_FORMAT_3, _TO_FORMAT_4]
 
 
 def migrate(database: sqlite3.Connection) -> None:

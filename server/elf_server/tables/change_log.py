@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 def log_change(table: TableState, change: changes.Change) -> None:
     """Call this before the change is applied."""
+    if table.is_rated:  # They come by the thousand, and their results are logged.
+        return
     match change:
         case changes.Joined():
             name, news = change.name, "is watching" if change.spectator else "joined"

@@ -54,3 +54,10 @@ class EventLog:
             self.add_versions(of_fact(game, fact, made_by))
         else:  # It has no secret, and many tables have the same.
             self._public.append(numbered(encode_public_event(fact, made_by), len(self._public) + 1))
+
+
+class NoEvents(EventLog):
+    """A ticket's. Its streams go on at another table, whose events begin with number 1."""
+
+    def add(self, event: pb.Event) -> None:
+        pass

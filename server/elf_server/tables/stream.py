@@ -4,13 +4,15 @@ import asyncio
 import time
 import zlib
 from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
-from elf_rules.redact.tables import Clocks
 from elf_server.tables.encoder import events_check
 from elf_server.tables.member import Member
+from elf_server.tables.move_queue import Order
 from elf_server.tables.table_state import TableState
+from elf_server.tables.timekeeper import Timekeeper
 
 _MORE = pb.WatchResponse(more=True).SerializeToString()
 
@@ -34,24 +36,23 @@ class WriteSpacing:
             await asyncio.sleep(turn - now)
 
 
+class _Table(Protocol):
+    state: TableState
+    timekeeper: Timekeeper
+    spacing: WriteSpacing
+
+    def submit(self, order: Order) -> None: ...
+    def close_stream(self, stream: "Stream") -> None: ...
+
+
 class Stream:
-    def __init__(
-        self,
-        table: TableState,
-        member: Member,
-        request: pb.WatchRequest,
-        clocks: Callable[[], Clocks | None],
-        spacing: WriteSpacing,
-    ) -> None:
-        self.member = member
+    def __init__(self, table: _Table, member: Member, request: pb.WatchRequest) -> None:
+        self.table, self.member = table, member  # They change when a ticket is drawn.
         self.only_prompts = request.only_prompts
         self.hears_offers = request.offers
         self.has_ended = False
-        self._table = table
-        self._clocks = clocks
-        self._spacing = spacing
         self._cursor = request.after_event
-        self._check = _check_position(table, member, request)
+        self._check = _check_position(table.state, member, request)
         self._shown_prompt = 0
         self._due = True
         self._wake: asyncio.Future[None] | None = None
@@ -75,12 +76,12 @@ class Stream:
 
     async def run(self, write: Callable[[bytes], Awaitable[None]]) -> None:
         """Writes encoded responses, up to the one with the result."""
-        table, member = self._table, self.member
         new_future = asyncio.get_running_loop().create_future
         try:
             while True:
                 if self._end is not None:
                     raise self._end
+                table, member = self.table.state, self.member
                 events, self._cursor = table.events.page(self._cursor, member.id)
                 self._check = zlib.crc32(events, self._check)
                 events += events_check(self._check)
@@ -90,23 +91,24 @@ class Stream:
                 self._due = False
                 self._shown_prompt = self._prompt()
                 is_last = table.is_finished
-                await write(events + table.views.encode(table, member.seat, self._clocks()))
+                clocks = self.table.timekeeper.clocks()
+                await write(events + table.views.encode(table, member.seat, clocks))
                 if is_last:
                     return
                 if not self._due:
                     self._wake = new_future()
                     await self._wake
                 if member.seat is None and self._end is None:
-                    await self._spacing.wait()
+                    await self.table.spacing.wait()
         finally:  # An error's traceback leads back here, and the cycle would keep the table alive.
             self.has_ended, self._end = True, None
 
     def _prompt(self) -> int:
-        game, seat = self._table.game, self.member.seat
+        game, seat = self.table.state.game, self.member.seat
         return 0 if game is None or seat is None else legal.prompt_id(game, seat)
 
     def _has_news(self) -> bool:
-        return self._prompt() not in (0, self._shown_prompt) or self._table.is_finished
+        return self._prompt() not in (0, self._shown_prompt) or self.table.state.is_finished
 
 
 def _check_position(table: TableState, member: Member, request: pb.WatchRequest) -> int:

@@ -15,12 +15,13 @@ from elf_rules.state import MadeMove
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.storage import changes
-from elf_server.storage.journal import Journal
+from elf_server.storage.journal import Journal, Statement
 from elf_server.tables import chat, house_rules, negotiation, voting
 from elf_server.tables.admission import Admission
 from elf_server.tables.change_log import log_change
 from elf_server.tables.member import Member
 from elf_server.tables.move_queue import MoveQueue, Order
+from elf_server.tables.rated import RatedTimekeeper
 from elf_server.tables.stream import Stream, WriteSpacing, seat_freed
 from elf_server.tables.table_state import TableState
 from elf_server.tables.timekeeper import Timekeeper
@@ -52,9 +53,9 @@ class Table:
         self._moves = moves
         self._clock = clock
         self._on_end = on_end
-        self._spacing = WriteSpacing()
+        self.spacing = WriteSpacing()
         self._closed: Refusal | None = None
-        self.timekeeper = Timekeeper(
+        self.timekeeper = (RatedTimekeeper if state.is_rated else Timekeeper)(
             state, options, clock, self.submit, self._commit, self.drop, lambda: name_again(self)
         )
 
@@ -75,7 +76,13 @@ class Table:
             raise removed()
         action = read_move(move)
         if game is not None and prompt and prompt == legal.prompt_id(game, seat):
-            legal.check(game, seat, action)
+            try:
+                legal.check(game, seat, action)
+            except Refusal:
+                member.moved_illegally = True
+                raise
+            if made_by == pb.MADE_BY_PLAYER:
+                member.moved_illegally = False
             absent = made_by != pb.MADE_BY_PLAYER and not (member.connected or member.has_left)
             return MadeMove(seat, action, made_by, absent and bool(game.pacts.duties))
         earlier = legal.earlier_answer(game, seat, prompt) if game is not None else None
@@ -165,7 +172,7 @@ class Table:
     def set_ready(self, member: Member, ready: bool) -> None:
         if self.state.game is None and ready != member.ready:
             self._change_own(member, member.presence(ready=ready, hurried=False))
-        elif member.stand_in and not self.state.is_finished:
+        elif member.stand_in and not (member.forfeit or self.state.is_finished):
             self._change(member.presence(stand_in=False, has_left=False))
 
     def hurry(self, member: Member) -> None:
@@ -188,6 +195,8 @@ class Table:
         elif self.state.game is None or member.seat is None:
             self._change(changes.Left(member.id, timed_out=False))
             self.stop_awaiting(member)
+        elif self.state.is_rated:
+            self._change(*([] if member.forfeit else [member.forfeiting(pb.FORFEIT_LEFT)]))
         elif not member.has_left:
             self._change_own(member, member.presence(stand_in=True, hurried=False, has_left=True))
 
@@ -221,19 +230,35 @@ class Table:
             if stream.hears_offers and stream.member.seat in seats:
                 stream.wake()
 
+    def enter(self, *batch: changes.Change, tickets: Sequence["Table"] = ()) -> None:
+        """Takes in members for the ladder. Their tickets' tokens and streams now lead here."""
+        game_id, date = self.state.game_id, self._clock.date()
+        self._commit(
+            *batch, also=[Journal.ticket_drawn(t.state.id, game_id, date) for t in tickets]
+        )
+        for ticket in tickets:
+            while ticket.streams:
+                self.streams.append(stream := ticket.streams.pop())
+                stream.table, stream.member = self, self.state.members[stream.member.id]
+                self._update_link(stream.member)
+                stream.notify()
+            ticket.close(unknown_token())
+            self._on_end(ticket)
+        self.timekeeper.review()
+
     # Streams
 
     def open_stream(self, member: Member, request: pb.WatchRequest) -> Stream:
         if self._closed is not None:  # While the request waited for its turn.
             raise self._closed
-        stream = Stream(self.state, member, request, self.timekeeper.clocks, self._spacing)
+        stream = Stream(self, member, request)
         if sum(each.member is member for each in self.streams) >= (
             most := limits.STREAMS_PER_TOKEN
         ):
             message = f"This token already has {most} streams open. Close one first."
             raise Refusal(pb.REASON_TOO_MANY_STREAMS, message, limit=most)
         self.streams.append(stream)
-        member.wants_seat_back = member.stand_in
+        member.wants_seat_back = member.stand_in and not member.forfeit
         self._update_link(member)
         return stream
 
@@ -250,11 +275,11 @@ class Table:
         self.timekeeper.retire()
         self._end_streams(why)
 
-    def drop(self, why: str) -> None:
+    def drop(self, why: str, refusal: Refusal | None = None) -> None:
         self._journal.drop_table(self.state.id)
         log.info("table %r: dropped, because %s", self.state.name, why)
         message = f"The table was dropped because {why}. Join another."
-        self.close(Refusal(pb.REASON_TABLE_DROPPED, message))
+        self.close(refusal or Refusal(pb.REASON_TABLE_DROPPED, message))
         self._on_end(self)
 
     def _update_link(self, member: Member) -> None:
@@ -285,10 +310,11 @@ class Table:
 
     # Changes
 
-    def _commit(self, *batch: changes.Change) -> None:
+    def _commit(self, *batch: changes.Change, also: Sequence[Statement] = ()) -> None:
         """The journal comes first, so nobody sees what could be lost."""
         state = self.state
-        self._journal.append([(state.id, n, each) for n, each in enumerate(batch, state.changes)])
+        entries = [(state.id, n, each) for n, each in enumerate(batch, state.changes)]
+        self._journal.append(entries, *also)
         for change in batch:
             log_change(state, change)
             if isinstance(change, changes.Left | changes.Removed):

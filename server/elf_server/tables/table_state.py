@@ -9,9 +9,9 @@ from elf_rules.redact.views import Person
 from elf_rules.settings import most_players
 from elf_rules.state import MadeMove, State
 from elf_server.storage import changes
-from elf_server.storage.journal import TableRow
+from elf_server.storage.journal import TICKET, TableRow
 from elf_server.tables.encoder import ViewEncoder
-from elf_server.tables.event_log import EventLog
+from elf_server.tables.event_log import EventLog, NoEvents
 from elf_server.tables.member import Member
 from elf_server.tables.seats import Seats
 from elf_server.tables.tally import with_wins
@@ -27,6 +27,7 @@ class TableState(Seats):
         self.settings = pb.Settings.FromString(row.settings)  # As given.
         self.quick_match = bool(row.quick_match)
         self.opener = row.opener
+        self.is_rated, self.is_ticket = bool(row.kind), row.kind == TICKET
         self.finished_at = row.finished_at  # Set once the record is stored.
         self.is_abandoned = False
         self.has_lost_people = False  # Someone was away for too long, and may yet come back.
@@ -39,7 +40,7 @@ class TableState(Seats):
         self.wins: dict[str, int] = {}
         self.game: State | None = None
         self.views = ViewEncoder()
-        self.events = EventLog(self.players)
+        self.events = (NoEvents if self.is_ticket else EventLog)(self.players)
         self.changes = 0
 
     @property
@@ -116,9 +117,9 @@ class TableState(Seats):
                 self.members[change.member].has_left = True
             case changes.Asked():
                 self.members[change.member].wants_seat = change.wants_seat
-            case changes.Voted(member, motion, name, yes):
-                self.votes.setdefault((motion, name), {})[member] = yes
-                self.events.add(events.voted(self.members[member], motion, name, yes))
+            case changes.Voted(voter, motion, name, yes):
+                self.votes.setdefault((motion, name), {})[voter] = yes
+                self.events.add(events.voted(self.members[voter], motion, name, yes))
             case changes.Decided(motion, name, carried):
                 del self.votes[motion, name]
                 self.events.add(events.decided(motion, name, carried))
@@ -132,6 +133,10 @@ class TableState(Seats):
                 self.is_abandoned = True
             case changes.Resumed():
                 self.is_abandoned, self.name, self.key = False, change.name, fold(change.name)
+            case changes.Entered():
+                self._enter(self.members[change.member], change)
+            case changes.Forfeited():
+                self._forfeit(self.members[change.member], change.why)
 
     def _move(self, move: MadeMove) -> None:
         if self.game is None:
@@ -139,11 +144,14 @@ class TableState(Seats):
         for fact in self.game.perform(move):
             self.events.add_fact(self.game, fact, move.made_by)
             self.views.after(fact, self.game)
-        if self.game.result is not None:
+        if self.game.result is not None and not self.is_rated:
             winners = (self.players[seat].name for seat in self.game.result.winners)
             self.wins = with_wins(self.wins, winners)
             self.votes.clear()
-        if (mover := self.players[move.seat]).hurried:
+        mover = self.players[move.seat]
+        if move.made_by == pb.MADE_BY_CLOCK:
+            mover.late_moves += 1
+        if mover.hurried:
             mover.hurried = False
             self.views.forget()
 
@@ -224,6 +232,16 @@ class TableState(Seats):
         member.has_left = change.has_left
         member.link_untold = member.wants_seat_back = False
         self.events.add(events.presence(member, self.players.index(member), change.connected))
+
+    def _enter(self, member: Member, entry: changes.Entered) -> None:
+        """At a large table, a house bot may have several seats."""
+        twins = sum(bool(p.entry and p.entry.entrant == entry.entrant) for p in self.players)
+        member.entry, member.version = entry, entry.version
+        member.entrant = f"{entry.name} ({twins + 1})" if twins else entry.name
+
+    def _forfeit(self, member: Member, why: pb.Forfeit.ValueType) -> None:
+        member.forfeit = why
+        self._set_presence(member, member.presence(connected=member.told_connected, stand_in=True))
 
     def _start(self, seed: bytes) -> None:
         self.game, self.awaited = State(self.settings, len(self.players), seed), []

@@ -39,6 +39,7 @@ class Wait(Enum):
     EMPTY = auto()
     PAUSE = auto()
     DESERTED = auto()
+    VOID = auto()  # Why.
     RETRY = auto()
 
 
@@ -71,7 +72,7 @@ class Timekeeper:
         self._drop = drop
         self._name_again = name_again
         self._countdowns: Countdowns[Key] = Countdowns(clock)
-        self.is_paused = False
+        self.is_paused = table.game is not None  # It was read from the journal: nobody is here.
         self._retired = False
         if table.is_finished:
             self.retire()
@@ -264,6 +265,8 @@ class Timekeeper:
                 self._drop("nobody sat at it")
             case Wait.PAUSE:
                 self._drop("nobody came back to it")
+            case Wait.VOID:
+                self._drop(about)
             case Wait.DESERTED:
                 self._drop("all its players left")
 

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_server.tables.member import Member
+from elf_server.tables.table_state import TableState
 
 
 class Caller(Enum):
@@ -37,6 +38,14 @@ WHO_MAY_CALL = {
 }
 
 
-def check_member(call: str, member: Member) -> None:
+NOT_ON_THE_LADDER = {"Say", "Vote", "Hurry", "ChangeSettings"}
+
+
+def check_member(call: str, table: TableState, member: Member) -> None:
+    if table.is_rated and (
+        call in NOT_ON_THE_LADDER or (call == "AskForSeat" and not member.entry)
+    ):
+        message = f"The ladder's table takes no {call}. Play on without it."
+        raise Refusal(pb.REASON_RATED, message)
     if member.seat is None and WHO_MAY_CALL[call] is Caller.PLAYER:
         raise Refusal(pb.REASON_PLAYERS_ONLY, f"A spectator cannot call {call}. Join as a player.")

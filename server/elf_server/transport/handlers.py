@@ -63,6 +63,7 @@ class Handlers:
 
     def _unary(self, name: str, caller: Caller) -> Handler:
         method, kind = getattr(self._service, name), getattr(pb, f"{name}Request")
+        ladder = self._service.ladder
 
         def answer(data: bytes, peer: str) -> bytes:
             request = self._decode(kind, data)
@@ -75,7 +76,9 @@ class Handlers:
         async def handle(data: bytes, context: Context) -> bytes:
             peer = peer_of(context)
             if caller is Caller.VISITOR:
-                await self._password.check(self._decode(kind, data).password, peer)
+                request = self._decode(kind, data)
+                if not (ladder and ladder.vouches_for(request, request.password)):
+                    await self._password.check(request.password, peer)
             return await self._share.run(peer, lambda: answer(data, peer), len(data))
 
         return handle

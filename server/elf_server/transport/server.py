@@ -71,7 +71,12 @@ async def serving(
         registry = Registry(journal, options, clock, metrics)
         metrics.tables = registry.open
         share, lobby = FairShare(options.max_streams), Lobby(registry)
-        service = GameService(registry, lobby, share, clock, metrics)
+        ladder = None
+        if options.ladder is not None:
+            from elf_server.ladder.ladder import Ladder  # Only it needs NumPy.
+
+            ladder = Ladder(database, journal, registry, options.ladder, clock)
+        service = GameService(registry, lobby, ladder, share, clock, metrics)
         handlers = Handlers(service, Password(password, clock), share, metrics, flusher)
         handlers.add_to(server)
         checks = await _add_health_and_reflection(server)
@@ -82,6 +87,8 @@ async def serving(
             handlers.closed = Refusal(
                 pb.REASON_SERVER_STOPPING, "The server is stopping. Try again when it is back."
             )
+            if ladder:
+                ladder.close()
             registry.close(handlers.closed)  # `stop` would wait for the streams.
             await checks.enter_graceful_shutdown()
             await server.stop(grace=0.3)

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from google.protobuf.message import Message
 
 from elf import v1 as pb
 from elf_rules import Refusal
+from elf_rules.ladder import TABLE
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.lobby.lobby import Lobby
@@ -23,14 +24,24 @@ from elf_server.tables.table import Table
 from elf_server.transport.access import check_member
 from elf_server.transport.fair_share import FairShare
 
+if TYPE_CHECKING:
+    from elf_server.ladder.ladder import Ladder
+
 Read: TypeAlias = Callable[[], Awaitable[pb.PlayRequest | None]]
 Write: TypeAlias = Callable[[bytes], Awaitable[None]]
 
 
 class GameService:
     def __init__(
-        self, registry: Registry, lobby: Lobby, share: FairShare, clock: Clock, metrics: Metrics
+        self,
+        registry: Registry,
+        lobby: Lobby,
+        ladder: "Ladder | None",
+        share: FairShare,
+        clock: Clock,
+        metrics: Metrics,
     ) -> None:
+        self.ladder = ladder
         self._registry = registry
         self._lobby = lobby
         self._share = share
@@ -42,22 +53,30 @@ class GameService:
         """Whose token it is, if they may make that call."""
         table, member = self._registry.find(token)
         table.welcome(member)
-        check_member(call, member)
+        check_member(call, table.state, member)
         return table, member
 
     def ListTables(self, request: pb.ListTablesRequest, _: str) -> pb.ListTablesResponse:
         return self._lobby.list_tables(request)
 
     def CreateTable(self, request: pb.CreateTableRequest, peer: str) -> pb.CreateTableResponse:
+        if self.ladder and self.ladder.has_table(request.table):
+            return pb.CreateTableResponse(table=TABLE)  # It is there, with the host's rules.
         return pb.CreateTableResponse(table=self._lobby.create_table(request, peer).state.name)
 
     def JoinTable(self, request: pb.JoinTableRequest, peer: str) -> pb.JoinTableResponse:
-        table, member = self._lobby.join(request, peer)
+        if self.ladder and self.ladder.has_table(request.table):
+            table, member = self.ladder.join(request, peer)
+        else:
+            if self.ladder:
+                self.ladder.keys.check_name(request.name, request.password)
+            table, member = self._lobby.join(request, peer)
         token = self._registry.token(table, member)
         return pb.JoinTableResponse(token=token, table=table.state.name)
 
     def Rematch(self, request: pb.RematchRequest, table: Table, who: Member, peer: str) -> Message:
-        table, who = self._lobby.rematch(table, who, request, peer)
+        lobby = self._open_ladder() if table.state.is_rated else self._lobby
+        table, who = lobby.rematch(table, who, request, peer)
         return pb.RematchResponse(token=self._registry.token(table, who), table=table.state.name)
 
     def SetReady(
@@ -114,20 +133,26 @@ class GameService:
         return result
 
     def ListGames(self, request: pb.ListGamesRequest, _: str) -> pb.ListGamesResponse:
-        return self._registry.archive.list_games(request.page_size, request.page_token)
+        return self._registry.archive.list_games(request)
 
     def GetGame(self, request: pb.GetGameRequest, _: str) -> bytes:
         record = self._registry.archive.get_game(request.game_id)
         return as_field(pb.GetGameResponse.RECORD_FIELD_NUMBER, record)
 
     def ListStandings(self, _: pb.ListStandingsRequest, peer: str) -> Message:
-        raise Refusal(pb.REASON_NO_LADDER, "This server has no ladder.")
+        return self._open_ladder().list_standings()
 
-    def GetEntrant(self, _: pb.GetEntrantRequest, peer: str) -> Message:
-        raise Refusal(pb.REASON_NO_LADDER, "This server has no ladder.")
+    def GetEntrant(self, request: pb.GetEntrantRequest, _: str) -> Message:
+        return self._open_ladder().get_entrant(request)
+
+    def _open_ladder(self) -> "Ladder":
+        if self.ladder is None:
+            message = "This server has no ladder. Its host can open one with --ladder."
+            raise Refusal(pb.REASON_NO_LADDER, message)
+        return self.ladder
 
     async def Watch(self, request: pb.WatchRequest, write: Write, peer: str) -> None:
-        async with self._open_stream("Watch", request, peer) as (_, stream):
+        async with self._open_stream("Watch", request, peer) as stream:
             await stream.run(write)
 
     async def Play(self, read: Read, write: Write, peer: str) -> None:
@@ -143,14 +168,14 @@ class GameService:
             timer.cancel()
         if first is None or not first.HasField("watch"):
             raise _out_of_order()
-        async with self._open_stream("Play", first.watch, peer) as (table, stream):
+        async with self._open_stream("Play", first.watch, peer) as stream:
             # It ends with the call. Cancelling it would leak memory in gRPC, for each stream.
-            reader = asyncio.create_task(self._read_acts(read, table, stream, peer))
+            reader = asyncio.create_task(self._read_acts(read, stream, peer))
             self._readers.add(reader)
             reader.add_done_callback(self._readers.remove)
             await stream.run(write)
 
-    async def _read_acts(self, read: Read, table: Table, stream: Stream, peer: str) -> None:
+    async def _read_acts(self, read: Read, stream: Stream, peer: str) -> None:
         in_vain = 0
 
         def answer(result: Exception | bool) -> None:
@@ -165,11 +190,11 @@ class GameService:
                 if not request.HasField("act"):
                     raise _out_of_order()
                 act = request.act
-                at, who = table, stream.member
+                at, who = stream.table, stream.member
                 if act.token:
                     at, who = await self._find_mover(act.token, lambda: peer)
                 elif who.seat is None:
-                    check_member("Act", who)
+                    check_member("Act", at.state, who)
                 at.submit(Order(who, act.prompt_id, act.move, pb.MADE_BY_PLAYER, answer))
                 if in_vain > limits.RESENDS_PER_STREAM:
                     in_vain -= 1
@@ -186,19 +211,19 @@ class GameService:
     @asynccontextmanager
     async def _open_stream(
         self, call: str, request: pb.WatchRequest, peer: str
-    ) -> AsyncIterator[tuple[Table, Stream]]:
-        def open_it() -> tuple[Table, Stream]:
+    ) -> AsyncIterator[Stream]:
+        def open_it() -> Stream:
             table, member = self.find(call, request.token)
-            return table, table.open_stream(member, request)
+            return table.open_stream(member, request)
 
         with self._share.stream(peer):
-            table, stream = await self._share.run(peer, open_it)
+            stream = await self._share.run(peer, open_it)
             self._metrics.streams += 1
             try:
-                yield table, stream
+                yield stream
             finally:
                 self._metrics.streams -= 1
-                table.close_stream(stream)
+                stream.table.close_stream(stream)
 
 
 def _out_of_order() -> Refusal:
