@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import browsers, classroom, cost, reviews, scale, simulator, start_up
+from benchmarks import browsers, classroom, cost, ladder, reviews, scale, simulator, start_up
 from benchmarks.figures import Length
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
         scale.many_games,
         scale.spectators,
         scale.flood,
+        ladder.ladder,
         browsers.browsers,
         reviews.reviews,
         simulator.simulator,

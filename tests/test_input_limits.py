@@ -38,6 +38,7 @@ def capped(*command, megabytes=1500, **options):
         ("elf-bot --retry /dev/zero --move 1", "larger than the record of the longest game"),
         ("elf-bot --host 127.0.0.1:1 --tls-ca /dev/zero", "larger than 1 MiB"),
         (f"elf-server {HERE} --tls-cert /dev/zero --tls-key /dev/zero", "larger than 1 MiB"),
+        ("elf-server --invite /dev/zero", "larger than 1 MiB"),
         (f"elf-web {HERE} --web-cert /dev/zero --web-key /dev/zero", "larger than 1 MiB"),
         (f"elf-web {HERE} --url {'a.' * 200}example", "is not of the form"),
         (f"elf-web {HERE} --password {'a' * 1001}", "at most 1,000 characters"),

@@ -14,6 +14,7 @@ from google.protobuf.json_format import ParseDict
 
 from elf import v1 as pb
 from elf_rules import verify_record
+from tests.ladder.rig import LadderRig
 from tests.server.rig import Member, Rig, play_out, refused
 
 NAMES = "ann", "ben", "cem"
@@ -93,4 +94,25 @@ async def test_format_3_has_its_votes_its_claim_and_its_abandoned_game(tmp_path)
     await refused(members["eva"].call("SetReady"), "UNAUTHENTICATED", "REMOVED")
     assert (await members["dua"].watch()).view.hand == view.hand
     assert (await members["gone"].watch()).view.prompt.id
+    await rig.stop()
+
+
+async def test_format_4_has_its_keys_its_ratings_its_rated_game_and_its_ticket(tmp_path):
+    """Ben has won a game that Anna left. In the second, Cem has left. Dua waits; Eva has no key."""
+    rig = LadderRig(shutil.copytree(Path(__file__).with_name("database_4"), tmp_path / "data"))
+    keys, tokens = json.loads((rig.data / "secrets.json").read_text("utf-8")).values()
+    rig.clock.date = lambda: 0
+    await rig.open()
+    ranked = [(each.name, each.games, each.win_share) for each in (await rig.standings()).values()]
+    assert ranked == [("Ben", 1, 1), ("Anna", 1, 0), ("Cem", 1, 0)]
+    [version] = (await rig.call("GetEntrant", password=keys["Ben"])).versions
+    assert (len(version.history), [rival.won for rival in version.rivals]) == (1, [1, 1])
+    await refused(rig.call("ListGames", password=keys["Eva"]), "UNAUTHENTICATED", "WRONG_PASSWORD")
+    anna, ben, _cem, dua = members = [Member(rig, token) for token in tokens.values()]
+    for member in members:
+        await member.watch()
+    view = await play_out([anna, ben])
+    assert [player.name for player in view.players if player.forfeit] == ["Cem"]
+    assert (await rig.standings())["Ben"].games == 2
+    assert dua.watcher.view.rated and dua.watcher.view.players[0].name == "Dua"
     await rig.stop()

@@ -29,12 +29,13 @@ WHO_SEES = {
         "WatchResponse": "view events more events_check",
         "PlayResponse": "view events more events_check",
         "View": "game_id table settings phase players middle deck_size round duel commitment "
-        "paused spectators awaited time_left offers wins expected wanting_seats claims ballots",
+        "paused spectators awaited time_left offers wins expected wanting_seats claims ballots "
+        "rated",
         "Table": "name phase settings players quick_match expected abandoned round",
         "Settings": "seats stones deck sighted_deal tie scoring first_challenger round_limit "
         "move_seconds no_offers",
         "Player": "name bot ready connected stand_in stones hand_size has_predicted hurried "
-        "time_left kept broken hears_offers away_for",
+        "time_left kept broken hears_offers away_for forfeit",
         "Ballot": "motion name yes no needed time_left",
         "Voted": "voter motion name yes",
         "Decided": "motion name carried",
@@ -91,7 +92,7 @@ WHO_SEES = {
         "GameRecord": "format_version game_id settings players commitment moves result table "
         "finished_at offers",
         "GameSummary": "game_id table players winners rounds finished_at",
-        "RecordedPlayer": "name bot hears_offers",
+        "RecordedPlayer": "name bot hears_offers version forfeit",
         "RecordedMove": "seat move made_by link_down",
         "Timestamp": "seconds nanos",
     },

@@ -148,7 +148,7 @@ class Queue:
         batch: list[changes.Change] = []
         for seat, member in enumerate((each.member for each in tickets), 1):
             assert member.entry
-            batch += _joining(member, f"Player {seat}"), member.entry
+            batch += _joining(member, f"#{seat}"), member.entry
         batch.append(changes.Started(secrets.token_hex(SEED_BYTES)))
         game = self._registry.create(TABLE, settings, quick_match=False, peer="", kind=RATED)
         self._move(tickets, game, batch)

@@ -18,7 +18,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 ZERO = 1000  # The anchor's rating.
 POINTS = 400 / math.log(10)  # For one unit in the logarithm of a weight.
-_PRIOR = 1 / 2.5**2  # Before its first game, a version is the anchor give or take 430 points.
+_PRIOR = 1 / 2.5**2  # Before its first game, a version is average, give or take 430 points.
 _MOST_STEPS, _CLOSE_ENOUGH = 200, 2e-4
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -57,9 +57,8 @@ class Fit:
         """Newton's method, for each version by itself. It yields after each part of each step."""
         size = len(self._logs)
         for _ in range(_MOST_STEPS):
-            # The prior ties each version to the anchor, which so feels the pull of them all.
-            surplus, self._knowledge = -_PRIOR * self._logs, np.full(size, _PRIOR)
-            surplus[0], self._knowledge[0] = -surplus.sum(), _PRIOR * size
+            surplus = _PRIOR * (self._logs.mean() - self._logs)  # Wins, less those expected.
+            self._knowledge = np.full(size, _PRIOR)
             weights = np.exp(self._logs)
             for game, version, share in parts:
                 chance = weights[version] / np.bincount(game, weights[version])[game]
@@ -77,6 +76,8 @@ class Fit:
             return Rating(ZERO, ZERO, ZERO, ZERO)
         strength = ZERO + POINTS * float(self._logs[version])
         own, shared = (POINTS / math.sqrt(self._knowledge[each]) for each in (version, 0))
+        if self._knowledge[0] == _PRIOR:  # The anchor has not played, so the average has its place.
+            shared = 0
         # What the luckiest of so many tries has on average (Blom), and a lucky start.
         luck = NormalDist().inv_cdf((number - 0.375) / (number + 0.25))
         luck += _Z * max(1 - math.sqrt(games / FAST_GAMES), 0)
