@@ -52,6 +52,12 @@ def test_house_bots_fill_a_lone_entrants_table_at_once_and_never_play_alone():
     assert pairing.draw([], coming=0, house=3) == []
 
 
+def test_nobody_waits_long_for_opponents_who_are_held_up_in_a_game():
+    pairing = Pairing(4, random.Random(1))
+    assert pairing.draw([Waiting(9, 1000, waited=0.1)], coming=3, house=3) == []
+    assert pairing.draw([Waiting(9, 1000, waited=2)], coming=3, house=3)
+
+
 def test_a_persons_game_holds_up_no_new_version_and_a_person_no_bots_game():
     person, new = Waiting(1, 1000, 1, True, is_person=True), Waiting(2, 1000, 2, is_new=True)
     resting = [Waiting(id, 1000, -100) for id in (3, 4, 5)]
