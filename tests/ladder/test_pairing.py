@@ -77,3 +77,8 @@ def test_thirty_who_stay_play_under_4000_games_a_day_at_varied_tables():
     world.run(lambda: world.now > 6 * 3600, tick=5)
     assert 30 * 72 / 4 <= len(world.tables) < 4000 / 4
     assert len(meetings(world)) > 0.95 * 30 * 29 / 2
+
+
+def test_without_house_bots_a_person_and_new_versions_play_together_after_all():
+    waiting = [Waiting(id, 1000, 4, is_new=True, is_person=id == 0) for id in range(4)]
+    assert set(Pairing(4, random.Random(1)).draw(waiting, coming=0, house=0)) == set(waiting)

@@ -33,6 +33,8 @@ class Pairing:
         """
         for first in sorted((w for w in waiting if w.waited >= 0), key=lambda w: -w.waited):
             others = [each for each in waiting if each is not first and _suits(first, each)]
+            if 1 + len(others) + house < self._seats and first.waited >= 3 * PATIENCE_SECONDS:
+                others = [each for each in waiting if each is not first]
             # Or those who finish together would sit down together, again and again.
             wants_choice = coming and len(others) < 2 * self._seats - 1
             if wants_choice and first.waited < PATIENCE_SECONDS:
