@@ -205,6 +205,6 @@ async def test_a_copy_elsewhere_builds_once_and_again_after_a_change(
     assert sum(len(output.splitlines()) > 1 for output in outputs) == 1
 
     decide = copy / DECIDE[language]
-    decide.write_text(re.sub(r"/+ 3 /", "* 30 /", decide.read_text()))  # Too many stones.
+    decide.write_text(re.sub(r"\) /+ 2", ") * 30", decide.read_text()))  # Too many stones.
     _, outputs = await play(server, start, [copy] * 3, ELF_PROTO=str(schema))
     assert all("Illegal move, playing the default: Each predicted" in out for out in outputs)

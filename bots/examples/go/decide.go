@@ -1,6 +1,6 @@
 package main
 
-// Your bot's brain. The plan: predict few stones, hoard cards, and make the prediction come true.
+// Your bot's brain. The plan: predict most for us, hoard cards, and make that come true.
 // Every message is explained in the schema, game.proto and event.proto.
 
 import (
@@ -27,11 +27,13 @@ func decide(view *pb.View, events []*pb.Event) *pb.Move {
 	}
 }
 
-// predict expects a third of the stones to be won, and one more by us: hoarding ends a game early.
+// predict expects half of the stones to go round, starting with us, and two more for us.
 func predict(view *pb.View) *pb.Move {
-	players := len(view.Players)
-	stones := slices.Repeat([]int32{view.Settings.Stones / 3 / int32(players)}, players)
-	stones[view.GetSeat()]++
+	stones := make([]int32, len(view.Players))
+	for stone := range (view.Settings.Stones + 1) / 2 {
+		stones[int(view.GetSeat()+stone)%len(stones)]++
+	}
+	stones[view.GetSeat()] += 2
 	return &pb.Move{Kind: &pb.Move_Predict{Predict: &pb.Predict{Stones: stones}}}
 }
 

@@ -1,4 +1,4 @@
-"""Your bot's brain. The plan: predict few stones, hoard cards, and make the prediction come true.
+"""Your bot's brain. The plan: predict most for us, hoard cards, and make that come true.
 
 Every message is explained in the schema, game.proto and event.proto.
 """
@@ -36,9 +36,11 @@ def answer_offer(view: pb.View, offer: pb.Offer) -> bool:
 
 
 def predict(view: pb.View) -> pb.Move:
-    """Hoarding ends a game early, so expect a third of the stones to be won, and one more by us."""
-    stones = [view.settings.stones // 3 // len(view.players)] * len(view.players)
-    stones[view.seat] += 1
+    """Expect half of the stones to go round, starting with us, and two more for us."""
+    stones = [0] * len(view.players)
+    for stone in range((view.settings.stones + 1) // 2):
+        stones[(view.seat + stone) % len(stones)] += 1
+    stones[view.seat] += 2
     return pb.Move(predict=pb.Predict(stones=stones))
 
 

@@ -1,4 +1,4 @@
-//! Your bot's brain. The plan: predict few stones, hoard cards, and make the prediction come true.
+//! Your bot's brain. The plan: predict most for us, hoard cards, and make that come true.
 //!
 //! Every message is explained in the schema, game.proto and event.proto.
 
@@ -20,11 +20,13 @@ pub fn decide(view: &View, _events: &[Event]) -> Option<Move> {
     Some(Move { kind: Some(kind) })
 }
 
-/// Hoarding ends a game early, so expect a third of the stones to be won, and one more by us.
+/// Expect half of the stones to go round, starting with us, and two more for us.
 fn predict(view: &View) -> Kind {
-    let players = view.players.len();
-    let mut stones = vec![view.settings.unwrap_or_default().stones / 3 / players as i32; players];
-    stones[view.seat() as usize] += 1;
+    let mut stones = vec![0; view.players.len()];
+    for stone in 0..(view.settings.unwrap_or_default().stones + 1) / 2 {
+        stones[(view.seat() + stone) as usize % view.players.len()] += 1;
+    }
+    stones[view.seat() as usize] += 2;
     Kind::Predict(Predict { stones })
 }
 

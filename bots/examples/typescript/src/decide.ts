@@ -1,4 +1,4 @@
-// Your bot's brain. The plan: predict few stones, hoard cards, and make the prediction come true.
+// Your bot's brain. The plan: predict most for us, hoard cards, and make that come true.
 // Every message is explained in the schema, game.proto and event.proto.
 
 import type { Event } from "../generated/elf/v1/event.js";
@@ -25,10 +25,14 @@ export function decide(view: View, _events: Event[]): Move | undefined {
   }
 }
 
-/** Hoarding ends a game early, so expect a third of the stones to be won, and one more by us. */
-function predict({ players, settings, seat: ours }: View): Move {
-  const each = Math.floor((settings?.stones ?? 0) / 3 / players.length);
-  return { predict: { stones: players.map((_, seat) => (seat === ours ? each + 1 : each)) } };
+/** Expect half of the stones to go round, starting with us, and two more for us. */
+function predict({ players, settings, seat = 0 }: View): Move {
+  const stones = players.map(() => 0);
+  for (let stone = 0; stone < Math.floor(((settings?.stones ?? 0) + 1) / 2); stone++) {
+    stones[(seat + stone) % stones.length] += 1;
+  }
+  stones[seat] += 2;
+  return { predict: { stones } };
 }
 
 /** Keep every card. */

@@ -12,11 +12,12 @@ import elfsteine.elf.v1.Predict;
 import elfsteine.elf.v1.Side;
 import elfsteine.elf.v1.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
 /**
- * Your bot's brain. The plan: predict few stones, hoard cards, and make the prediction come true.
+ * Your bot's brain. The plan: predict most for us, hoard cards, and make that come true.
  *
  * <p>Every message is explained in the schema, game.proto and event.proto.
  */
@@ -35,12 +36,15 @@ final class Decide {
     };
   }
 
-  /** Hoarding ends a game early, so expect a third of the stones to be won, and one more by us. */
+  /** Expect half of the stones to go round, starting with us, and two more for us. */
   private static Move predict(View view) {
-    int each = view.getSettings().getStones() / 3 / view.getPlayersCount();
-    var predict =
-        Predict.newBuilder().addAllStones(Collections.nCopies(view.getPlayersCount(), each));
-    return Move.newBuilder().setPredict(predict.setStones(view.getSeat(), each + 1)).build();
+    int[] stones = new int[view.getPlayersCount()];
+    for (int stone = 0; stone < (view.getSettings().getStones() + 1) / 2; stone++) {
+      stones[(view.getSeat() + stone) % stones.length]++;
+    }
+    stones[view.getSeat()] += 2;
+    var predict = Predict.newBuilder().addAllStones(Arrays.stream(stones).boxed().toList());
+    return Move.newBuilder().setPredict(predict).build();
   }
 
   /** Keep every card. */
