@@ -7,13 +7,16 @@ import re
 import shutil
 import subprocess
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 
 import psutil
 import pytest
+import trustme
 
 from elf import v1 as pb
 from elf_process.server import ChildServer
+from elf_process.web import ChildWeb
 from elf_rules import verify_record
 from elf_sdk import Connection
 from tests.bots.lost_time import RestoredMidMove, play_beside_a_bot_and_go_back, wait_for_view
@@ -123,6 +126,89 @@ def test_a_refusal_ends_it_with_the_servers_sentence(language, start):
     bot = start(EXAMPLES / language, "bot")
     assert re.fullmatch(r"127\.0\.0\.1:\d+: .*table.*\n", bot.stdout.read())
     assert bot.wait() == 1
+
+
+def self_signed(folder, name, listed="IP:127.0.0.1"):
+    """As hosting.md makes it: marked as an authority, which not every library likes."""
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=elf "
+        f"-pkeyopt ec_param_enc:named_curve -addext subjectAltName={listed} "
+        f"-keyout {name}.key -out {name}.pem"
+    )
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+
+
+def tls_server(folder, name):
+    flags = f"--tls-cert={folder / name}.pem", f"--tls-key={folder / name}.key"
+    return ChildServer(folder / name, *flags, "--away-seconds", "900")
+
+
+async def test_over_tls_all_five_wait_through_restarts_and_play_in_a_new_seat(start, tmp_path):
+    self_signed(tmp_path, "own")
+    with tls_server(tmp_path, "own") as server:
+        async with Connection(server.address, tls_ca=tmp_path / "own.pem") as connection:
+            first = await connection.join("me", "t", create=pb.Settings(round_limit=3))
+            server.kill()
+            variables = {"ELF_ADDRESS": server.address, "ELF_TLS_CA": "own.pem"}  # Relative.
+            bots = {name: start(EXAMPLES / name, name, **variables) for name in DECIDE}
+            for bot in bots.values():
+                assert bot.stdout.readline().startswith("No connection, trying again")
+            server.start()
+            await wait_for_view(first, lambda view: sum(p.connected for p in view.players) == 6)
+            server.kill()
+            server.start()
+            await wait_for_view(first, lambda view: sum(p.connected for p in view.players) == 6)
+            await first.leave()  # All move up one seat, and the game begins.
+            outputs = {name: await output_of(bot) for name, bot in bots.items()}
+            (summary,) = await connection.list_games(1)
+            record = await connection.get_game(summary.game_id)
+    assert {step.made_by for step in record.moves} == {pb.MADE_BY_PLAYER}
+    assert len(record.players) == 5
+    for player, error in zip(record.players, record.result.errors, strict=True):
+        said = rf"(No connection.*\n)*(Won|Lost) with an error of {error}\.\n"
+        assert re.fullmatch(said, outputs[player.name])
+
+
+def test_all_five_name_the_remedy_for_a_wrong_server_or_certificate(server, start, tmp_path):
+    self_signed(tmp_path, "own")
+    self_signed(tmp_path, "kitchen", "DNS:kitchen.example")
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    for name, year in ("issued", 2999), ("expired", 2021):
+        dates = {"not_before": datetime(2020, 1, 1), "not_after": datetime(year, 1, 1)}
+        issued = authority.issue_cert("127.0.0.1", **dates)
+        issued.cert_chain_pems[0].write_to_path(tmp_path / f"{name}.pem")
+        issued.private_key_pem.write_to_path(tmp_path / f"{name}.key")
+    with (
+        tls_server(tmp_path, "own") as own,
+        tls_server(tmp_path, "kitchen") as kitchen,
+        tls_server(tmp_path, "issued") as issued,
+        tls_server(tmp_path, "expired") as expired,
+        ChildWeb(tmp_path / "web.log", server.address) as web,
+    ):
+        cases = [
+            (own, {"ELF_TLS": "0"}, "so set ELF_TLS=1"),
+            (server, {"ELF_TLS": "1"}, "so unset ELF_TLS"),
+            (own, {"ELF_TLS": "1"}, "unknown or expired, so set ELF_TLS_CA"),
+            (own, {"ELF_TLS_CA": "kitchen.pem"}, "unknown or expired, so set ELF_TLS_CA"),
+            (expired, {"ELF_TLS_CA": "expired.pem"}, "unknown or expired, so set ELF_TLS_CA"),
+            (kitchen, {"ELF_TLS_CA": "kitchen.pem"}, "another name, so use that name"),
+            (own, {"ELF_TLS_CA": "missing.pem"}, "missing.pem: No certificate can be read"),
+            (own, {"ELF_TLS_CA": "own.key"}, "own.key: No certificate can be read"),
+            (web, {}, "no game server, so use the port of elf-server"),
+            (issued, {"ELF_TLS_CA": "authority.pem"}, "There is no table"),  # It got through.
+            (issued, {"ELF_TLS_CA": "issued.pem"}, "There is no table"),
+        ]
+        for language in DECIDE:
+            bots = [
+                start(EXAMPLES / language, "bot", ELF_ADDRESS=target.address, **variables)
+                for target, variables, _ in cases
+            ]
+            for bot, (*_, words) in zip(bots, cases, strict=True):
+                # On a slow machine, the first attempt may run out of time.
+                said = rf"(No connection.*\n)?.*{re.escape(words)}.*\n"
+                assert re.fullmatch(said, bot.stdout.read()), language
+                assert bot.wait() == 1
 
 
 @each_language

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -16,8 +17,6 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/status"
 
 	pb "bot/elf/v1"
@@ -27,6 +26,7 @@ const (
 	callTimeout = 20 * time.Second
 	retryDelay  = 500 * time.Millisecond
 	maxFailures = 600 // In a row: five minutes.
+	maxDoubts   = 8   // Signs of a wrong server in a row. A right one that restarts gives a few.
 )
 
 // broken is what gRPC reports when a connection breaks.
@@ -43,6 +43,7 @@ type bot struct {
 	check    uint32
 	answer   *pb.ActRequest
 	failures int
+	doubts   int
 }
 
 // play tries until the game is over, and returns the last view.
@@ -53,7 +54,14 @@ func (b *bot) play() (*pb.View, error) {
 			return view, nil
 		}
 		b.failures++
+		remedy := advice(err)
+		if b.doubts++; b.token != "" || remedy == "" {
+			b.doubts = 0
+		}
 		switch code := status.Code(err); {
+		case b.doubts > maxDoubts:
+			return nil, errors.New(remedy)
+		case b.doubts > 0: // Try again, to be sure.
 		case code == codes.InvalidArgument && len(b.events) > 0:
 			// After a restore or a power cut, what we know may be void.
 			log.Print("The server has gone back in time. Starting afresh.")
@@ -134,14 +142,7 @@ func call[Q, A any](
 
 func main() {
 	log.SetFlags(0)
-	address := cmp.Or(os.Getenv("ELF_ADDRESS"), "localhost:50051")
-	conn, err := grpc.NewClient(address,
-		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		// Notice a dead link in 15 seconds.
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
-		grpc.WithDisableServiceConfig(),
-		grpc.WithNoProxy(),
-	)
+	conn, err := connect()
 	if err != nil {
 		log.Fatalf("%s: %s", address, err)
 	}

@@ -6,6 +6,7 @@ import sys
 import time
 
 import grpc
+from connect import ADDRESS, advice, connect
 from decide import answer_offer, decide
 
 from elf.v1 import event_pb2, game_pb2, service_pb2, service_pb2_grpc
@@ -13,15 +14,7 @@ from elf.v1 import event_pb2, game_pb2, service_pb2, service_pb2_grpc
 CALL_SECONDS = 20
 RETRY_SECONDS = 0.5
 MAX_FAILURES = 600  # In a row: five minutes.
-CHANNEL_OPTIONS = [
-    # Notice a dead link in 15 seconds, and find a server soon after it is back.
-    ("grpc.keepalive_time_ms", 10_000),
-    ("grpc.keepalive_timeout_ms", 5_000),
-    ("grpc.http2.ping_timeout_ms", 5_000),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.max_reconnect_backoff_ms", 2_000),
-    ("grpc.enable_http_proxy", 0),
-]
+MAX_DOUBTS = 8  # Signs of a wrong server in a row. A right one that restarts gives a few.
 # What gRPC reports when a connection breaks.
 BROKEN = {
     grpc.StatusCode.UNAVAILABLE,
@@ -48,6 +41,7 @@ class Bot:
         self.events_check = 0
         self.answer = service_pb2.ActRequest()
         self.failures = 0
+        self.doubts = 0
 
     def play(self) -> game_pb2.View:
         """Tries until the game is over, and returns the last view."""
@@ -57,7 +51,12 @@ class Bot:
                     return view
             except grpc.RpcError as error:
                 self.failures += 1
-                if error.code() == grpc.StatusCode.INVALID_ARGUMENT and self.events:
+                remedy = "" if self.token else advice(error)
+                self.doubts = self.doubts + 1 if remedy else 0
+                if remedy:
+                    if self.doubts > MAX_DOUBTS:
+                        sys.exit(f"{ADDRESS}: {remedy}")
+                elif error.code() == grpc.StatusCode.INVALID_ARGUMENT and self.events:
                     # After a restore or a power cut, what we know may be void.
                     print("The server has gone back in time. Starting afresh.", file=sys.stderr)
                     self.events, self.events_check, self.answer = [], 0, service_pb2.ActRequest()
@@ -131,12 +130,11 @@ class Bot:
 
 
 def main() -> None:
-    address = os.getenv("ELF_ADDRESS") or "localhost:50051"
     try:
-        with grpc.insecure_channel(address, CHANNEL_OPTIONS) as channel:
+        with connect() as channel:
             view = Bot(channel).play()
     except grpc.RpcError as error:
-        sys.exit(f"{address}: {error.details()}")
+        sys.exit(f"{ADDRESS}: {error.details()}")
     except KeyboardInterrupt:
         sys.exit(130)
     outcome = "Won" if view.seat in view.result.winners else "Lost"

@@ -1,21 +1,25 @@
 //! Plays one game, across any break in the connection. The moves come from decide.rs.
 
+mod connect;
 mod decide;
+mod trust;
 
 #[allow(dead_code, clippy::all)]
 mod pb {
     tonic::include_proto!("elf.v1");
 }
 
-use std::{env, process::ExitCode, time::Duration};
+use std::{process::ExitCode, time::Duration};
 
+use connect::{NO_GAME_SERVER, advice, connect, setting};
 use pb::game_service_client::GameServiceClient;
 use tonic::{Code, Status, transport::Channel};
 
-const CALL_TIMEOUT: Duration = Duration::from_secs(20);
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// In a row: five minutes.
 const MAX_FAILURES: u32 = 600;
+/// Signs of a wrong server in a row. A right one that restarts gives a few.
+const MAX_DOUBTS: u32 = 8;
 /// What gRPC reports when a connection breaks.
 const BROKEN: [Code; 5] = [
     Code::Unavailable,
@@ -33,18 +37,12 @@ struct Bot {
     events_check: u32,
     answer: pb::ActRequest,
     failures: u32,
+    doubts: u32,
 }
 
 impl Bot {
-    fn new(address: &str) -> Result<Self, Status> {
-        let channel = Channel::from_shared(format!("http://{address}"))
-            .map_err(|_| Status::invalid_argument("ELF_ADDRESS must be HOST:PORT."))?
-            .connect_timeout(CALL_TIMEOUT)
-            .timeout(CALL_TIMEOUT) // Until the answer begins, so it does not end a stream.
-            .http2_keep_alive_interval(Duration::from_secs(10)) // Notice a dead link in 15 seconds.
-            .keep_alive_timeout(Duration::from_secs(5))
-            .connect_lazy();
-        Ok(Self {
+    fn new(channel: Channel) -> Self {
+        Self {
             server: GameServiceClient::new(channel),
             join: pb::JoinTableRequest {
                 table: setting("ELF_TABLE", ""),
@@ -60,7 +58,8 @@ impl Bot {
             events_check: 0,
             answer: pb::ActRequest::default(),
             failures: 0,
-        })
+            doubts: 0,
+        }
     }
 
     /// Tries until the game is over, and returns our seat and the result.
@@ -71,7 +70,14 @@ impl Bot {
                 Err(error) => error,
             };
             self.failures += 1;
-            if error.code() == Code::InvalidArgument && !self.events.is_empty() {
+            let remedy = advice(&error).filter(|_| self.token.is_empty());
+            self.doubts = remedy.map_or(0, |_| self.doubts + 1);
+            if let Some(remedy) = remedy {
+                // Next time, a web server may hang up before we have read its answer.
+                if self.doubts > MAX_DOUBTS || remedy == NO_GAME_SERVER {
+                    return Err(Status::unavailable(remedy));
+                }
+            } else if error.code() == Code::InvalidArgument && !self.events.is_empty() {
                 // After a restore or a power cut, what we know may be void.
                 eprintln!("The server has gone back in time. Starting afresh.");
                 (self.events, self.events_check, self.answer) = Default::default();
@@ -137,17 +143,14 @@ impl Bot {
     }
 }
 
-fn setting(name: &str, default: &str) -> String {
-    env::var(name)
-        .ok()
-        .filter(|value| !value.is_empty())
-        .unwrap_or(default.into())
-}
-
 #[tokio::main]
 async fn main() -> ExitCode {
     let address = setting("ELF_ADDRESS", "localhost:50051");
-    match async { Bot::new(&address)?.play().await }.await {
+    let game = async {
+        let end = Bot::new(connect(&address)?).play().await;
+        end.map_err(|error| format!("{address}: {}", error.message()))
+    };
+    match game.await {
         Ok((seat, result)) => {
             let won = result.winners.contains(&seat);
             let outcome = if won { "Won" } else { "Lost" };
@@ -156,7 +159,7 @@ async fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("{address}: {}", error.message());
+            eprintln!("{error}");
             ExitCode::FAILURE
         }
     }

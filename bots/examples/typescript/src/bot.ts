@@ -2,22 +2,23 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { credentials, Metadata, type ServiceError, status } from "@grpc/grpc-js";
+import { Metadata, type ServiceError, status } from "@grpc/grpc-js";
 import type { Event } from "../generated/elf/v1/event.js";
 import type { Move, View } from "../generated/elf/v1/game.js";
 import {
   ActRequest,
-  GameServiceClient,
   JoinTableRequest,
   type JoinTableResponse,
   WatchRequest,
   type WatchResponse,
 } from "../generated/elf/v1/service.js";
+import { address, advice, connect } from "./connect.js";
 import { decide } from "./decide.js";
 
 const CALL_MS = 20_000;
 const RETRY_MS = 500;
 const MAX_FAILURES = 600; // In a row: five minutes.
+const MAX_DOUBTS = 8; // Signs of a wrong server in a row. A right one that restarts gives a few.
 // What gRPC reports when a connection breaks.
 const BROKEN = [
   status.UNAVAILABLE,
@@ -27,14 +28,7 @@ const BROKEN = [
   status.UNKNOWN,
 ];
 
-const address = process.env.ELF_ADDRESS || "localhost:50051";
-const server = new GameServiceClient(address, credentials.createInsecure(), {
-  // Notice a dead link in 15 seconds, and find a server soon after it is back.
-  "grpc.keepalive_time_ms": 10_000,
-  "grpc.keepalive_timeout_ms": 5_000,
-  "grpc.max_reconnect_backoff_ms": 2_000,
-  "grpc.enable_http_proxy": 0,
-});
+const server = connect();
 const join = JoinTableRequest.create({
   table: process.env.ELF_TABLE,
   name: process.env.ELF_NAME || "typescript-bot",
@@ -48,6 +42,7 @@ let events: Event[] = [];
 let eventsCheck = 0;
 let answer = ActRequest.create();
 let failures = 0;
+let doubts = 0;
 
 /** Tries until the game is over, and returns the last view. */
 async function play(): Promise<View> {
@@ -58,7 +53,11 @@ async function play(): Promise<View> {
     } catch (error) {
       if (!isStatus(error)) throw error;
       failures += 1;
-      if (error.code === status.INVALID_ARGUMENT && events.length > 0) {
+      const remedy = token ? "" : advice(error);
+      doubts = remedy ? doubts + 1 : 0;
+      if (remedy) {
+        if (doubts > MAX_DOUBTS) throw Object.assign(error, { details: remedy });
+      } else if (error.code === status.INVALID_ARGUMENT && events.length > 0) {
         // After a restore or a power cut, what we know may be void.
         console.error("The server has gone back in time. Starting afresh.");
         [events, eventsCheck, answer] = [[], 0, ActRequest.create()];

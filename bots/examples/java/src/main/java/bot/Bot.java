@@ -1,5 +1,6 @@
 package bot;
 
+import static bot.Connect.setting;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import elfsteine.elf.v1.ActRequest;
@@ -9,8 +10,6 @@ import elfsteine.elf.v1.JoinTableRequest;
 import elfsteine.elf.v1.Move;
 import elfsteine.elf.v1.View;
 import elfsteine.elf.v1.WatchRequest;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.Status.Code;
@@ -26,12 +25,16 @@ public final class Bot {
   private static final int RETRY_MILLIS = 500;
   private static final int MAX_FAILURES = 600; // In a row: five minutes.
 
+  /** Signs of a wrong server in a row. A right one that restarts gives a few. */
+  private static final int MAX_DOUBTS = 8;
+
   /** What gRPC reports when a connection breaks. */
   private static final Set<Code> BROKEN =
       Set.of(Code.UNAVAILABLE, Code.CANCELLED, Code.DEADLINE_EXCEEDED, Code.INTERNAL, Code.UNKNOWN);
 
-  private final ManagedChannel channel;
-  private final GameServiceGrpc.GameServiceBlockingV2Stub server;
+  private final ManagedChannel channel = Connect.connect();
+  private final GameServiceGrpc.GameServiceBlockingV2Stub server =
+      GameServiceGrpc.newBlockingV2Stub(channel);
   private final JoinTableRequest join =
       JoinTableRequest.newBuilder()
           .setTable(setting("ELF_TABLE", ""))
@@ -46,15 +49,9 @@ public final class Bot {
   private String token = "";
   private int eventsCheck;
   private int failures;
+  private int doubts;
 
-  private Bot(String address) {
-    channel =
-        Grpc.newChannelBuilder(address, InsecureChannelCredentials.create())
-            .keepAliveTime(10, SECONDS) // Notice a dead link in 15 seconds.
-            .keepAliveTimeout(5, SECONDS)
-            .build();
-    server = GameServiceGrpc.newBlockingV2Stub(channel);
-  }
+  private Bot() {}
 
   /** Tries until the game is over, and returns the last view. */
   private View play() throws StatusException, InterruptedException {
@@ -64,7 +61,13 @@ public final class Bot {
       } catch (StatusException error) {
         Code code = error.getStatus().getCode();
         failures++;
-        if (code == Code.INVALID_ARGUMENT && !events.isEmpty()) {
+        String remedy = token.isEmpty() ? Connect.advice(error.getStatus()) : "";
+        doubts = remedy.isEmpty() ? 0 : doubts + 1;
+        if (doubts > 0) {
+          if (doubts > MAX_DOUBTS) {
+            throw error.getStatus().withDescription(remedy).asException();
+          }
+        } else if (code == Code.INVALID_ARGUMENT && !events.isEmpty()) {
           // After a restore or a power cut, what we know may be void.
           System.err.println("The server has gone back in time. Starting afresh.");
           events.clear();
@@ -126,20 +129,14 @@ public final class Bot {
     }
   }
 
-  private static String setting(String name, String fallback) {
-    String value = System.getenv(name);
-    return value == null || value.isEmpty() ? fallback : value;
-  }
-
   public static void main(String[] args) throws InterruptedException {
-    String address = setting("ELF_ADDRESS", "localhost:50051");
     try {
-      View view = new Bot(address).play();
+      View view = new Bot().play();
       var result = view.getResult();
       String outcome = result.getWinnersList().contains(view.getSeat()) ? "Won" : "Lost";
       System.out.println(outcome + " with an error of " + result.getErrors(view.getSeat()) + ".");
     } catch (StatusException error) {
-      System.err.println(address + ": " + error.getStatus().getDescription());
+      System.err.println(Connect.ADDRESS + ": " + error.getStatus().getDescription());
       System.exit(1);
     }
   }
