@@ -52,7 +52,8 @@ examples:
   elf-bot --host uni.example --ladder --strategy mine   the bot in ./mine plays rated games
   elf-bot --strategy mine.py --retry game.json --move 9 what does it do there, and why?
 
-ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD and ELF_SEED stand in for missing flags."""
+ELF_ADDRESS, ELF_TABLE, ELF_NAME, ELF_PASSWORD, ELF_TLS, ELF_TLS_CA and ELF_SEED stand in for
+missing flags."""
 
 
 @without_traceback("elf-bot")
@@ -84,10 +85,12 @@ def _read_options() -> argparse.Namespace:
     add("--host", help="the server: NAME, NAME:PORT or an IP address (default: localhost)")
     add("--port", type=whole_number(1, 65535), help=f"its port (default: {DEFAULT_PORT})")
     add("--password", default=env("ELF_PASSWORD", ""), help="its password, if it has one")
-    add("--tls", action="store_true", help="connect with TLS")
+    tls = env("ELF_TLS", "") not in ("", "0")
+    add("--tls", action="store_true", default=tls, help="connect with TLS")
     add(
         "--tls-ca",
         type=typed_path,
+        default=env("ELF_TLS_CA") or None,
         metavar="FILE",
         help="connect with TLS, and trust this certificate",
     )
@@ -260,8 +263,7 @@ async def _climb(
     async with _connect(options, patience=None) as connection:
         if isinstance(bot, list):
             variables = {"ELF_ADDRESS": options.address, "ELF_PASSWORD": options.password}
-            variables |= {"ELF_TLS": "1"} if options.tls else {}
-            variables |= {"ELF_TLS_CA": str(options.tls_ca)} if options.tls_ca else {}
+            variables |= {"ELF_TLS": "1" * options.tls, "ELF_TLS_CA": str(options.tls_ca or "")}
             play = ladder.as_program(bot, variables)
         else:
             play = ladder.as_strategy(connection, bot, options.seed, _tell)

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
 from elf import v1 as pb
@@ -27,6 +28,7 @@ FAILURES_IN_A_ROW = 5  # Then it stops: every further game would be lost too.
 HOUSE_TICKETS = 10  # Of each bot. They fill the largest table.
 RETRY_SECONDS = 1
 LONG_WAIT_SECONDS = 30
+_SCHEMA = str(Path(pb.__file__).parents[2])  # A copy of a starter builds from it.
 _PASSING = pb.REASON_TABLE_DROPPED, pb.REASON_SEAT_FREED, pb.REASON_UNKNOWN_TOKEN
 
 Tell: TypeAlias = Callable[[str], None]
@@ -89,7 +91,11 @@ def as_program(command: Sequence[str], variables: dict[str, str]) -> Play:
 
     async def play(version: str) -> str:
         mark = new_mark()
-        env = os.environ | variables | {"ELF_TABLE": TABLE, "ELF_NAME": version, mark: "1"}
+        env = (
+            {"ELF_PROTO": _SCHEMA, **os.environ}
+            | variables
+            | {"ELF_TABLE": TABLE, "ELF_NAME": version, mark: "1"}
+        )
         try:
             process = subprocess.Popen(
                 command, env=env, stdin=subprocess.DEVNULL, stdout=2, **APART

@@ -19,6 +19,7 @@ TAIL_BYTES = 32 * 1024
 TAIL_LINES = 12
 TIMEOUTS_IF_BUSY = 3
 TIMEOUTS_IF_BUILDING = 20
+NO_TLS = {"ELF_TLS": "", "ELF_TLS_CA": ""}  # The user's own are for another server.
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -51,7 +52,7 @@ class OutsideBot:
         self._process = subprocess.Popen(
             command,
             # Unbuffered, or the last words of a Python bot that hangs would be lost.
-            env={**os.environ, **variables, mark: "1", "PYTHONUNBUFFERED": "1"},
+            env={**os.environ, **NO_TLS, **variables, mark: "1", "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from asyncio.subprocess import DEVNULL, PIPE, create_subprocess_exec
 
+from elf_bots.outside_bot import NO_TLS
 from elf_session.errors import Failure
 
 AGAIN_SECONDS = 5
@@ -26,7 +27,7 @@ async def house_key(options: Namespace) -> str:
 async def keep_playing(options: Namespace, address: str, key: str) -> None:
     flags = [f"--host={address}", "--ladder", "--house", "--until-stdin-closes"]
     flags += ["--tls"] * options.tls + [f"--tls-ca={options.tls_ca}"] * bool(options.tls_ca)
-    env = os.environ | {"ELF_PASSWORD": key}  # Other users can read flags.
+    env = os.environ | NO_TLS | {"ELF_PASSWORD": key}  # Other users can read flags.
     while True:
         bots = await create_subprocess_exec(
             *_PYTHON, "elf_bots", *flags, env=env, stdin=PIPE, stdout=DEVNULL
