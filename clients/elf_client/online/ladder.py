@@ -80,7 +80,7 @@ async def standings_text(server: Server) -> list[str]:
 def _rows(standings: Sequence[pb.Standing]) -> list[list[str]]:
     return [
         [
-            f"{rank}.",
+            _("rank {rank}").format(rank=rank),
             each.name,
             f"{each.rating:.0f} ({ladder.interval(each)})",
             _("online") * each.online,
