@@ -1,9 +1,13 @@
 """Careless and greedy entries. Each stops by itself soon after its bound, even with --trust."""
 
+import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
+from elf_arena.confinement import Bounds
+from elf_arena.confinement.usage import Usage
 from tests.arena.results import arena, records
 from tests.arena.students import strategy
 from tests.bots.commands import run
@@ -13,13 +17,23 @@ SHORT = "--workers", 1, "--settings", '{"round_limit": 1}'
 TOOLS = """\
 import mmap, multiprocessing, os, sqlite3, subprocess, sys, tempfile, threading, time
 KEPT = []
+GONE, ALIVE = os.pipe()
 
 def fork(deed=lambda: None):
+    # The child lives as long as the entry's first process. Reading waits for its deed.
+    done, tell = os.pipe()
     if not os.fork():
         os.setsid()
+        os.close(ALIVE)
         deed()
-        time.sleep(3)
+        os.close(tell)
+        os.read(GONE, 1)
         os._exit(0)
+    os.close(tell)
+    return open(done, "rb")
+
+def orphan():
+    subprocess.run("cat <&1 &", shell=True, stdout=GONE, stderr=subprocess.DEVNULL)
 
 def deleted_file():
     KEPT.append(file := tempfile.TemporaryFile())
@@ -31,20 +45,19 @@ def spin(seconds):
         pass
 """
 MEMORY, DISK = "used more than 150 MiB of memory.", "wrote more than 128 MiB of files and output."
+PROCESSES = "had more than 64 processes."
 GREEDY = {
     "memory": ("KEPT.append(b'x' * 200 * 2**20)", MEMORY),
     "memory for a moment": ("len(b'x' * 2**20 * 160)", MEMORY),
     "memory in children": (
-        "[fork(lambda: KEPT.append(b'x' * 2**20 * 60)) for _ in range(3)]; time.sleep(2)",
+        "[fork(lambda: KEPT.append(b'x' * 2**20 * 60)).read() for _ in range(3)]",
         MEMORY,
     ),
     "shared memory": ("KEPT.append(mmap.mmap(-1, 200 * 2**20))", MEMORY),
-    "processes": (
-        "KEPT.extend(subprocess.Popen(['sleep', '3']) for _ in range(70))",
-        "had more than 64 processes.",
-    ),
+    "processes": ("KEPT.extend(subprocess.Popen('cat', stdin=GONE) for _ in range(64))", PROCESSES),
+    "orphans": ("[orphan() for _ in range(64)]", PROCESSES),
     "threads": (
-        "[threading.Thread(target=time.sleep, args=[9]).start() for _ in range(300)]",
+        "[threading.Thread(target=os.read, args=[GONE, 1]).start() for _ in range(300)]",
         "had more than 256 threads.",
     ),
     "files": ("[open(f'{n}', 'w').close() for n in range(1100)]", "wrote more than 1000 files."),
@@ -59,7 +72,7 @@ GREEDY = {
 HONEST = (
     "open('log.txt', 'a').write('.'); os.chmod('log.txt', 0o644); tempfile.mkdtemp(); "
     "sqlite3.connect('notes.db').execute('create table t(x)'); import numpy; "
-    "(child := subprocess.Popen(['sleep', '9'])).kill(); assert child.wait() == -9; "
+    "(child := subprocess.Popen('cat', stdin=GONE)).kill(); assert child.wait() == -9; "
     "subprocess.run('echo hello >/dev/stderr | cat', shell=True, check=True)"
 )
 
@@ -67,7 +80,7 @@ HONEST = (
 def faults_of(tmp_path, lines, *flags):
     for name, line in lines.items():
         strategy(tmp_path, name, f"if not view.round: {line}", TOOLS)
-    flags = *SHORT, "--games", 1, "--memory", 150, "--out", "out", *flags
+    flags = *SHORT, "--games", 1, "--memory", 150, "--timeout", 60, "--out", "out", *flags
     standings = arena("steady", "random", "--each", *lines, *flags, cwd=tmp_path)
     assert len(records(tmp_path / "out")) == len(lines)
     return {fault["player"]: fault["problem"] for fault in standings["faults"]}
@@ -78,20 +91,36 @@ def test_past_a_bound_an_entry_has_a_fault_that_names_it(tmp_path):
     assert faults_of(tmp_path, lines) == {name: problem for name, (_, problem) in GREEDY.items()}
 
 
+def test_a_measure_sees_the_process_that_began_just_after_the_one_before(monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 0)
+    with ExitStack() as stack:
+
+        def start(group):
+            cat = subprocess.Popen("cat", stdin=subprocess.PIPE, process_group=group)
+            return stack.enter_context(cat).pid
+
+        usage = Usage(group := start(0), Bounds(150, processes=2), [], (0, 0))
+        problems = [usage.broken_bound(0, is_last=False)]
+        for _ in range(2):
+            start(group)
+            problems.append(usage.broken_bound(0, is_last=False))
+    assert problems == ["", "", "had more than 2 processes."]
+
+
 def test_a_trusted_entry_has_no_such_bounds(tmp_path):
     lines = {name: line for name, (line, _) in GREEDY.items() if name != "open files"}
     assert not faults_of(tmp_path, lines, "--trust")
 
 
 def test_an_entry_that_abuses_its_link_or_its_process_has_a_fault_and_the_games_go_on(tmp_path):
-    say = "os.write(3, bytes([{}, 0, 0, 0, {}]) + {!r}); time.sleep(9)".format
+    say = "os.write(3, bytes([{}, 0, 0, 0, {}]) + {!r}); time.sleep(99)".format
     lines = {
-        "noise": "os.write(3, b'\\xff' * 99); time.sleep(9)",
+        "noise": "os.write(3, b'\\xff' * 99); time.sleep(99)",
         "no move": say(3, 2, b"\xff\xff"),
         "no deed": say(77, 0, b""),
         "half a deed": say(3, 9, b"x"),
         "endless offers": "[os.write(3, bytes([8, 0, 0, 0, 0])) for _ in range(10**7)]",
-        "closes": "os.close(3); time.sleep(9)",
+        "closes": "os.close(3); time.sleep(99)",
         "stops itself": "os.kill(0, 19)",
         "kills itself": "os.kill(0, 9)",
         "deep folders": "[(os.mkdir('d' * 99), os.chdir('d' * 99)) for _ in range(99)]",

@@ -6,12 +6,10 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 
 from elf_arena.confinement import MIB, Bounds
 
-_FRESH_SECONDS = 0.02
 _MEMORY = re.compile(rb"^(VmHWM|RssAnon|RssFile|VmPTE|VmSwap):\s*(\d+)", re.MULTILINE)
 
 
@@ -33,7 +31,7 @@ class Usage:
     def broken_bound(self, shared_bytes: int, is_last: bool) -> str:
         """Measures anew. Gives a fault's problem, or nothing."""
         bounds, before = self._bounds, self._members
-        self._members = _groups(time.monotonic() // _FRESH_SECONDS).get(self._group, [self._group])
+        self._members = [self._group] if _is_alone(self._group) else _members(self._group)
         self._is_steady = before == self._members
         if len(self._members) > bounds.processes:
             return f"had more than {bounds.processes} processes."
@@ -115,16 +113,34 @@ def too_much_written(bounds: Bounds) -> str:
     return f"wrote more than {bounds.disk} MiB of files and output."
 
 
-@lru_cache(1)
-def _groups(_moment: float) -> dict[int, list[int]]:
-    """All cells that are measured at one moment share this list."""
-    groups: dict[int, list[int]] = {}
+def _is_alone(process: int) -> bool:
+    """Most entries are, and this is quicker to see than all of /proc.
+
+    Any other of its group descends from it, or from an orphan that the launcher has adopted.
+    A child can become such an orphan meanwhile, but not the reverse, so those are asked last.
+    """
+    with suppress(OSError):  # A process has just ended, or the kernel lists no children.
+        fields = _stat(f"/proc/{process}")
+        if int(fields[17]) == 1 and not _children(process):
+            others = (each for each in _children(int(fields[1])) if each != process)
+            return process not in map(os.getpgid, others)
+    return False
+
+
+def _children(process: int) -> list[int]:
+    with open(f"/proc/{process}/task/{process}/children", "rb", buffering=0) as children:
+        return list(map(int, children.readall().split()))
+
+
+def _members(group: int) -> list[int]:
+    members = []
     for process in map(int, filter(str.isdigit, os.listdir("/proc"))):
-        try:  # noqa: SIM105  `suppress` would double the time.
-            groups.setdefault(os.getpgid(process), []).append(process)
-        except OSError:
+        try:
+            if os.getpgid(process) == group:
+                members.append(process)
+        except OSError:  # `suppress` would double the time.
             pass
-    return groups
+    return members
 
 
 def _stat(process: str) -> list[bytes]:

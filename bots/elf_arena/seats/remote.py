@@ -126,8 +126,10 @@ class RemoteSeat:
         self.finish()
 
     def finish(self) -> None:
-        if self.fault or self.cell.broken_bound(is_last=True):
-            self._fail("")
+        if self.fault:
+            raise self.fault
+        if bound := self.cell.broken_bound(is_last=True):
+            self._fail(bound)  # It may be within the bound again when that measures.
         self.cell.end()
 
     def tick(self, passed: float) -> None:
@@ -278,8 +280,8 @@ class RemoteSeat:
     def _where_it_hangs(self) -> str:
         if not self._bot.is_program:
             self.cell.ask_where_it_hangs()
-            until = time.monotonic() + 2 * LONGEST_TICK
-            while not self.fault and time.monotonic() < until:  # It needs the warden to answer.
+            until = self._spent + 2 * LONGEST_TICK  # On its own clock: the machine may be busy.
+            while not self.fault and self._spent < until:  # It needs the warden to answer.
                 with suppress(OSError):
                     if self._watch.wait(self.cell.link):
                         said = self.cell.link.recv(LONGEST_DEED)
