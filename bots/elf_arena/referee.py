@@ -5,7 +5,7 @@ from functools import cache, partial
 from time import perf_counter
 
 from elf import v1 as pb
-from elf_arena.chat import GameWithChat
+from elf_arena.game import ArenaGame
 from elf_arena.outcome import Fault, Outcome
 from elf_arena.seats.remote import RemoteSeat, SeatFault, Watch
 from elf_arena.tournament import ArenaError, Tournament
@@ -26,7 +26,7 @@ class Referee:
         self._tournament = tournament
         self._number = number
         self._watch = watch
-        self._game = GameWithChat(tournament.settings, tournament.deck_seed(number))
+        self._game = ArenaGame(tournament.settings, tournament.deck_seed(number))
         self._lineup = tournament.lineup(number)
         self._bots = [tournament.bots[player] for player in self._lineup]
         self._faults = {
@@ -42,14 +42,16 @@ class Referee:
 
     def play(self) -> tuple[Outcome, pb.GameRecord]:
         game, has_programs = self._game, any(bot.is_program for bot in self._bots)
-        for seat, bot in enumerate(self._bots):
-            if not bot.is_program:
-                self._attempt(seat, partial(self._start, seat))
+        strategies = [seat for seat, bot in enumerate(self._bots) if not bot.is_program]
+        for step in self._open_cell, self._start:  # Each is quicker for all seats in a row.
+            for seat in strategies:
+                self._attempt(seat, partial(step, seat))
         while waiting := game.waiting_for():
             seat = waiting[0]
             # A program acts as soon as it sees a prompt, so it starts only now.
             if self._moves == seat and self._bots[seat].is_program:
-                self._attempt(seat, partial(self._start, seat))
+                for step in self._open_cell, self._start:
+                    self._attempt(seat, partial(step, seat))
             if has_programs:  # They can make offers while they answer one.
                 self._get_answers()
             if not self._attempt(seat, partial(self._take_turn, seat)):
@@ -77,13 +79,17 @@ class Referee:
                 self._faults[seat] = Fault(seat, self._moves, problem, fault.traceback)
         return seat not in self._faults
 
+    def _open_cell(self, seat: int) -> None:
+        if not (bot := self._bots[seat]).is_built_in:
+            RemoteSeat(self._watch, self._game, seat, bot)
+
     def _start(self, seat: int) -> None:
         bot, seed = self._bots[seat], self._tournament.bot_seed(self._number, seat)
         player: LocalSeat | RemoteSeat
         if bot.is_built_in:
             player = LocalSeat(self._game, seat, turn.make(_built_in(bot.player), seed))
         else:
-            player = RemoteSeat(self._watch, self._game, seat, bot)
+            player = self._watch.seats[seat]
             player.start(seed, self._tournament.table(self._number))
         self._seats[seat] = player
         self._game.hear_offers(seat, player.hears_offers)

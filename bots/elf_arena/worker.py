@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from elf_arena.chat import GameWithChat
 from elf_arena.confinement import copies
+from elf_arena.game import ArenaGame
 from elf_arena.outcome import Played, Tried
 from elf_arena.referee import Referee
 from elf_arena.seats.cell import Cells
@@ -75,7 +75,7 @@ class Worker:
 
     def _start(self, bot: Bot, is_build: bool) -> RemoteSeat:
         with self._watching() as watch:
-            game = GameWithChat(self._tournament.settings, bytes(32))
+            game = ArenaGame(self._tournament.settings, bytes(32))
             seat = RemoteSeat(watch, game, 0, bot, is_build)
             seat.start(0, "trial", may_build=is_build or not bot.is_confined)
             seat.finish()

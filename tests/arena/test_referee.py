@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from elf import v1 as pb
-from elf_arena.chat import GameWithChat
+from elf_arena.game import ArenaGame
 from elf_arena.tournament import ArenaError, Tournament
 from elf_arena.worker import Worker
 from elf_rules import Refusal, verify_record
@@ -16,13 +16,13 @@ SETTINGS = pb.Settings(seats=3, round_limit=2)
 
 
 def test_a_game_whose_record_does_not_check_out_does_not_count(tmp_path, monkeypatch):
-    def forged(game, record=GameWithChat.record):
+    def forged(game, record=ArenaGame.record):
         (found := record(game)).result.errors[0] -= 1
         return found
 
     worker = Worker(Tournament(bots(["steady"] * 3), SETTINGS, 1), False, tmp_path)
     assert worker.play(0).outcome.rounds == 2
-    monkeypatch.setattr(GameWithChat, "record", forged)
+    monkeypatch.setattr(ArenaGame, "record", forged)
     with pytest.raises(ArenaError, match="Game 1 does not check out"):
         worker.play(0)
 
@@ -38,12 +38,10 @@ def any_term(random):
     return pb.Term(**dict([random.choice(list(kinds.items()))]))
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_no_run_of_offers_and_answers_spoils_the_record(seed):
-    """Or one entry could stop everyone's tournament."""
-    random, game = Random(seed), GameWithChat(SETTINGS, bytes([seed]) * 32)
+def play_at_random(game, random, tries):
+    """Yields before each move, and at the end. `tries` are the numbers of offers to choose from."""
     while waiting := game.waiting_for():
-        for _ in range(random.choice([0, 3, 40])):
+        for _ in range(random.choice(tries)):
             seat, ask = random.randrange(3), random.choice([None, any_term(random)])
             offer = pb.Offer(
                 give=any_term(random), ask=ask, to_seat=random.choice([None, 0, 1, 2, 9])
@@ -55,14 +53,34 @@ def test_no_run_of_offers_and_answers_spoils_the_record(seed):
                 game.answer_offer(
                     random.randrange(3), random.randint(-1, 30), random.random() < 0.5
                 )
+        yield
         prompt = game.view(waiting[0]).prompt
         game.apply(waiting[0], random.choice([prompt.default_move, *prompt.choices]))
+    yield
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_run_of_offers_and_answers_spoils_the_record(seed):
+    """Or one entry could stop everyone's tournament."""
+    game = ArenaGame(SETTINGS, bytes([seed]) * 32)
+    list(play_at_random(game, Random(seed), [0, 3, 40]))
     assert game.record().offers
     verify_record(game.record())
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_seat_is_sent_just_the_view_that_the_rules_give_it(seed):
+    settings = pb.Settings(seats=3 + seed % 2, round_limit=6, sighted_deal=seed >= 4)
+    random, game = Random(seed), ArenaGame(settings, bytes([seed]) * 32)
+    for _ in play_at_random(game, random, [0, 2 * seed]):
+        if random.random() < 0.1:
+            game.hear_offers(random.randrange(3), random.random() < 0.5)
+        for seat in range(settings.seats):
+            assert pb.View.FromString(game.encoded_view(seat)) == game.view(seat)
+
+
 def test_a_whisper_reaches_its_receiver_alone_and_chat_has_an_end():
-    game = GameWithChat(SETTINGS, bytes(32))
+    game = ArenaGame(SETTINGS, bytes(32))
     game.say(0, "owl", ["BOT-2"])
     assert [game.events(seat)[-1].said.text for seat in range(3)] == ["owl", "owl", ""]
     for _ in range(199):

@@ -8,11 +8,13 @@ import re
 import shutil
 import stat
 import subprocess
+import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from queue import Queue
 from typing import NamedTuple, TypeAlias
 
 import elf
@@ -24,6 +26,7 @@ Files: TypeAlias = dict[str, Path]  # By their names in the copy. Folders come b
 MOST_FILES, MOST_MIB = 100_000, 2048
 SMALL_FILES, SMALL_BYTES = 100, MIB  # What is larger is not copied for each game, but linked.
 SCHEMA = Path(elf.__path__[0], "v1")
+_MOST_UNSWEPT = 16
 _LITTER = ".git", "__pycache__", ".DS_Store"
 _IMPORT = re.compile(rb"^\s*(?:from|import)\s.*", re.MULTILINE)
 
@@ -82,6 +85,31 @@ def remove(folder: Path | str) -> None:
         if os.name == "posix" and os.path.lexists(folder):
             for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
                 subprocess.run([*command, "--", folder], capture_output=True)
+
+
+class Sweeper:
+    """Removes folders without waiting for the disk to take their blocks back.
+
+    A disk that is mounted with `discard` can take milliseconds over each. A folder that is open
+    keeps its block, though it is empty and has no name. So a thread closes it afterwards.
+    """
+
+    def __init__(self) -> None:
+        self._removed: Queue[list[int]] = Queue(_MOST_UNSWEPT)
+        threading.Thread(target=self._close, daemon=True).start()
+
+    def remove(self, folder: str) -> None:
+        held = []
+        for name in "", "bot", "home":
+            with suppress(OSError):
+                held.append(os.open(f"{folder}/{name}", os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW))
+        remove(folder)
+        self._removed.put(held)
+
+    def _close(self) -> None:
+        while True:
+            for folder in self._removed.get():
+                os.close(folder)
 
 
 class _Item(NamedTuple):

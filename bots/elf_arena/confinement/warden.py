@@ -28,7 +28,6 @@ class Warden:
 
     def __init__(self, listener: int, group: int, port: int, writable: list[str]) -> None:
         self.shared_bytes = 0  # It can hide such memory, so all counts that it has ever asked for.
-        self.is_needed = True
         self._listener = Listener(listener)
         self._group = group
         self._port = port
@@ -41,18 +40,19 @@ class Warden:
     def close(self) -> None:
         self._listener.close()
 
-    def answer(self) -> None:
+    def answer(self) -> bool:
+        """Whether it is still needed: it is not once all its processes have ended."""
         (waiting := select.poll()).register(self)
-        for _, events in waiting.poll(0):
-            self.is_needed = not events & select.POLLHUP
-            if events & select.POLLIN:
-                with suppress(OSError):  # A signal has interrupted the call.
-                    call = self._listener.recv()
-                    try:
-                        self._answer(call)
-                    except (OSError, OverflowError) as error:
-                        code = getattr(error, "errno", None) or errno.EFAULT
-                        self._listener.respond(call.id, error=code)
+        events = sum(events for _, events in waiting.poll(0))
+        if events & select.POLLIN:
+            with suppress(OSError):  # A signal has interrupted the call.
+                call = self._listener.recv()
+                try:
+                    self._answer(call)
+                except (OSError, OverflowError) as error:
+                    code = getattr(error, "errno", None) or errno.EFAULT
+                    self._listener.respond(call.id, error=code)
+        return not events & select.POLLHUP
 
     def _answer(self, call: Notification) -> None:
         name, arguments = syscall_name(call.nr), call.args

@@ -5,6 +5,7 @@ import signal
 import socket
 import tempfile
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,10 +32,15 @@ class Cells:
     def __init__(self, tournament: Tournament, folder: Path) -> None:
         self.bounds = Bounds(tournament.memory)
         self.folder = os.path.realpath(folder)
+        self.wardens: dict[int, Warden] = {}  # Those on duty, by their open files.
         self._private = tournament.private
         self._launchers: dict[object, Launcher | Spawner] = {}
         self._replicas: dict[str, copies.Replica] = {}
         self._software: dict[bool, tuple[str, ...]] = {}
+
+    @cached_property
+    def sweeper(self) -> copies.Sweeper:
+        return copies.Sweeper()
 
     def launcher(self, bot: Bot) -> Launcher | Spawner:
         preloads = _FOR_PROGRAMS if bot.is_program else bot.preloads
@@ -67,8 +73,10 @@ class Cell:
         self.warden: Warden | None = None
         self.printed = ""  # Once it has ended.
         self._bot = bot
+        self._wardens = cells.wardens
         self._status: int | None = None
         self._is_frozen = False
+        self._remove = cells.sweeper.remove if bot.is_confined else copies.remove
         self._scratch = tempfile.mkdtemp(dir=cells.folder)
         self._output = os.open(f"{self._scratch}/output", os.O_RDWR | os.O_CREAT | os.O_APPEND)
         self.folder = f"{bot.copy}/bot" if bot.copy else bot.folder or os.curdir
@@ -115,7 +123,7 @@ class Cell:
     def appoint_warden(self, listener: int, port: int) -> None:
         from elf_arena.confinement.warden import Warden
 
-        self.warden = Warden(listener, self._group, port, self._writable)
+        self._wardens[listener] = self.warden = Warden(listener, self._group, port, self._writable)
 
     @property
     def has_ended(self) -> bool:
@@ -161,13 +169,14 @@ class Cell:
             self._status = self._launcher.end(self._group)
             self.link.close()
             if self.warden:
+                self._wardens.pop(self.warden.fileno(), None)
                 self.warden.close()
             with open(self._output, "rb") as output:
                 cut = output.seek(max(output.seek(0, os.SEEK_END) - TAIL_BYTES, 0))
                 tail = output.read(TAIL_BYTES).decode("utf-8", "replace")
             note = f"[Only the last {TAIL_BYTES // 1024} KiB are kept.]\n" * bool(cut)
             self.printed = note + self.plain(tail)
-            copies.remove(self._scratch)
+            self._remove(self._scratch)
         return self._status
 
     def plain(self, text: str) -> str:

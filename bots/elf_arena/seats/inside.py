@@ -51,17 +51,19 @@ class FarGame:
 
     def __init__(self, link: socket.socket) -> None:
         self.link = link
-        self._asks = link.makefile("rb")
         self._view = b""
         self._events: list[bytes] = []
 
     def hear(self) -> tuple[int, Any]:
-        if not (head := self._asks.read(HEAD.size)):
-            os._exit(0)
-        kind, length = HEAD.unpack(head)
-        self._view, events, more = pickle.loads(self._asks.read(length))
+        data = self._receive()
+        while len(data) < HEAD.size or len(data) < HEAD.size + HEAD.unpack_from(data)[1]:
+            data += self._receive()  # The referee says no more until it has had an answer.
+        self._view, events, more = pickle.loads(data[HEAD.size :])
         self._events += events
-        return kind, more
+        return data[0], more
+
+    def _receive(self) -> bytes:
+        return self.link.recv(LONGEST_DEED) or os._exit(0)
 
     def tell(self, deed: Deed, body: bytes = b"") -> None:
         self.link.sendall(frame(deed, body))

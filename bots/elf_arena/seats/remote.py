@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 from google.protobuf.message import DecodeError
 
 from elf import v1 as pb
-from elf_arena.chat import GameWithChat
 from elf_arena.confinement.copies import player_in_copy
 from elf_arena.confinement.usage import refused_at_a_bound
+from elf_arena.game import ArenaGame
 from elf_arena.seats.cell import Cell, Cells
 from elf_arena.seats.link import HEAD, LONGEST_DEED, Ask, Deed, Order, frame
 from elf_arena.tournament import ArenaError, Bot
@@ -56,13 +56,13 @@ class Watch:
             for seat in self.seats.values():
                 seat.tick(min(passed, LONGEST_TICK))
             return False
-        cells = (seat.cell for seat in self.seats.values() if not seat.cell.has_ended)
-        files: list[Any] = [cell.warden for cell in cells if cell.warden and cell.warden.is_needed]
+        wardens = self.cells.wardens
+        files: list[Any] = [*wardens]
         reading, writing = (files, [link]) if to_write else ([*files, link], [])
         readable, writable, _ = select.select(reading, writing, [], TICK_SECONDS - passed)
-        for warden in readable:
-            if warden is not link:
-                warden.answer()
+        for file in readable:
+            if file is not link and not wardens[file].answer():
+                del wardens[file]
         was_stopped = time.monotonic() - self._ticked > LONGEST_TICK
         return (link in readable or bool(writable)) and not was_stopped
 
@@ -71,7 +71,7 @@ class RemoteSeat:
     """Answers as a `LocalSeat` does, or raises `SeatFault`. By then its processes are gone."""
 
     def __init__(
-        self, watch: Watch, game: GameWithChat, seat: int, bot: Bot, is_build: bool = False
+        self, watch: Watch, game: ArenaGame, seat: int, bot: Bot, is_build: bool = False
     ) -> None:
         self.cell = Cell(watch.cells, bot, is_build)
         self.hears_offers = False
@@ -215,19 +215,19 @@ class RemoteSeat:
                 e.SerializeToString() for e in self._game.events(self._seat, self._last_event)
             ]
             self._last_event += len(events)
-        view = self._game.view(self._seat).SerializeToString()
+        view = self._game.encoded_view(self._seat)
         unsent = frame(ask, pickle.dumps((view, events, more)))
         self.cell.thaw()
         self._is_waited_for, self._idle_cpu = True, 0.0
         try:
             while unsent:
-                with suppress(BlockingIOError):
+                try:
                     unsent = unsent[self.cell.link.send(unsent) :]
-                if unsent:
+                except BlockingIOError:
                     self._await(to_write=True)
             if self._received:  # It talks ahead, and that must not keep the clock from ticking.
                 self._await(to_write=True)
-            while not (deed := self._take_deed()):
+            while not (deed := self._received and self._take_deed()):
                 self._await()
                 self._receive()
             return deed

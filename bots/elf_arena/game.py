@@ -1,9 +1,10 @@
-"""Programs can talk at a table, and strategies hear them."""
+"""A game with what a server would add to it: chat, and views that are ready to send."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from elf import v1 as pb
+from elf_arena.encoder import ViewEncoder
 from elf_bots.names import seat_name
 from elf_rules import Game, Refusal
 from elf_rules.names import chat_line, fold
@@ -12,11 +13,15 @@ from elf_rules.redact import events
 MOST_LINES = 200  # For each seat. The others spend their own time on hearing them.
 
 
-class GameWithChat(Game):
+class ArenaGame(Game):
     def __init__(self, settings: pb.Settings, seed: bytes) -> None:
         self._seats = {seat_name(seat): seat for seat in range(settings.seats)}
         self._lines: Counter[int] = Counter()
+        self._encoder = ViewEncoder()
         super().__init__(settings, [pb.RecordedPlayer(name=n, bot=True) for n in self._seats], seed)
+
+    def encoded_view(self, seat: int) -> bytes:
+        return self._encoder.encode(self._state, self._people, seat)
 
     def say(self, seat: int, text: str, to: Sequence[str]) -> None:
         text, receivers = chat_line(text), dict.fromkeys(map(fold, to))
