@@ -1,4 +1,4 @@
-"""A game with what a server would add to it: chat, and views that are ready to send."""
+"""A game with what a server would add to it: chat, the stand-in, and views ready to send."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from elf_bots.names import seat_name
 from elf_rules import Game, Refusal
 from elf_rules.names import chat_line, fold
 from elf_rules.redact import events
+from elf_rules.stand_in import stand_in_move
 
 MOST_LINES = 200  # For each seat. The others spend their own time on hearing them.
 
@@ -22,6 +23,9 @@ class ArenaGame(Game):
 
     def encoded_view(self, seat: int) -> bytes:
         return self._encoder.encode(self._state, self._people, seat)
+
+    def stand_in_for(self, seat: int) -> None:
+        self.apply(seat, stand_in_move(self._state, self.view(seat)), pb.MADE_BY_STAND_IN)
 
     def say(self, seat: int, text: str, to: Sequence[str]) -> None:
         text, receivers = chat_line(text), dict.fromkeys(map(fold, to))

@@ -55,7 +55,7 @@ class Referee:
             if has_programs:  # They can make offers while they answer one.
                 self._get_answers()
             if not self._attempt(seat, partial(self._take_turn, seat)):
-                game.apply(seat, game.view(seat).prompt.default_move, pb.MADE_BY_STAND_IN)
+                game.stand_in_for(seat)
             self._moves += 1
         for seat, player in self._seats.items():
             self._attempt(seat, player.catch_up)

@@ -9,7 +9,8 @@ from elf import v1 as pb
 from elf_arena.game import ArenaGame
 from elf_arena.tournament import ArenaError, Tournament
 from elf_arena.worker import Worker
-from elf_rules import Refusal, verify_record
+from elf_bots import Strategy
+from elf_rules import Refusal, parse_record, verify_record
 from tests.arena.students import bots
 
 SETTINGS = pb.Settings(seats=3, round_limit=2)
@@ -25,6 +26,37 @@ def test_a_game_whose_record_does_not_check_out_does_not_count(tmp_path, monkeyp
     monkeypatch.setattr(ArenaGame, "record", forged)
     with pytest.raises(ArenaError, match="Game 1 does not check out"):
         worker.play(0)
+
+
+class PromisesAndFails(Strategy):
+    """Its promise is to play against the challenger, where the default move is to pass."""
+
+    def make_offer(self, view):
+        if view.duel.plays and view.challenger != view.seat:
+            return pb.Offer(give=pb.Term(take_side=pb.TakeSide(side=pb.SIDE_AGAINST)))
+
+    def decide(self, view):
+        assert not view.offers
+        return view.prompt.default_move
+
+
+def played(folder, **more):
+    tournament = Tournament(bots(["steady"] * 3), SETTINGS, 1, **more)
+    worker = Worker(tournament, True, folder)
+    return [parse_record(worker.play(game).record.encode()) for game in (0, 3, 6, 9)]
+
+
+def test_the_stand_in_draws_its_prediction_around_the_likely_one(tmp_path):
+    """Eight stones among three are two each. The default move would say three."""
+    records = played(tmp_path, too_slow=frozenset(range(3)))
+    predictions = [each for record in records for each in record.result.predictions]
+    assert {stones for each in predictions for stones in each.stones} == {1, 2, 3}
+
+
+def test_the_stand_in_keeps_the_word_of_a_bot_that_has_failed(tmp_path, monkeypatch):
+    monkeypatch.setattr("elf_arena.referee._built_in", lambda _: PromisesAndFails)
+    promises = [offer for record in played(tmp_path) for offer in record.offers]
+    assert {offer.give_outcome for offer in promises} == {pb.OUTCOME_KEPT}
 
 
 def any_term(random):
