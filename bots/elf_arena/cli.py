@@ -11,8 +11,6 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from google.protobuf import json_format
-
 from elf import v1 as pb
 from elf_arena.confinement.copies import remove
 from elf_arena.entry import Named, read_player, with_clear_names
@@ -39,7 +37,7 @@ from elf_bots.command_line import (
 from elf_bots.extras import need_extra
 from elf_process.family import Guard
 from elf_process.stopping import on_stop
-from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS
+from elf_rules.settings import MAX_PLAYERS, MIN_PLAYERS, parse_settings
 
 PLOT_FORMATS = ".png", ".svg", ".pdf"
 # Quick ones that want different things of a game: long or short, quiet or fought.
@@ -167,14 +165,9 @@ def _player(text: str) -> Named:
 
 def _settings(text: str) -> pb.Settings:
     try:
-        if not text.lstrip().startswith("{"):
-            raise json_format.ParseError("It does not start with {.")
-        settings = json_format.Parse(text, pb.Settings())
-    except json_format.ParseError as error:
-        raise argparse.ArgumentTypeError(
-            f"{str(error).splitlines()[0]} Give a JSON object with any of "
-            f"{', '.join(pb.Settings.DESCRIPTOR.fields_by_name)}."
-        ) from None
+        settings = parse_settings(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
     if settings.move_seconds:
         raise argparse.ArgumentTypeError("The arena has no move clock. Use --timeout.")
     return settings

@@ -13,6 +13,7 @@ from typing import TypeAlias
 from elf_arena.confinement.copies import Files
 from elf_arena.tournament import Bot
 from elf_bots.catalog import BUILT_IN, COMMAND_PREFIX, as_file
+from elf_bots.version import CODE
 
 Fingerprint: TypeAlias = dict[str, str]
 
@@ -21,7 +22,6 @@ HOW = "how it is run"
 WHOLE, BUILD = "a hidden file", "its build"  # Only a confined entry has these two.
 _BUILT = {"__pycache__", "node_modules", "target"}
 _NOT_ITS_FOLDER = "pyvenv.cfg", "tournament.json"
-_CODE = re.compile(r"(^|/)run$|\.(py|go|rs|java|kt|[jt]s|rb|pl|sh|lua|php|c|cc|cpp|h|cs|hs)$")
 _IMPORT = re.compile(rb"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 
 
@@ -70,7 +70,7 @@ def differences(before: Fingerprint, now: Fingerprint) -> list[str]:
 
 def after_playing(before: Fingerprint, now: Fingerprint) -> Fingerprint:
     """What came or changed meanwhile is the bot's log or its build, unless it was its code."""
-    written = (n for n in differences(before, now) if n not in before or not _CODE.search(n))
+    written = (n for n in differences(before, now) if n not in before or not CODE.search(n))
     return before | dict.fromkeys(written, ITS_OWN)
 
 

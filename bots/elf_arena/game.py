@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Self
 
 from elf import v1 as pb
-from elf_arena.encoder import ViewEncoder
 from elf_bots.names import seat_name
 from elf_rules import Game, Refusal
+from elf_rules.facts import Fact
 from elf_rules.names import chat_line, fold
 from elf_rules.redact import events
+from elf_rules.redact.encoder import ViewEncoder
 from elf_rules.stand_in import stand_in_move
 
 MOST_LINES = 200  # For each seat. The others spend their own time on hearing them.
@@ -22,7 +24,21 @@ class ArenaGame(Game):
         super().__init__(settings, [pb.RecordedPlayer(name=n, bot=True) for n in self._seats], seed)
 
     def encoded_view(self, seat: int) -> bytes:
-        return self._encoder.encode(self._state, self._people, seat)
+        return self._encoder.game_view(self._state, self._people, seat)
+
+    def copy(self) -> Self:
+        copy = super().copy()
+        copy._encoder = ViewEncoder()
+        return copy
+
+    def hear_offers(self, seat: int, hears: bool = True) -> None:
+        super().hear_offers(seat, hears)
+        self._encoder.forget()
+
+    def _note(self, facts: list[Fact], made_by: pb.MadeBy.ValueType) -> None:
+        super()._note(facts, made_by)
+        for fact in facts:
+            self._encoder.after(fact, self._state)
 
     def stand_in_for(self, seat: int) -> None:
         self.apply(seat, stand_in_move(self._state, self.view(seat)), pb.MADE_BY_STAND_IN)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Self
 
 from elf import v1 as pb
 from elf_rules import legal, offers
@@ -63,7 +64,7 @@ class Game:
         game._begin(state_that_fits(view, seed, events, predictions), people)
         return game
 
-    def copy(self) -> "Game":
+    def copy(self) -> Self:
         """No move in one changes the other."""
         copy = shallow_copy(self)
         copy._state = copy_state(self._state)
@@ -94,7 +95,7 @@ class Game:
         """Takes its `to_seat`, `give` and `ask`, and gives its id. Or raises `Refusal`."""
         offers.check_offer(self.view(), seat, offer)
         offered = self._state.pacts.make(seat, offer, len(self._state.moves))
-        self._untold.append(([offered], pb.MADE_BY_UNSPECIFIED))
+        self._note([offered], pb.MADE_BY_UNSPECIFIED)
         return offered.offer.id
 
     def answer_offer(self, seat: int, offer_id: int, accept: bool) -> None:
@@ -105,7 +106,7 @@ class Game:
             self.view(), seat, offers.find_offer(pacts.offers, offer_id), accept
         ):
             answered = pacts.answer(seat, offer_id, accept, len(self._state.moves))
-            self._untold.append(([answered], pb.MADE_BY_UNSPECIFIED))
+            self._note([answered], pb.MADE_BY_UNSPECIFIED)
 
     def hear_offers(self, seat: int, hears: bool = True) -> None:
         """Says in everyone's view whether that seat answers offers."""
@@ -137,7 +138,10 @@ class Game:
 
     def _apply(self, move: MadeMove) -> None:
         legal.check(self._state, move.seat, move.action)
-        self._untold.append((self._state.perform(move), move.made_by))
+        self._note(self._state.perform(move), move.made_by)
+
+    def _note(self, facts: list[Fact], made_by: pb.MadeBy.ValueType) -> None:
+        self._untold.append((facts, made_by))
 
     def _versions(self, fact: Fact, made_by: pb.MadeBy.ValueType) -> Versions:
         if isinstance(fact, (Played, Passed)):

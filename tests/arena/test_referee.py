@@ -107,6 +107,9 @@ def test_a_seat_is_sent_just_the_view_that_the_rules_give_it(seed):
     for _ in play_at_random(game, random, [0, 2 * seed]):
         if random.random() < 0.1:
             game.hear_offers(random.randrange(3), random.random() < 0.5)
+        for seat in game.waiting_for()[:1]:  # As when a program's move is checked.
+            prompt = game.view(seat).prompt
+            game.copy().apply(seat, [*prompt.choices, prompt.default_move][0])
         for seat in range(settings.seats):
             assert pb.View.FromString(game.encoded_view(seat)) == game.view(seat)
 

@@ -7,11 +7,11 @@ import pytest
 from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.actions import read_move
+from elf_rules.redact.encoder import numbered
 from elf_rules.redact.tables import Clocks, Waits, table_view
 from elf_rules.state import MadeMove
 from elf_server.storage import changes
 from elf_server.storage.journal import TableRow
-from elf_server.tables.encoder import numbered
 from elf_server.tables.table_state import TableState
 from tests.rules.positions import random_game, seed, talk_at_random
 

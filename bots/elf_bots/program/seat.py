@@ -14,6 +14,7 @@ from elf import v1 as pb
 from elf_bots.fault import StrategyFault
 from elf_bots.local_game import Playable
 from elf_bots.names import seat_name
+from elf_bots.outside_bot import NO_TLS
 from elf_bots.program.service import TOKEN, Call, SeatService
 from elf_bots.strategy import ANSWER_SECONDS, EXIT_SECONDS
 from elf_rules import Refusal, offers
@@ -34,6 +35,7 @@ class ProgramSeat:
         self._calls: SimpleQueue[Call] = SimpleQueue()
         self.service = SeatService(table, game.view(seat), self._calls)
         self.variables = {
+            **NO_TLS,
             "ELF_ADDRESS": f"127.0.0.1:{self.service.port}",
             "ELF_TABLE": table,
             "ELF_NAME": seat_name(seat),

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from elf import v1 as pb
 from elf_rules import facts
+from elf_rules.redact.encoder import encode_public_event, numbered
 from elf_rules.redact.events import Versions, of_fact
 from elf_rules.state import State
-from elf_server.tables.encoder import encode_public_event, numbered
 from elf_server.tables.member import Member
 
 _PAGE_EVENTS = 2048

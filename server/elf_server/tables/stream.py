@@ -8,7 +8,7 @@ from typing import Protocol
 
 from elf import v1 as pb
 from elf_rules import Refusal, legal
-from elf_server.tables.encoder import events_check
+from elf_rules.redact.encoder import events_check
 from elf_server.tables.member import Member
 from elf_server.tables.move_queue import Order
 from elf_server.tables.table_state import TableState

@@ -4,13 +4,13 @@ from elf import v1 as pb
 from elf_rules import legal
 from elf_rules.names import fold
 from elf_rules.redact import events
+from elf_rules.redact.encoder import ViewEncoder
 from elf_rules.redact.tables import Ballot, table_view
 from elf_rules.redact.views import Person
 from elf_rules.settings import most_players
 from elf_rules.state import MadeMove, State
 from elf_server.storage import changes
 from elf_server.storage.journal import TICKET, TableRow
-from elf_server.tables.encoder import ViewEncoder
 from elf_server.tables.event_log import EventLog, NoEvents
 from elf_server.tables.member import Member
 from elf_server.tables.seats import Seats

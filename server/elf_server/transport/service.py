@@ -10,13 +10,13 @@ from google.protobuf.message import Message
 from elf import v1 as pb
 from elf_rules import Refusal
 from elf_rules.ladder import TABLE
+from elf_rules.redact.encoder import as_field
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.lobby.lobby import Lobby
 from elf_server.lobby.long_jobs import NotYet
 from elf_server.lobby.registry import Registry
 from elf_server.metrics import Metrics
-from elf_server.tables.encoder import as_field
 from elf_server.tables.member import Member
 from elf_server.tables.move_queue import Order
 from elf_server.tables.stream import Stream

@@ -1,10 +1,10 @@
-"""Views and events as bytes. `elf_rules.redact` says what is in them, and a test holds both equal.
+"""Views and events as bytes. The other files here say what is in them; tests hold both equal.
 
 Protobuf messages that are encoded and joined read as one. So a view is joined from parts. Most
 moves are in a duel, and what they change is put together from parts that all tables share.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import TypeVarTuple
 
@@ -32,7 +32,7 @@ class ViewEncoder:
 
     def forget(self) -> None:
         """Anything may have changed."""
-        self._public = self._game = self._plays = b""
+        self._table = self._public = self._game = self._plays = b""
         self._players: list[bytes] = []
         self._without_hand: list[bytes] = []  # Each player, but for the size of the hand.
 
@@ -50,21 +50,27 @@ class ViewEncoder:
         """That seat's view, as an encoded `WatchResponse`."""
         if (game := table.game) is None:
             return as_field(_VIEW, table_view(table, seat, clocks).SerializeToString())
-        encoded = self._public = self._public or self._encode_public(table, game)
-        if seat is not None:
-            encoded += _own(seat, game.predictions[seat]) + b"".join(map(_held, game.hands[seat]))
-            if game.turn in (None, seat):
-                encoded += _prompt(game, seat)
+        self._table = self._table or _part(add_table, table)
+        encoded = self._table + self.game_view(game, table.players, seat)
         if clocks is not None:
             add_clocks(view := pb.View.FromString(encoded), clocks)
             encoded = view.SerializeToString()
         return as_field(_VIEW, encoded)
 
-    def _encode_public(self, table: Table, game: State) -> bytes:
+    def game_view(self, game: State, people: Sequence[views.Person], seat: int | None) -> bytes:
+        """An encoded `View` of the game alone, with no table."""
+        encoded = self._public = self._public or self._encode_public(game, people)
+        if seat is not None:
+            encoded += _own(seat, game.predictions[seat]) + b"".join(map(_held, game.hands[seat]))
+            if game.turn in (None, seat):
+                encoded += _prompt(game, seat)
+        return encoded
+
+    def _encode_public(self, game: State, people: Sequence[views.Person]) -> bytes:
         duel = game.duel
         if not self._game:
-            self._game = _part(add_table, table) + _part(views.add_game, game)
-            self._without_hand = self._without_hand or _players_without_hand(table, game)
+            self._game = _part(views.add_game, game)
+            self._without_hand = self._without_hand or _players_without_hand(game, people)
             self._players = [self._player(game, seat) for seat in range(game.players)]
             self._plays = b"".join(map(_play, duel.plays)) if duel else b""
         public = self._game + b"".join(self._players) + _turn(game.phase, game.turn)
@@ -80,9 +86,9 @@ class ViewEncoder:
         return as_field(_PLAYERS, self._without_hand[seat] + hand_size)
 
 
-def _players_without_hand(table: Table, game: State) -> list[bytes]:
+def _players_without_hand(game: State, people: Sequence[views.Person]) -> list[bytes]:
     view = pb.View()
-    for seat, person in enumerate(table.players):
+    for seat, person in enumerate(people):
         views.add_player(view, game, seat, person)
         view.players[seat].hand_size = 0
     return [player.SerializeToString() for player in view.players]
