@@ -1,5 +1,6 @@
 """Careless and greedy entries. Each stops by itself soon after its bound, even with --trust."""
 
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -105,6 +106,14 @@ def test_a_measure_sees_the_process_that_began_just_after_the_one_before(monkeyp
             start(group)
             problems.append(usage.broken_bound(0, is_last=False))
     assert problems == ["", "", "had more than 2 processes."]
+
+
+def test_a_process_that_is_reaped_while_it_is_measured_breaks_nothing(monkeypatch):
+    """Its folder in /proc opens, and then has no threads."""
+    with subprocess.Popen("true", process_group=0) as ended:
+        os.waitid(os.P_PID, ended.pid, os.WEXITED | os.WNOWAIT)
+        monkeypatch.setattr("os.listdir", lambda path: [] if "task" in path else [str(ended.pid)])
+        assert Usage(ended.pid, Bounds(150), [], (0, 0)).broken_bound(0, is_last=False) == ""
 
 
 def test_a_trusted_entry_has_no_such_bounds(tmp_path):
