@@ -43,7 +43,7 @@ class Usage:
                 ticks += sum(map(int, fields[11:15]))  # With those of the children that it reaped.
                 threads += int(fields[17])
                 if fields[0] == b"Z":  # Its other threads may go on.
-                    process = int([process, *os.listdir(f"/proc/{process}/task")][-1])
+                    process = int([str(process), *os.listdir(f"/proc/{process}/task")][-1])
                 sizes = dict(_MEMORY.findall(_read(f"/proc/{process}/status")))
                 kib += sum(int(sizes.get(key, 0)) for key in (b"RssAnon", b"VmPTE", b"VmSwap"))
                 peak = max(peak, int(sizes.get(b"VmHWM", 0)) - int(sizes.get(b"RssFile", 0)))
