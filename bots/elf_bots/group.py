@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from elf import v1 as pb
+from elf_bots import turn
 from elf_bots.names import numbered
 from elf_bots.seated import play_seat, telling_of_silence
-from elf_bots.strategy import Strategy
+from elf_bots.strategy import Strategy, overrides
 from elf_sdk import Connection, Refused, Seat
 
 LEAVE_SECONDS = 3
@@ -35,6 +36,8 @@ class BotGroup:
         self._fixed_name = name if self._alone else ""
         self._numbered_names = (numbered(number, name or "bot") for number in itertools.count(1))
         self._seats: dict[int, Seat] = {}
+        self._evening: list[bytes] = []  # The records of the games that had a rematch.
+        self._to_recall = ""  # The last game, if a strategy wants its record.
 
     async def sit_down(self, table: str) -> None:
         """With no `table`, the first bot goes by quick match and the others follow it."""
@@ -47,14 +50,16 @@ class BotGroup:
     ) -> pb.View:
         """Gets ready, plays one game, and gives the view with the result.
 
-        `make` gives a bot's strategy anew.
+        `make` gives a bot's strategy anew. After a `rematch`, strategies recall the earlier games.
         """
 
         def renew(bot: int) -> Strategy:
             whose = "The strategy" if self._alone else f"Strategy {bot + 1} of {len(strategies)}"
             self._tell(f"The server has gone back to an earlier moment. {whose} is made anew.")
-            return make(bot)
+            return turn.remind(make(bot), self._evening)
 
+        for strategy in strategies:
+            turn.remind(strategy, self._evening)
         if not self._alone:
             with telling_of_silence(self._on_link):
                 async with task_group() as group:
@@ -67,13 +72,18 @@ class BotGroup:
                 )
                 for bot, seat in self._seats.items()
             ]
-        return games[0].result()
+        view = games[0].result()
+        self._to_recall = view.game_id if any(overrides(s, "recall") for s in strategies) else ""
+        return view
 
     async def record(self, game_id: str) -> pb.GameRecord:
         with telling_of_silence(self._on_link):
             return await self._connections[0].get_game(game_id)
 
     async def rematch(self) -> None:
+        if self._to_recall:
+            with suppress(Refused):  # They can play on without a record that the server has lost.
+                self._evening.append((await self.record(self._to_recall)).SerializeToString())
         for bot in range(len(self._connections)):  # In turn, so that they keep their order.
             with telling_of_silence(self._on_link):
                 await self._rematch(bot)

@@ -20,6 +20,13 @@ class Strategy:
     quick = False
     """Set this if `decide` takes well under a millisecond. Otherwise it runs in a thread."""
 
+    def recall(self, record: pb.GameRecord) -> None:
+        """Before the game, gets each earlier game of this evening, oldest first.
+
+        Seats and players may have changed since, so go by names. The arena and the ladder never
+        call it.
+        """
+
     def observe(self, event: pb.Event) -> None:
         """Gets each event once, in order, before any decision that comes after it."""
 

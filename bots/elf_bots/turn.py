@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from elf import v1 as pb
 from elf_bots.fault import StrategyFault, describe_error
-from elf_bots.strategy import Strategy, new_strategy
+from elf_bots.strategy import Strategy, new_strategy, overrides
 from elf_rules import Refusal, offers
 
 T = TypeVar("T")
@@ -17,6 +17,14 @@ _interruption: BaseException | None = None
 def make(kind: type[Strategy], seed: int | None, game: int = 0, bot: int = 0) -> Strategy:
     """A fresh strategy. One seed gives each bot in each game its own run of chance."""
     return _call(new_strategy, kind, None if seed is None else f"{seed}:{game}:{bot}")
+
+
+def remind(strategy: Strategy, records: Iterable[bytes]) -> Strategy:
+    """The records are encoded: an evening's take little room, and each strategy gets its own."""
+    if overrides(strategy, "recall"):
+        for record in records:
+            _call(strategy.recall, pb.GameRecord.FromString(record))
+    return strategy
 
 
 def tell(strategy: Strategy, events: Iterable[pb.Event]) -> None:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import partial
 
 from elf import v1 as pb
+from elf_bots import turn
 from elf_bots.catalog import load_strategy
 from elf_bots.fault import StrategyFault
 from elf_bots.seated import play_seat
-from elf_bots.strategy import new_strategy
+from elf_bots.strategy import Strategy
 from elf_rules.names import fold
 from elf_rules.settings import most_players
 from elf_sdk import Connection, Refused, Seat, Unreachable
@@ -24,7 +25,7 @@ class Bots:
     """`place.bots` is what the person wants, and `seat` brings that about.
 
     Their tokens are kept with the place, so that they come back with the person. They go to the
-    rematch by themselves.
+    rematch by themselves, and recall the games that any of them has played since this was made.
     """
 
     def __init__(
@@ -37,6 +38,8 @@ class Bots:
         self.running: dict[str, asyncio.Task[None]] = {}  # By name.
         self._place, self._keeper, self._connect, self._announce = place, keeper, connect, announce
         self._changing = asyncio.Lock()
+        self._records: dict[str, bytes] = {}  # By game, oldest first.
+        self._fetching = asyncio.Lock()
 
     def next_name(self, view: pb.View) -> str:
         return bot_name(
@@ -139,11 +142,14 @@ class Bots:
         bots = self._place.bots
         try:
             kind = await asyncio.to_thread(load_strategy, STRATEGIES[self._place.level])
+            make = partial(self._strategy, kind)
             async with self._connect() as connection:
                 while bots.get(name):
                     seat = connection.seat(bots[name])
                     try:
-                        await self._go_on(name, seat, await play_seat(seat, new_strategy(kind)))
+                        result = await play_seat(seat, make(), make)
+                        await self._go_on(name, seat, result)
+                        await self._remember(connection, result.game_id)
                     except StrategyFault:
                         bots.pop(name, None)
                         self._announce(_("{name} could not play, and is gone.").format(name=name))
@@ -157,6 +163,17 @@ class Bots:
         finally:
             if self.running.get(name) is asyncio.current_task():
                 del self.running[name]
+
+    def _strategy(self, kind: type[Strategy]) -> Strategy:
+        return turn.remind(turn.make(kind, None), self._records.values())
+
+    async def _remember(self, connection: Connection, game_id: str) -> None:
+        """At every level, since the next game may be at another."""
+        async with self._fetching:
+            if game_id not in self._records:
+                with suppress(Refused):
+                    record = await connection.get_game(game_id)
+                    self._records[game_id] = record.SerializeToString()
 
     async def _go_on(self, name: str, seat: Seat, result: pb.View) -> None:
         """To the rematch, if that awaits their person. Otherwise it must not wait for them."""

@@ -138,3 +138,18 @@ class TrustsWhoKnowsThePassword(Strategy):
 
     def answer_offer(self, view, offer):
         return "owl" in self.heard
+
+
+class Recalls(Passive):
+    """Predicts how many games it recalls, and for seat 1 what it predicted in the last of them."""
+
+    def __init__(self):
+        self.recalled = []
+
+    def recall(self, record):
+        self.recalled.append(record.result.predictions[0].stones[0])
+
+    def decide(self, view):
+        if view.phase != pb.PHASE_PREDICT:
+            return view.prompt.default_move
+        return pb.Move(predict={"stones": [len(self.recalled), sum(self.recalled[-1:]), 0]})

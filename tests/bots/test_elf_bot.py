@@ -53,6 +53,14 @@ def test_five_bots_play_every_game_together_with_fresh_strategies(server, tmp_pa
         }
 
 
+def test_each_game_begins_with_the_earlier_ones_recalled_oldest_first(server, tmp_path):
+    flags = "--count", 3, "--games", 3, "--json", "--records", tmp_path
+    lines = games(run(*bot(server, *flags, strategy="Recalls")))
+    records = [parse_record((tmp_path / f"{line['game_id']}.json").read_bytes()) for line in lines]
+    said = [[list(each.stones) for each in record.result.predictions] for record in records]
+    assert said == [[[0, 0, 0]] * 3, [[1, 0, 0]] * 3, [[2, 1, 0]] * 3]
+
+
 @pytest.mark.slow
 def test_processes_stay_together_and_their_names_step_aside(server):
     flags = "--table", "t", "--seats", 4, "--count", 2, "--games", 3, "--json"
