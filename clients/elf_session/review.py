@@ -9,8 +9,9 @@ from importlib import import_module
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Review, Verdict
 from elf_words.language import _
+from elf_words.names import name_span, names_of
 from elf_words.offers import breach_warning
-from elf_words.review import move_words, percent, reason_words
+from elf_words.review import move_words, percent, reason_words, replay_move_words
 from elf_words.text import Line, Span, fill, line
 
 SLICE_SECONDS, REST_SECONDS = 0.004, 0.002  # In a rest, the keys and other tables get their turn.
@@ -57,34 +58,53 @@ def advice_words(view: pb.View, advice: Advice) -> Line:
     return fill(_("Hint: {move}. {reason}"), move=move, reason=reason)
 
 
-def verdict_words(verdict: Verdict) -> list[Line]:
-    """What was played, and any better move with its reason."""
-    view, played = verdict.view, move_words(verdict.view, verdict.played)
-    text = _("Round {round}, move {number}: {move}. Your chance after it: {chance}.")
+def verdict_words(verdict: Verdict, is_own: bool) -> list[Line]:
+    """What was played, and any better move with its reason. `is_own` if its player reads it."""
+    view, name = verdict.view, name_span(names_of(verdict.view), verdict.view.seat)
+    texts = (
+        _("Round {round}, move {number}: {move}. Your chance after it: {chance}."),
+        _("Round {round}, move {number}: {move}. Chance for {name} after it: {chance}."),
+    )
     if verdict.played.HasField("predict"):
-        text = _("Before the first round: {move}. Your chance after it: {chance}.")
-    chance = percent(verdict.win_chance)
-    lines = [fill(text, round=view.round, number=verdict.number, move=played, chance=chance)]
-    if better := verdict.better:
-        text_line = fill(
-            _("Better: {move} ({chance}). {reason}"),
-            move=move_words(view, better.move),
-            chance=Span(percent(better.win_chance), "strong"),
-            reason=reason_words(view, better.reason),
+        texts = (
+            _("Before the first round: {move}. Your chance after it: {chance}."),
+            _("Before the first round: {move}. Chance for {name} after it: {chance}."),
         )
-        # A pass breaks nothing by itself, so it counts as if a card had just been played.
-        breach = breach_warning(view, better.move, last_card=verdict.number)
-        lines.append(line(text_line, " ", Span(breach, "warning")) if breach else text_line)
-    return lines
+    played = fill(
+        texts[0] if is_own else texts[1],
+        round=view.round,
+        number=verdict.number,
+        move=replay_move_words(view, verdict.played, is_own, was_made=True),
+        name=name,
+        chance=percent(verdict.win_chance),
+    )
+    if not (better := verdict.better):
+        return [played]
+    advice = fill(
+        _("Better: {move} ({chance}). {reason}"),
+        move=replay_move_words(view, better.move, is_own, was_made=False),
+        chance=Span(percent(better.win_chance), "strong"),
+        reason=reason_words(view, better.reason, is_own),
+    )
+    # A pass breaks nothing by itself, so it counts as if a card had just been played.
+    if breach := breach_warning(view, better.move, last_card=verdict.number):
+        breach = breach if is_own else _("This breaks the word of {name}.").format(name=name.text)
+        advice = line(advice, " ", Span(breach, "warning"))
+    return [played, advice]
 
 
-def seat_review(review: Review, seat: int) -> list[tuple[str, list[Line]]]:
+def seat_review(review: Review, seat: int, is_own: bool) -> list[tuple[str, list[Line]]]:
     """The headings of a seat's review, each with its sentences."""
     prediction = review.predictions[seat]
     sound = [] if prediction.better else [[Span(_("The expert finds nothing clearly better."))]]
-    lapses = [text for verdict in review.costliest[seat] for text in verdict_words(verdict)]
-    none = [[Span(_("No decision cost you much, by what you could know."))]]
+    lapses = [text for each in review.costliest[seat] for text in verdict_words(each, is_own)]
+    none = fill(
+        _("No decision cost you much, by what you could know.")
+        if is_own
+        else _("No decision cost {name} much, by what they could know."),
+        name=name_span(names_of(prediction.view), seat),
+    )
     return [
-        (_("The prediction"), verdict_words(prediction) + sound),
-        (_("The costliest decisions"), lapses or none),
+        (_("The prediction"), verdict_words(prediction, is_own) + sound),
+        (_("The costliest decisions"), lapses or [none]),
     ]

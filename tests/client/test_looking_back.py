@@ -45,8 +45,8 @@ async def test_one_key_at_the_result_shows_the_players_own_review(server):
     async with friends(server, "bob", "cy", round_limit=1), joining(server) as ann:
         await ann.see(RESULT, pressing=ENTER)
         await ann.answer("E review", "e")
-        await ann.answer(r"Review for ann(.|\n)*100% │(.|\n)*predict 2, 2, 2", TAB)
-        await ann.answer("Review for bob", ESC)
+        await ann.answer(r"Review for ann(.|\n)*100% │(.|\n)*cy 2, ann 2. Your", TAB)
+        await ann.answer(r"Review for bob(.|\n)*Their chance(.|\n)*Chance for bob", ESC)
         await ann.see(RESULT)
 
 
@@ -82,7 +82,8 @@ def test_a_better_move_that_would_break_a_pact_says_so():
 
     def words(side):
         better = Advice(pb.Move(play={"card": view.hand[0], "side": side}), 0.5, Reason(Why.BACK))
-        return unstyled(verdict_words(Verdict(9, view, view.prompt.default_move, 0.2, better))[1])
+        verdict = Verdict(9, view, view.prompt.default_move, 0.2, better)
+        return unstyled(verdict_words(verdict, is_own=True)[1])
 
     assert words(AGAINST).endswith("This breaks your pact with Fox.")
     assert "breaks" not in words(FOR)

@@ -113,7 +113,7 @@ def table_pages(players):
         "watching": game_page(in_the_thick_of_it, players, seat=None, **short),
         "result": game_page(is_over, players, **short),
         "replay": opened(Replay(Timeline(record)), "down", "down", "right"),
-        "review": opened(ReviewPage(Timeline(record), invented_review(record), 0)),
+        "review": opened(ReviewPage(Timeline(record), invented_review(record), 0, 0)),
     }
 
 

@@ -4,7 +4,7 @@ Each decision is judged from the views and events of its own seat, never from th
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import islice, takewhile, zip_longest
 
 from elf import v1 as pb
 from elf_bots.network.files import trained
@@ -15,6 +15,7 @@ from elf_bots.review.reasons import reason_for
 from elf_bots.simulator.draft import Draft
 from elf_bots.simulator.notebook import Notebook
 from elf_rules import replay
+from elf_rules.cards import VALUES, read_card
 from elf_rules.offers import duties, goes_against
 
 _CANDIDATES = 3
@@ -58,11 +59,25 @@ def advise(view: pb.View, events: Iterable[pb.Event]) -> Advice:
     notebook = Notebook()
     for event in events:
         notebook.add(event)
-    draft, terms = Draft(notebook, view), [term for _, term in duties(view, view.seat)]
-    moves = [move for move, _ in islice(likely_moves(trained("expert"), draft), 20 if terms else 1)]
-    move = min(moves, key=lambda move: any(goes_against(term, move) for term in terms))
+    move = _hint(draft := Draft(notebook, view))
     [chance] = win_chances([after(draft.position(), view, move)], view.seat)
     return Advice(move, chance, reason_for(draft.position(), move, chance))
+
+
+def _hint(draft: Draft) -> pb.Move:
+    terms = [term for _, term in duties(draft.view, draft.view.seat)]
+    moves = [move for move, _ in islice(likely_moves(trained("expert"), draft), 20 if terms else 1)]
+    return min(moves, key=lambda move: any(goes_against(term, move) for term in terms))
+
+
+def _gist(view: pb.View, move: pb.Move) -> object:
+    """Equal for moves that differ only in a suit, or in the order of dealing."""
+    if move.HasField("play"):
+        return VALUES[read_card(move.play.card)], move.play.side
+    if move.HasField("deal"):
+        values = [card.value for card in view.prompt.drawn]
+        return sorted(zip_longest(move.deal.seats, values, fillvalue=0))
+    return move
 
 
 def _judge(number: int, draft: Draft, played: pb.Move) -> Verdict:
@@ -72,7 +87,7 @@ def _judge(number: int, draft: Draft, played: pb.Move) -> Verdict:
     position = draft.position()
     outcomes = [after(position, view, move) for move in (played, *moves)]
     own, *chances = win_chances(outcomes, view.seat)
-    if max(chances) - own < _WORTH_TELLING:
+    if max(chances) - own < _WORTH_TELLING or _gist(view, played) == _gist(view, _hint(draft)):
         return Verdict(number, view, played, own, None)
     move = moves[chances.index(max(chances))]
     better = Advice(move, max(chances), reason_for(position, move, max(chances), played))

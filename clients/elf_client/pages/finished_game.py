@@ -22,7 +22,7 @@ from elf_words.timeline import Timeline
 async def show_finished_game(
     terminal: Display, record: pb.GameRecord, seat: int | None = None, review_first: bool = False
 ) -> None:
-    """`seat` is the one to review. Going back from the second page leads to the first."""
+    """`seat` is the reader's, if known. Going back from the second page leads to the first."""
     timeline = Timeline(record, lazy=True)
     replay = Replay(timeline)
     review_page: ReviewPage | None = None
@@ -35,7 +35,9 @@ async def show_finished_game(
         if review_page is None:
             text = _("Reviewing the game ...")
             review = await terminal.wait(text, lambda: review_of(record), remote=False)
-            review_page = ReviewPage(timeline, review, _own_seat(record) if seat is None else seat)
+            own = _own_seat(record) if seat is None else seat
+            shown = min(range(len(record.players)), key=lambda s: (s != own, record.players[s].bot))
+            review_page = ReviewPage(timeline, review, shown, own)
             replay.comment = review_page.comment
         await terminal.show(review_page)
 
@@ -61,9 +63,9 @@ def seat_named(record: pb.GameRecord, name: str) -> int:
     raise Failure(text.format(name=name, names=listing(names)))
 
 
-def _own_seat(record: pb.GameRecord) -> int:
-    """The one that was played here, or else the likeliest."""
+def _own_seat(record: pb.GameRecord) -> int | None:
+    """The one that was played here, or under the usual name."""
     placing, players, name = saved_placings().get(record_name(record)), record.players, usual_name()
     if placing and placing.seat in range(len(players)):
         return placing.seat
-    return min(range(len(players)), key=lambda s: (players[s].bot, players[s].name != name))
+    return next((seat for seat, p in enumerate(players) if p.name == name and not p.bot), None)

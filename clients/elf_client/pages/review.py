@@ -22,19 +22,24 @@ MOST_COLUMNS, MOST_CHART_ROWS = 140, 15
 class ReviewPage(Page[None]):
     """It closes for the replay, with the timeline just before the selected decision."""
 
-    def __init__(self, timeline: Timeline, review: Review, seat: int) -> None:
+    def __init__(self, timeline: Timeline, review: Review, seat: int, own: int | None) -> None:
+        """`own` is the reader's seat, if they played."""
         super().__init__()
         self._timeline = timeline
         self._review = review
-        self._seat = seat
+        self._seat, self._own = seat, own
         self._cursor = 0  # The prediction, and then the costliest decisions.
         self._select_seat(seat)
+
+    @property
+    def _is_own(self) -> bool:
+        return self._seat == self._own
 
     def comment(self, position: int) -> list[Line]:
         """For the replay: the chance at that position, or the verdict on the next move."""
         for verdict in self._review.verdicts(self._seat):
             if verdict.number - 1 == position:
-                return verdict_words(verdict)
+                return verdict_words(verdict, self._is_own)
         if position == self._timeline.last:
             return []
         name, chance = self._timeline.record.players[self._seat].name, self._chances[position]
@@ -55,9 +60,11 @@ class ReviewPage(Page[None]):
             verdict.number - 1: Span(str(index), self._style(index), f"verdict:{index}")
             for index, verdict in enumerate(self._review.costliest[self._seat], 1)
         }
+        own = _("Your chance of winning, by what you knew")
+        other = _("Their chance of winning, by what they knew")
         lines = [
             line(Span(review_heading(timeline.record, self._seat), "strong")),
-            rule(width, _("Your chance of winning, by what you knew")),
+            rule(width, own if self._is_own else other),
             *draw_chances(self._chances, timeline.round_starts[1:], marks, width, rows),
         ]
         for count in range(len(entries), 0, -1):
@@ -90,7 +97,7 @@ class ReviewPage(Page[None]):
 
     def question(self) -> list[Text]:
         how = _("Type a move's number to see it in the replay, or a player's name. Default: back.")
-        return [*spoken_review(self._timeline.record, self._review, self._seat), how]
+        return [*spoken_review(self._timeline.record, self._review, self._seat, self._is_own), how]
 
     def answer(self, text: str) -> None:
         record = self._timeline.record
@@ -117,8 +124,10 @@ class ReviewPage(Page[None]):
 
     def _entries(self, width: int) -> list[list[Line]]:
         """One for each verdict, with any heading that comes before it."""
-        (first, prediction), (second, rest) = seat_review(self._review, self._seat)
-        lapses = [verdict_words(verdict) for verdict in self._review.costliest[self._seat]]
+        (first, prediction), (second, rest) = seat_review(self._review, self._seat, self._is_own)
+        lapses = [
+            verdict_words(verdict, self._is_own) for verdict in self._review.costliest[self._seat]
+        ]
         entries = [self._entry(i, texts, width) for i, texts in enumerate([prediction, *lapses])]
         if not lapses:
             entries.append([line(" " * 4, text) for text in paragraphs(rest, width - 4)])

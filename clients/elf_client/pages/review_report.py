@@ -11,22 +11,24 @@ from elf_session.past_games import placing_of
 from elf_session.review import seat_review
 from elf_words.language import _
 from elf_words.review import percent, reason_words
-from elf_words.text import Text, line
+from elf_words.text import Text, line, plain
 
 
 def review_text(record: pb.GameRecord, seat: int | None) -> Iterator[Text]:
-    """Of that seat, or of each."""
+    """Of that seat, which is taken to be the reader's, or of each."""
     review = _review(record, seat)
     for each in sorted(review.predictions):
-        yield from spoken_review(record, review, each)
+        yield from spoken_review(record, review, each, is_own=each == seat)
         yield ""
 
 
-def spoken_review(record: pb.GameRecord, review: Review, seat: int) -> Iterator[Text]:
+def spoken_review(record: pb.GameRecord, review: Review, seat: int, is_own: bool) -> Iterator[Text]:
     yield review_heading(record, seat)
     chances = (f"{number}: {percent(chance)}" for number, chance in review.chances(seat).items())
-    yield _("Your chance of winning, by move: {chances}.").format(chances=", ".join(chances))
-    for heading, texts in seat_review(review, seat):
+    own = _("Your chance of winning, by move: {chances}.")
+    other = _("Their chance of winning, by move: {chances}.")
+    yield (own if is_own else other).format(chances=", ".join(chances))
+    for heading, texts in seat_review(review, seat, is_own):
         yield heading + ":"
         yield from (line("  ", text) for text in texts)
 
@@ -43,8 +45,8 @@ def review_json(record: pb.GameRecord, seat: int | None) -> str:
         {
             "seat": each,
             "name": record.players[each].name,
-            "prediction": _verdict(review.predictions[each]),
-            "costliest": [_verdict(verdict) for verdict in review.costliest[each]],
+            "prediction": _verdict(review.predictions[each], each == seat),
+            "costliest": [_verdict(verdict, each == seat) for verdict in review.costliest[each]],
         }
         for each in sorted(review.predictions)
     ]
@@ -57,11 +59,11 @@ def _review(record: pb.GameRecord, seat: int | None) -> Review:
     return review_game(record, None if seat is None else [seat])
 
 
-def _verdict(verdict: Verdict) -> dict[str, object]:
+def _verdict(verdict: Verdict, is_own: bool) -> dict[str, object]:
     fields = {"number": verdict.number, **_choice(verdict.played, verdict.win_chance)}
     if (better := verdict.better) is None:
         return fields | {"better": None}
-    reason = reason_words(verdict.view, better.reason)
+    reason = plain(reason_words(verdict.view, better.reason, is_own))
     return fields | {"better": _choice(better.move, better.win_chance) | {"reason": reason}}
 
 

@@ -77,11 +77,11 @@ class Games:
         timeline = await self._timelines.get((game, visit.language), guest.id, read)
         if timeline is None:
             return visit.page("reading.html", 202)
-        own = (past.placing.seat for past in guest.games if past.game_id == game)
+        own = next((past.placing.seat for past in guest.games if past.game_id == game), None)
         seat, record = number(fields.get("seat")), timeline.record
         _check_owner(guest, record)
         if seat is None or seat >= len(record.players):
-            seat = next(own, record.result.winners[0])
+            seat = record.result.winners[0] if own is None else own
         template, judged = "game/replay.html", None
         if "step" not in fields:
             judge = partial(review_of, record, [seat], self._turns)
@@ -90,7 +90,7 @@ class Games:
         at = min(number(fields.get("move")) or 0, timeline.last)
         async with self._turns.take():  # Thirty such pages at once would hold up every table.
             values = {"timeline": timeline, "at": at, "rounds": _rounds(timeline, at), "seat": seat}
-            return visit.page(template, 200, judged=judged, **values)
+            return visit.page(template, 200, judged=judged, is_own=seat == own, **values)
 
     async def record(self, visit: Visit, fields: QueryParams) -> Response:
         record = await _fetch(visit, fields["game"])
