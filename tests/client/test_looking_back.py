@@ -8,13 +8,13 @@ import elf_bots.review.reviewer
 from drivers.screens import DOWN, ENTER, ESC, TAB, client
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Verdict
+from elf_bots.strategies.bargains import BACK
 from elf_client.pages.finished_game import show_finished_game
 from elf_client.storage.folder import data_folder
 from elf_client.storage.placings import save_placing
 from elf_client.storage.records import save_record
 from elf_client.ui.text import unstyled
 from elf_session import pace
-from elf_session.likely_offers import BACK
 from elf_session.past_games import Placing
 from elf_session.review import verdict_words
 from elf_words.review import Reason, Why

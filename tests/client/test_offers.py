@@ -6,7 +6,7 @@ import pytest
 
 from drivers.screens import ENTER, ESC, RIGHT, client, in_terminal
 from elf import v1 as pb
-from elf_session.likely_offers import BACK, STAY_OUT
+from elf_bots.strategies.bargains import BACK, STAY_OUT
 from tests.client.games import friends
 from tests.client.tables import stub_page
 from tests.client.test_full_screen import joining

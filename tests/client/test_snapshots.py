@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from elf import v1 as pb
+from elf_bots.strategies.bargains import BACK, STAY_OUT
 from elf_client.errors import Quit
 from elf_client.options import read_options
 from elf_client.pages.find import find_items, find_page
@@ -25,7 +26,6 @@ from elf_client.ui.terminal import Terminal
 from elf_client.ui.text import unstyled, width_of
 from elf_rules.cards import card_message, read_card
 from elf_session.ending import Ending
-from elf_session.likely_offers import BACK, STAY_OUT
 from elf_words.language import _, use_language
 from elf_words.result import SHUFFLE_CHECKED
 from elf_words.text import line

@@ -1,8 +1,8 @@
 import pytest
 
 from elf import v1 as pb
+from elf_bots.strategies.bargains import BACK
 from elf_session.errors import Mistake
-from elf_session.likely_offers import BACK
 from elf_session.log import Log
 from elf_session.selection import PASS
 from elf_session.sitting import Sitting

@@ -3,10 +3,11 @@ import random
 import pytest
 
 from elf import v1 as pb
+from elf_bots.strategies.bargains import BACK, OPPOSE, STAY_OUT
 from elf_client.ui.text import unstyled
 from elf_rules import Game
 from elf_rules.stand_in import word_keeping_move
-from elf_session.likely_offers import BACK, OPPOSE, STAY_OUT, likely_offers, readdressed, variations
+from elf_session.likely_offers import likely_offers, readdressed, variations
 from elf_words.history import History
 from elf_words.language import use_language
 from elf_words.log import LogWriter
@@ -93,6 +94,38 @@ def test_the_viewer_may_ask_for_the_stone_and_the_defender_is_not_asked_for_back
     assert (FOX, stone(ANN), BACK) in [(o.to_seat, o.ask, o.give) for o in likely_offers(anns)]
     asked = [o.to_seat for o in likely_offers(foxs) if o.ask == BACK and o.HasField("to_seat")]
     assert asked == [ANN]
+
+
+def test_nobody_is_asked_to_win_the_stone_for_their_rival():
+    game = foxs_duel()
+    play(game, OWL, AGAINST)
+    view = game.view(ANN)
+    view.prediction[:] = [0, 3, 0]
+    assert [unstyled(offer_words(each, NAMES, FOX)) for each in likely_offers(view)] == [
+        "Take the stone, and I back you.",
+        "Take the stone, and I stay out.",
+        "I promise: I stay out.",
+    ]
+
+
+def test_who_hears_offers_is_asked_first():
+    game = foxs_duel()
+    play(game, OWL, AGAINST)
+    view = game.view(ANN)
+    view.prediction[:] = [3, 0, 0]
+    assert likely_offers(view)[0].to_seat == FOX
+    view.players[FOX].hears_offers = False
+    assert likely_offers(view)[0].to_seat == OWL
+
+
+def test_a_promise_comes_first_only_at_the_viewers_own_award():
+    firsts = set()
+    for game in random_game(4, round_limit=8):
+        for view in map(game.view, range(4)):
+            if view.HasField("turn") and (offers := likely_offers(view)):
+                awards = view.phase == pb.PHASE_AWARD and view.turn == view.seat
+                firsts.add((awards, offers[0].HasField("ask")))
+    assert firsts == {(True, False), (False, True)}
 
 
 def test_the_rules_take_every_offer_that_is_suggested():

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from elf import v1 as pb
+from elf_bots.strategies.bargains import deserving
 from elf_bots.strategy import Strategy
 from elf_rules import offers, outlook
 from elf_rules.pacts import parties
@@ -63,7 +64,7 @@ class Negotiator(Strategy):
         side = pb.SIDE_FOR if me == view.challenger else pb.SIDE_AGAINST
         partners = [
             seat
-            for seat in _deserving(view)
+            for seat in deserving(view)
             if seat not in (me, view.challenger, outlook.duel_after(view).defender)
             and (player := view.players[seat]).hears_offers
             and player.hand_size
@@ -86,27 +87,20 @@ class Negotiator(Strategy):
         return sum(_worth(view, seat, term, terms) for seat, term in terms) > 0
 
 
-def _deserving(view: pb.View) -> list[int]:
-    """The seats at which this round's stone would best fit the viewer's prediction."""
-    seats = range(len(view.players))
-    errors = [outlook.own_error(view, outlook.stones_after(view, seat)) for seat in seats]
-    return [seat for seat in seats if errors[seat] == min(errors)]
-
-
 def _worth(view: pb.View, seat: int, term: pb.Term, pact: list[tuple[int, pb.Term]]) -> float:
     """What it is worth to the viewer that the seat is bound so. A well-placed stone counts 1."""
-    mine, deserving, duel = seat == view.seat, _deserving(view), outlook.duel_after(view)
+    mine, best, duel = seat == view.seat, deserving(view), outlook.duel_after(view)
 
     def would_award_well(winner: int) -> bool:
         """Unless they have given their word, players tend to take the stone themselves."""
         words = [] if view.players[winner].broken else offers.duties(view, winner)
         bound = [each for _, each in words] + [each for who, each in pact if who == winner]
         promised = [each.award_to.seat for each in bound if each.HasField("award_to")]
-        return promised[0] in deserving if promised else winner in (view.seat, *deserving)
+        return promised[0] in best if promised else winner in (view.seat, *best)
 
     match term.WhichOneof("kind"):
         case "award_to":
-            return _NEVER if term.award_to.seat not in deserving else 0 if mine else 1
+            return _NEVER if term.award_to.seat not in best else 0 if mine else 1
         case "take_side":
             defender = seat if duel.defender is None else duel.defender
             helped = view.challenger if term.take_side.side == pb.SIDE_FOR else defender

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from elf import v1 as pb
+from elf_bots.strategies.bargains import BACK
 from elf_client.questions import question_for
 from elf_client.table.page import GamePage
 from elf_client.ui.commands import COMMANDS, key_name
@@ -15,7 +16,6 @@ from elf_rules import Game
 from elf_rules.actions import Action, move_message
 from elf_rules.cards import read_card
 from elf_session.errors import Mistake
-from elf_session.likely_offers import BACK
 from elf_session.log import Log
 from elf_session.selection import PASS, Selection
 from elf_session.sitting import Sitting
