@@ -8,6 +8,7 @@ from elf.v1 import game_pb2 as _game_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,6 +19,76 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Remark:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RemarkEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Remark.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REMARK_UNSPECIFIED: _Remark.ValueType  # 0
+    """The line is only its text."""
+    REMARK_I_AM_LOYAL: _Remark.ValueType  # 1
+    """To introduce oneself: I stand by my allies."""
+    REMARK_I_SWINDLE: _Remark.ValueType  # 2
+    """To introduce oneself: I do not always keep my word."""
+    REMARK_I_BEAR_GRUDGES: _Remark.ValueType  # 3
+    """To introduce oneself: I do not forget a breach."""
+    REMARK_I_HOARD: _Remark.ValueType  # 4
+    """To introduce oneself: I keep my cards."""
+    REMARK_NO_TRUST: _Remark.ValueType  # 5
+    """Why I declined: your word is worth nothing."""
+    REMARK_WRONG_STONE: _Remark.ValueType  # 6
+    """Why I declined: I want the stone elsewhere."""
+    REMARK_COSTS_CARDS: _Remark.ValueType  # 7
+    """Why I declined: it would cost me cards."""
+    REMARK_TOO_LITTLE: _Remark.ValueType  # 8
+    """Why I declined: I would gain too little."""
+    REMARK_THANKS: _Remark.ValueType  # 9
+    """You kept our pact."""
+    REMARK_BETRAYED: _Remark.ValueType  # 10
+    """You broke our pact, and I deal with you no more in this game."""
+    REMARK_FORGIVEN: _Remark.ValueType  # 11
+    """You broke our pact, and I let it pass."""
+    REMARK_REVENGE: _Remark.ValueType  # 12
+    """You broke our pact, and I will pay you back."""
+    REMARK_FOOLED_YOU: _Remark.ValueType  # 13
+    """I broke our pact."""
+
+class Remark(_Remark, metaclass=_RemarkEnumTypeWrapper):
+    """A stock phrase, which each client says in its viewer's language. Anyone may use one, and like all
+    talk it binds nobody.
+    """
+
+REMARK_UNSPECIFIED: Remark.ValueType  # 0
+"""The line is only its text."""
+REMARK_I_AM_LOYAL: Remark.ValueType  # 1
+"""To introduce oneself: I stand by my allies."""
+REMARK_I_SWINDLE: Remark.ValueType  # 2
+"""To introduce oneself: I do not always keep my word."""
+REMARK_I_BEAR_GRUDGES: Remark.ValueType  # 3
+"""To introduce oneself: I do not forget a breach."""
+REMARK_I_HOARD: Remark.ValueType  # 4
+"""To introduce oneself: I keep my cards."""
+REMARK_NO_TRUST: Remark.ValueType  # 5
+"""Why I declined: your word is worth nothing."""
+REMARK_WRONG_STONE: Remark.ValueType  # 6
+"""Why I declined: I want the stone elsewhere."""
+REMARK_COSTS_CARDS: Remark.ValueType  # 7
+"""Why I declined: it would cost me cards."""
+REMARK_TOO_LITTLE: Remark.ValueType  # 8
+"""Why I declined: I would gain too little."""
+REMARK_THANKS: Remark.ValueType  # 9
+"""You kept our pact."""
+REMARK_BETRAYED: Remark.ValueType  # 10
+"""You broke our pact, and I deal with you no more in this game."""
+REMARK_FORGIVEN: Remark.ValueType  # 11
+"""You broke our pact, and I let it pass."""
+REMARK_REVENGE: Remark.ValueType  # 12
+"""You broke our pact, and I will pay you back."""
+REMARK_FOOLED_YOU: Remark.ValueType  # 13
+"""I broke our pact."""
+Global___Remark: _TypeAlias = Remark  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
@@ -595,12 +666,15 @@ class Said(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     TO_FIELD_NUMBER: _builtins.int
+    REMARK_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The speaker's name."""
     seat: _builtins.int
     """The speaker's seat at that time. Unset for a spectator."""
     text: _builtins.str
     """Empty if it is a whisper between others. It is a stranger's text: show it as text only."""
+    remark: Global___Remark.ValueType
+    """Set with `text`, if that is a stock phrase. Show your own words for one that you know."""
     @_builtins.property
     def to(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a whisper: the receivers' names, which everyone sees."""
@@ -612,10 +686,11 @@ class Said(_message.Message):
         seat: _builtins.int | None = ...,
         text: _builtins.str = ...,
         to: _abc.Iterable[_builtins.str] | None = ...,
+        remark: Global___Remark.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "seat", b"seat", "text", b"text", "to", b"to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "name", b"name", "remark", b"remark", "seat", b"seat", "text", b"text", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

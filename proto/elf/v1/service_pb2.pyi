@@ -873,12 +873,15 @@ class SayRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     TO_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    REMARK_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """From JoinTable or Rematch."""
     text: _builtins.str
     """Up to 500 code points, with the same characters as a name."""
     request_id: _builtins.str
     """Empty, or 16 or more random characters. A resend with the same one is not said again."""
+    remark: _event_pb2.Remark.ValueType
+    """The stock phrase that `text` says, if it is one. Whoever gets the text gets this too."""
     @_builtins.property
     def to(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Players' names, to whisper. Everyone sees who whispered to whom; only the sender and those who
@@ -892,10 +895,11 @@ class SayRequest(_message.Message):
         text: _builtins.str = ...,
         to: _abc.Iterable[_builtins.str] | None = ...,
         request_id: _builtins.str = ...,
+        remark: _event_pb2.Remark.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "text", b"text", "to", b"to", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["remark", b"remark", "request_id", b"request_id", "text", b"text", "to", b"to", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
