@@ -47,7 +47,8 @@ class Pace:
 
     def feed(self, response: pb.PlayResponse, now: float) -> list[pb.Event]:
         """Queues a response. Gives what should not wait its turn: chat, while moves are queued."""
-        urgent = [event for event in response.events if self._queue and event.HasField("said")]
+        talk = (event for event in response.events if self._queue and event.HasField("said"))
+        urgent = [event for event in talk if not event.said.remark]  # That is about the last move.
         self._queue += [event for event in response.events if event not in urgent]
         self._queue.append((response.view, now))
         self.latest, self.latest_time = response.view, now

@@ -128,7 +128,13 @@ class Seat:
     async def hurry(self) -> None:
         await self._link.call(self._link.stub.Hurry, pb.HurryRequest(token=self.token))
 
-    async def say(self, text: str, to: Sequence[str] = (), request_id: str = "") -> None:
+    async def say(
+        self,
+        text: str,
+        to: Sequence[str] = (),
+        request_id: str = "",
+        remark: pb.Remark.ValueType = pb.REMARK_UNSPECIFIED,
+    ) -> None:
         """Speaks to the table, or whispers to the players named in `to`.
 
         Give a `request_id` if you may call again for the same line, as after your own crash.
@@ -136,6 +142,7 @@ class Seat:
         request = pb.SayRequest(
             token=self.token, text=text, to=to, request_id=request_id or secrets.token_urlsafe()
         )
+        request.remark = remark
         await self._link.call(self._link.stub.Say, request)
 
     async def make_offer(self, round: int, offer: pb.Offer, request_id: str = "") -> int:

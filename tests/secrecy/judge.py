@@ -81,8 +81,8 @@ WHO_SEES = {
     },
     Role.SIGHTED_DEALER: {"Prompt": "drawn", "Dealt": "drawn"},
     Role.RECEIVER: {"Dealt": "cards"},
-    Role.SPEAKER: {"Said": "text"},
-    Role.ADDRESSED: {"Said": "text"},
+    Role.SPEAKER: {"Said": "text remark"},
+    Role.ADDRESSED: {"Said": "text remark"},
     Role.AFTER_THE_END: {
         "View": "result",
         "Event": "finished",

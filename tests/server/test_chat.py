@@ -1,3 +1,4 @@
+from elf import v1 as pb
 from tests.server.rig import eventually, refused
 
 
@@ -50,3 +51,11 @@ async def test_a_resent_line_is_said_once_also_across_a_restart(rig):
 async def test_the_result_is_the_last_word(rig):
     ann, *_ = await rig.finished_game()
     await refused(ann.call("Say", text="gg"), "FAILED_PRECONDITION", "GAME_OVER")
+
+
+async def test_a_remark_goes_where_its_text_goes_also_across_a_restart(rig):
+    ann, ben, cem = await rig.game()
+    await ann.call("Say", text="thanks", remark=pb.REMARK_THANKS, to=["ben"])
+    await rig.start()
+    remarks = [(await each.look()).told("said")[0].remark for each in (ann, ben, cem)]
+    assert remarks == [pb.REMARK_THANKS, pb.REMARK_THANKS, pb.REMARK_UNSPECIFIED]

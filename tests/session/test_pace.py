@@ -60,3 +60,10 @@ def test_chat_does_not_wait_behind_moves():
     pace, said = backlog(game, 0), pb.Event(said=pb.Said(name="bob", text="help me"))
     assert pace.feed(pb.PlayResponse(view=game.view(0), events=[said]), now=0) == [said]
     assert said not in pace.take(0, everything=True)
+
+
+def test_a_remark_waits_for_the_move_that_it_is_about():
+    game = game_where(asked(pb.PHASE_DUEL, from_round=3))
+    pace, said = backlog(game, 0), pb.Event(said={"text": "thanks", "remark": pb.REMARK_THANKS})
+    assert pace.feed(pb.PlayResponse(view=game.view(0), events=[said]), now=0) == []
+    assert pace.take(0, everything=True)[-1] == said

@@ -129,11 +129,16 @@ def presence(person: Person, seat: int, connected: bool) -> pb.Event:
 
 
 def said(
-    people: Sequence[Person], name: str, seat: int | None, text: str, to: list[int]
+    people: Sequence[Person],
+    name: str,
+    seat: int | None,
+    text: str,
+    to: list[int],
+    remark: pb.Remark.ValueType = pb.REMARK_UNSPECIFIED,
 ) -> Versions:
     """With seats in `to` it is a whisper. All see it happen; sender and receivers get its text."""
     names = [people[receiver].name for receiver in to]
-    heard = pb.Event(said=pb.Said(name=name, seat=seat, to=names, text=text))
+    heard = pb.Event(said=pb.Said(name=name, seat=seat, to=names, text=text, remark=remark))
     if not to:
         return Versions(heard, {})
     seen = pb.Event(said=pb.Said(name=name, seat=seat, to=names))

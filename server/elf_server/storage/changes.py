@@ -54,6 +54,7 @@ class Said(NamedTuple):
     text: str
     to: list[int]
     request: str
+    remark: pb.Remark.ValueType = pb.REMARK_UNSPECIFIED
 
 
 class Seated(NamedTuple):

@@ -208,9 +208,10 @@ class Table:
         if self.state.is_awaited(member.name) and not member.is_claim:
             self._change(self.state.awaiting(but=member.name))
 
-    def say(self, member: Member, text: str, to: Sequence[str], request_id: str) -> None:
+    def say(self, member: Member, line: pb.SayRequest) -> None:
+        text, to, request_id = line.text, line.to, line.request_id
         if said := chat.check_line(self.state, member, text, to, request_id, self._clock.now()):
-            self._change(said)
+            self._change(said._replace(remark=line.remark))
             member.chat_allowance.spend(self._clock.now())
 
     def make_offer(self, member: Member, request: pb.MakeOfferRequest) -> int:

@@ -252,7 +252,7 @@ class TableState(Seats):
         if change.request:
             member.said.add(change.request)
         to = [self.players.index(self.members[receiver]) for receiver in change.to]
-        said = events.said(self.players, member.name, member.seat, change.text, to)
+        said = events.said(self.players, member.name, member.seat, change.text, to, change.remark)
         self.events.add_versions(said)
 
     def _negotiate(self, member: Member, change: changes.Offered | changes.Answered) -> None:

@@ -102,7 +102,7 @@ class GameService:
         return pb.LeaveTableResponse()
 
     def Say(self, request: pb.SayRequest, table: Table, who: Member, peer: str) -> Message:
-        table.say(who, request.text, request.to, request.request_id)
+        table.say(who, request)
         return pb.SayResponse()
 
     def ChangeSettings(
