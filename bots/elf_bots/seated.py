@@ -11,9 +11,11 @@ from typing import TypeVar, TypeVarTuple
 from elf import v1 as pb
 from elf_bots import fault, turn
 from elf_bots.strategy import ANSWER_SECONDS, Strategy, hears_offers, overrides
+from elf_bots.talker import Talker
 from elf_rules import offers
 from elf_rules.pacts import new_offer, note_answer, parties
 from elf_sdk import Refused, Seat
+from elf_words.remarks import REMARKS
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
@@ -40,8 +42,8 @@ async def play_seat(
     def rewind() -> None:
         player.start_afresh(renew() if renew else turn.make(type(strategy), None))
 
-    talks = hears_offers(strategy)
-    following = seat.follow(only_prompts=True, offers=talks, on_link=on_link, on_rewind=rewind)
+    hears, is_quiet = hears_offers(strategy), not isinstance(strategy, Talker)
+    following = seat.follow(only_prompts=is_quiet, offers=hears, on_link=on_link, on_rewind=rewind)
     reading: asyncio.Future[pb.PlayResponse] | None = None
     try:
         async with aclosing(following):
@@ -88,10 +90,14 @@ class _Player:
     async def take_in(self, response: pb.PlayResponse) -> None:
         view, began = response.view, time.monotonic()
         self._view, stood_in = view, view.players[view.seat].stand_in
-        if overrides(self._strategy, "observe"):
+        if isinstance(self._strategy, Talker):  # A thread for every view would cost too much.
+            turn.tell(self._strategy, response.events)
+        elif overrides(self._strategy, "observe"):
             await self._think(turn.tell, response.events)
         if view.offers and hears_offers(self._strategy):
             await self._answer_offers()
+        if isinstance(self._strategy, Talker):
+            await self._talk()
         if view.prompt.id in (0, self._moved_at):
             self.waits_until = None
         elif not await self._waits_for_answer():
@@ -122,6 +128,17 @@ class _Player:
                     left = view.prompt.time_left.ToMilliseconds() / 4000 or ANSWER_SECONDS
                     self.waits_until = time.monotonic() + min(left, ANSWER_SECONDS)
         return self.waits_until is not None and offers.awaits_answer(view)
+
+    async def _talk(self) -> None:
+        """What comes too late, or too fast for the chat's limits, is left unsaid."""
+        view = self._view
+        for remark in turn.ask_for_remarks(self._strategy, view):
+            with suppress(Refused):
+                await self._seat.say(REMARKS[remark], remark=remark)
+        is_persons_turn = view.HasField("turn") and not view.players[view.turn].bot
+        if is_persons_turn and (offer := await self._think(turn.ask_for_approach, view)):
+            with suppress(Refused):
+                await self._seat.make_offer(view.round, offer)
 
     async def _answer_offers(self) -> None:
         view = self._view

@@ -7,6 +7,7 @@ from typing import TypeVar
 from elf import v1 as pb
 from elf_bots.fault import StrategyFault, describe_error
 from elf_bots.strategy import Strategy, new_strategy, overrides
+from elf_bots.talker import Talker
 from elf_rules import Refusal, offers
 
 T = TypeVar("T")
@@ -54,6 +55,14 @@ def ask_for_offer(strategy: Strategy, view: pb.View) -> pb.Offer | None:
             raise StrategyFault(f"made a senseless offer. {refusal}") from None
         return None
     return offer
+
+
+def ask_for_remarks(strategy: Strategy, view: pb.View) -> list[pb.Remark.ValueType]:
+    return _call(strategy.remarks, view) if isinstance(strategy, Talker) else []
+
+
+def ask_for_approach(strategy: Strategy, view: pb.View) -> pb.Offer | None:
+    return _call(strategy.approach, view) if isinstance(strategy, Talker) else None
 
 
 def ask_for_answer(strategy: Strategy, view: pb.View, offer: pb.Offer) -> bool:

@@ -10,6 +10,7 @@ from elf_bots import turn
 from elf_bots.catalog import load_strategy
 from elf_bots.fault import StrategyFault
 from elf_bots.seated import play_seat
+from elf_bots.strategies.characters import character_of, played_by
 from elf_bots.strategy import Strategy
 from elf_rules.names import fold
 from elf_rules.settings import most_players
@@ -19,6 +20,7 @@ from elf_session.place import Keeper, Place
 from elf_session.tables import STRATEGIES
 from elf_words.language import _
 from elf_words.names import bot_name, names_of
+from elf_words.remarks import REMARKS
 
 
 class Bots:
@@ -38,7 +40,8 @@ class Bots:
         self.running: dict[str, asyncio.Task[None]] = {}  # By name.
         self._place, self._keeper, self._connect, self._announce = place, keeper, connect, announce
         self._changing = asyncio.Lock()
-        self._records: dict[str, bytes] = {}  # By game, oldest first.
+        self._records: dict[str, bytes | None] = {}  # By game, oldest first. None until fetched.
+        self._newcomers: set[str] = set()  # They have yet to introduce themselves.
         self._fetching = asyncio.Lock()
 
     def next_name(self, view: pb.View) -> str:
@@ -126,6 +129,7 @@ class Bots:
                 while True:
                     try:
                         seat = await connection.join(name, place.table, ready=True, bot=True)
+                        self._newcomers.add(name)
                         return name, seat.token
                     except Refused as refused:
                         if refused.reason != pb.REASON_NAME_TAKEN:
@@ -141,15 +145,17 @@ class Bots:
     async def _play(self, name: str) -> None:
         bots = self._place.bots
         try:
-            kind = await asyncio.to_thread(load_strategy, STRATEGIES[self._place.level])
-            make = partial(self._strategy, kind)
+            level = await asyncio.to_thread(load_strategy, STRATEGIES[self._place.level])
+            make = partial(self._strategy, played_by(character_of(name), level))
             async with self._connect() as connection:
                 while bots.get(name):
                     seat = connection.seat(bots[name])
+                    await self._introduce(name, seat)
+                    await self._fetch_records(connection)
                     try:
                         result = await play_seat(seat, make(), make)
+                        self._records.setdefault(result.game_id, None)
                         await self._go_on(name, seat, result)
-                        await self._remember(connection, result.game_id)
                     except StrategyFault:
                         bots.pop(name, None)
                         self._announce(_("{name} could not play, and is gone.").format(name=name))
@@ -164,16 +170,25 @@ class Bots:
             if self.running.get(name) is asyncio.current_task():
                 del self.running[name]
 
-    def _strategy(self, kind: type[Strategy]) -> Strategy:
-        return turn.remind(turn.make(kind, None), self._records.values())
+    async def _introduce(self, name: str, seat: Seat) -> None:
+        if name in self._newcomers:
+            self._newcomers.remove(name)
+            remark = character_of(name).introduction
+            with suppress(Refused):
+                await seat.say(REMARKS[remark], remark=remark)
 
-    async def _remember(self, connection: Connection, game_id: str) -> None:
+    def _strategy(self, kind: type[Strategy]) -> Strategy:
+        return turn.remind(turn.make(kind, None), filter(None, self._records.values()))
+
+    async def _fetch_records(self, connection: Connection) -> None:
         """At every level, since the next game may be at another."""
         async with self._fetching:
-            if game_id not in self._records:
-                with suppress(Refused):
+            for game_id in [each for each, record in self._records.items() if record is None]:
+                try:
                     record = await connection.get_game(game_id)
                     self._records[game_id] = record.SerializeToString()
+                except Refused:  # They can play on without a record that the server has lost.
+                    del self._records[game_id]
 
     async def _go_on(self, name: str, seat: Seat, result: pb.View) -> None:
         """To the rematch, if that awaits their person. Otherwise it must not wait for them."""

@@ -11,6 +11,7 @@ from elf_words.house_rules import describe_settings
 from elf_words.language import _, listing, ngettext, pgettext
 from elf_words.names import name_span, seat_style
 from elf_words.offers import offer_line
+from elf_words.remarks import said_text
 from elf_words.text import Line, Span, Text, fill, line
 
 MOVES = ("predicted", "dealt", "challenged", "played", "passed", "awarded")
@@ -268,7 +269,7 @@ class LogWriter:
         receivers = listing([you if name == self.own else name for name in said.to])
         if not said.to:
             return line(
-                _styled(self._say(said.name, _("You:"), "{name}:"), "voice"), " ", said.text
+                _styled(self._say(said.name, _("You:"), "{name}:"), "voice"), " ", said_text(said)
             )
         if not said.text:
             text = _("{name} whispers to {receivers}.")
@@ -277,7 +278,7 @@ class LogWriter:
         speaker = self._say(said.name, *texts, receivers=receivers)
         return [
             Span("".join(span.text for span in speaker), "whisper"),
-            *_styled(line(" ", said.text), "notice"),
+            *_styled(line(" ", said_text(said)), "notice"),
         ]
 
 

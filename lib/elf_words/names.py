@@ -1,9 +1,10 @@
 """Players' names, each in the colour of its seat, and names for bots."""
 
 from collections.abc import Iterable, Sequence
+from contextvars import copy_context
 
 from elf import v1 as pb
-from elf_words.language import _
+from elf_words.language import LANGUAGES, _, use_language
 from elf_words.text import Span
 
 
@@ -23,14 +24,31 @@ def bot_name(taken: Iterable[str]) -> str:
     """The first animal that nobody is called."""
     from elf_rules.names import fold  # The first screen must not wait for the rules.
 
-    animals = _(
+    folded = {fold(name) for name in taken}
+    names = (f"{name} {lap}" if lap > 1 else name for lap in range(1, 99) for name in _animals())
+    return next(name for name in names if fold(name) not in folded)
+
+
+def bot_number(name: str) -> int:
+    """The place of its animal, in whichever language. Any other name gets a number too."""
+
+    def animals_in(language: str) -> list[str]:
+        use_language(language)
+        return _animals()
+
+    animal = name.partition(" ")[0]
+    for language in LANGUAGES:
+        if animal in (animals := copy_context().run(animals_in, language)):
+            return animals.index(animal)
+    return sum(map(ord, name))
+
+
+def _animals() -> list[str]:
+    return _(
         "Fox, Owl, Hare, Badger, Lynx, Otter, Raven, Stag, Wolf, Bear, Mole, Heron, Beaver, Toad, "
         "Swan, Marten, Boar, Finch, Weasel, Elk, Stork, Pike, Newt, Crane, Hawk, Mouse, Seal, "
         "Wren, Hedgehog"
     ).split(", ")
-    folded = {fold(name) for name in taken}
-    names = (f"{name} {lap}" if lap > 1 else name for lap in range(1, 99) for name in animals)
-    return next(name for name in names if fold(name) not in folded)
 
 
 def initials(names: Sequence[str]) -> list[str]:

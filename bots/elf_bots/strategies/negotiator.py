@@ -37,7 +37,7 @@ class Negotiator(Strategy):
             return move
         duties = offers.duties(view, view.seat)
         if view.phase == pb.PHASE_DEAL:
-            return _deal_as_promised(view, move, [term.deal_to for _, term in duties])
+            return deal_including(view, move, [term.deal_to for _, term in duties])
         for offer, term in duties:
             if term.HasField("award_to") and view.phase == pb.PHASE_AWARD:
                 return pb.Move(award=pb.Award(seat=term.award_to.seat))
@@ -81,9 +81,11 @@ class Negotiator(Strategy):
         )
 
     def answer_offer(self, view: pb.View, offer: pb.Offer) -> bool:
-        if view.players[offer.seat].broken:
-            return False
-        terms = parties(offer, view.seat)
+        return not view.players[offer.seat].broken and self.approves(view, offer, view.seat)
+
+    def approves(self, view: pb.View, offer: pb.Offer, other: int) -> bool:
+        """Whether a pact between the offer's maker and `other` suits the viewer, who is either."""
+        terms = parties(offer, other)
         return sum(_worth(view, seat, term, terms) for seat, term in terms) > 0
 
 
@@ -106,8 +108,8 @@ def _worth(view: pb.View, seat: int, term: pb.Term, pact: list[tuple[int, pb.Ter
             helped = view.challenger if term.take_side.side == pb.SIDE_FOR else defender
             return _NEVER if not would_award_well(helped) else -0.5 if mine else 1
         case "stay_out" if mine:
-            maker = pact[0][0]
-            winner = maker if duel.defender in (None, maker) else view.challenger
+            partner = next(who for who, _ in pact if who != seat)
+            winner = partner if duel.defender in (None, partner) else view.challenger
             return -0.25 if would_award_well(winner) else _NEVER
         case "stay_out":
             return 0.5 * outlook.could_award(view)
@@ -122,7 +124,7 @@ def _back(view: pb.View, side: pb.Side.ValueType) -> pb.Move:
     return pb.Move(play=pb.Play(card=(enough or view.hand)[0], side=side))
 
 
-def _deal_as_promised(view: pb.View, wanted: pb.Move, promised: list[pb.DealTo]) -> pb.Move:
+def deal_including(view: pb.View, wanted: pb.Move, promised: list[pb.DealTo]) -> pb.Move:
     """The cards that it owes, and one for itself, come out of the deal that it wanted."""
     owed = [each.seat for each in promised for _ in range(each.cards)]
     if not view.hand and view.seat not in owed:

@@ -31,8 +31,6 @@ class Expert(Negotiator, NetworkPlayer):
                 return offer
         return None
 
-    def answer_offer(self, view: pb.View, offer: pb.Offer) -> bool:
-        if view.players[offer.seat].broken:
-            return False
-        least = _CLEAR_LOSS if super().answer_offer(view, offer) else _CLEAR_GAIN
-        return gain(self._notebook.position(view), view, offer, view.seat) > least
+    def approves(self, view: pb.View, offer: pb.Offer, other: int) -> bool:
+        least = _CLEAR_LOSS if super().approves(view, offer, other) else _CLEAR_GAIN
+        return gain(self._notebook.position(view), view, offer, other) > least
