@@ -1,4 +1,4 @@
-"""What each character wins against plain bots of its level. Run it with the seats and the games."""
+"""What each character wins at four seats. Run it with a level and the plain opponents' level."""
 
 import sys
 
@@ -7,10 +7,7 @@ from elf_bots.strategies.characters import CAST, played_by
 from tests.strategies.evenings import evening, interval
 
 if __name__ == "__main__":
-    seats, games = map(int, sys.argv[1:3])
-    for name in sys.argv[3:] or ("easy", "steady", "expert"):
-        level = load_strategy(name)
-        for character in CAST:
-            kind = played_by(character, level)
-            shares = [evening(kind, [level], seats, number, 1)[0] for number in range(games)]
-            print(f"{name}, {character.__name__}: {interval(shares)}", flush=True)
+    level, field = map(load_strategy, sys.argv[1:])
+    for kind in [played_by(character, level) for character in CAST] + [level] * (level != field):
+        shares = [evening(kind, [field], 4, number, 1)[0] for number in range(300)]
+        print(f"{kind.__name__} against {field.__name__}: {interval(shares)}", flush=True)

@@ -110,8 +110,8 @@ async def test_a_name_has_its_character_whichever_language_it_was_given_in(langu
 @pytest.mark.parametrize(
     ("character", "prediction", "dealt"),
     [
-        (Swindler, [1, 3, 2], [3, 4, 4]),
-        (Loyal, [3, 2, 1], [4, 4, 3]),
+        (Swindler, [1, 3, 3], [3, 4, 4]),
+        (Loyal, [2, 2, 3], [4, 4, 3]),
         (Hoarder, [2, 1, 3], [0, 11, 0]),
         (Grudging, [1, 2, 3], [3, 4, 4]),
     ],

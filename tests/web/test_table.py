@@ -202,7 +202,7 @@ async def test_a_solo_game_has_hints_a_review_a_record_and_a_place_in_the_past_g
     assert "Won against easy bots: 0 of 1" in start
     review = text_of((await guest.get(path)).text)
     assert "player's chance of winning" in review
-    assert re.search("predict 11, 11, 11.*Better: predict", review)
+    assert re.search(r"predict (\w+ 11, ){2}\w+ 11\. Your chance.*Better: predict", review)
     end = await guest.get(path, params={"move": 9999, "seat": 99, "step": ""})
     assert f"{len(record.moves)} / {len(record.moves)}" in end.text
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from elf import v1 as pb
 from elf_bots.strategies import tactics
 from elf_bots.strategies.bargains import BACK, OPPOSE, deserving, stone_for
-from elf_bots.strategies.characters.character import Character, arming, give_most
+from elf_bots.strategies.characters.character import Character, arming
 from elf_rules import outlook
 from elf_rules.pacts import parties
 
@@ -17,7 +17,7 @@ class Loyal(Character):
 
     def colour_prediction(self, view: pb.View, stones: list[int]) -> None:
         if (ally := self._ally(view)) is not None:
-            give_most(stones, ally, view)
+            stones[ally] = min(stones[ally] + 1, view.settings.stones)
 
     def colour_deal(self, view: pb.View, move: pb.Move) -> pb.Move:
         return arming(view, move, self._ally(view))
@@ -43,7 +43,7 @@ class Swindler(Character):
     introduction = pb.REMARK_I_SWINDLE
 
     def colour_prediction(self, view: pb.View, stones: list[int]) -> None:
-        give_most(stones, view.seat, view)
+        stones[view.seat] = min(stones[view.seat] + 1, view.settings.stones)
 
     def candidates(self, view: pb.View) -> list[pb.Offer]:
         if view.seat not in (view.challenger, outlook.duel_after(view).defender):
@@ -98,7 +98,14 @@ class Grudging(Character):
     def colour_deal(self, view: pb.View, move: pb.Move) -> pb.Move:
         enemies, ally = self._enemies(view), self.ledger.ally(view.seat)
         seats = [view.seat if seat in enemies else seat for seat in move.deal.seats]
-        return arming(view, pb.Move(deal=pb.Deal(seats=seats)), None if ally in enemies else ally)
+        # A gift gets played and draws the game out, which must suit its prediction.
+        has_time = sum(tactics.shortfalls(view)) > view.deck_size // view.settings.stones
+        move = pb.Move(deal=pb.Deal(seats=seats))
+        return arming(view, move, ally) if has_time and ally not in enemies else move
+
+    def candidates(self, view: pb.View) -> list[pb.Offer]:
+        """It gives cards as a reward, and never in advance."""
+        return [each for each in super().candidates(view) if not each.give.HasField("deal_to")]
 
     def choose(self, view: pb.View) -> pb.Move:
         move = super().choose(view)

@@ -156,14 +156,6 @@ def arming(view: pb.View, move: pb.Move, ally: int | None) -> pb.Move:
     return deal_including(view, move, [pb.DealTo(seat=ally, cards=some_cards(view).deal_to.cards)])
 
 
-def give_most(stones: list[int], seat: int, view: pb.View) -> None:
-    """The seat swaps numbers with the richest. The viewer's own changes only if it is that seat."""
-    others = [each for each in tactics.clockwise(view)[1:] if each != seat]
-    richest = max(others, key=stones.__getitem__)
-    if stones[richest] > stones[seat]:
-        stones[seat], stones[richest] = stones[richest], stones[seat]
-
-
 def _addressed(
     view: pb.View, offers: list[pb.Offer], partners: Collection[int]
 ) -> Iterator[pb.Offer]:
