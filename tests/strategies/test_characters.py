@@ -238,3 +238,7 @@ async def test_each_remark_is_read_in_the_viewers_language_and_an_unknown_one_as
         lines |= set(map(read, pb.Remark.values()[1:]))
     assert len(lines) == 2 * len(REMARKS) and "Fox: ?" not in lines
     assert read(99) == "Fox: ?"
+
+
+def test_a_high_prediction_swaps_numbers_and_adds_no_stone():
+    assert Table(Swindler, stones=7).prediction == [1, 3, 2]

@@ -17,7 +17,7 @@ class Loyal(Character):
 
     def colour_prediction(self, view: pb.View, stones: list[int]) -> None:
         if (ally := self._ally(view)) is not None:
-            stones[ally] = min(stones[ally] + 1, view.settings.stones)
+            _bet_on(view, stones, ally)
 
     def colour_deal(self, view: pb.View, move: pb.Move) -> pb.Move:
         return arming(view, move, self._ally(view))
@@ -43,7 +43,7 @@ class Swindler(Character):
     introduction = pb.REMARK_I_SWINDLE
 
     def colour_prediction(self, view: pb.View, stones: list[int]) -> None:
-        stones[view.seat] = min(stones[view.seat] + 1, view.settings.stones)
+        _bet_on(view, stones, view.seat)
 
     def candidates(self, view: pb.View) -> list[pb.Offer]:
         if view.seat not in (view.challenger, outlook.duel_after(view).defender):
@@ -152,3 +152,12 @@ class Hoarder(Character):
                 )
             cards -= seat == view.seat and term.HasField("take_side")
         return pb.REMARK_COSTS_CARDS if cards < 0 else super().objection(view, offer, other)
+
+
+def _bet_on(view: pb.View, stones: list[int], seat: int) -> None:
+    """The seat gets a stone more. If that would be too many in all, it swaps with the richest."""
+    if sum(stones) <= 0.75 * view.settings.stones:
+        stones[seat] += 1
+    else:
+        richest = max([seat, *tactics.clockwise(view)[1:]], key=stones.__getitem__)
+        stones[seat], stones[richest] = stones[richest], stones[seat]

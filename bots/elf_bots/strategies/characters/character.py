@@ -6,7 +6,6 @@ from itertools import islice
 from typing import ClassVar
 
 from elf import v1 as pb
-from elf_bots.strategies import tactics
 from elf_bots.strategies.bargains import allowed, bargains, deserving, some_cards, stone_for
 from elf_bots.strategies.characters.ledger import Ledger
 from elf_bots.strategies.negotiator import Negotiator, deal_including
