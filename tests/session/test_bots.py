@@ -25,7 +25,7 @@ async def play_a_game(someone):
 async def test_bots_recall_the_games_that_they_played_at_another_level(server, monkeypatch):
     monkeypatch.setitem(STRATEGIES, "hard", "tests.bots.specimens:Recalls")
     async with person(server, settings={"round_limit": 1}) as ann:
-        for name in ("Fox", "Owl"):
+        for name in ("Badger", "Stag"):  # They leave a prediction as it is.
             await intents.add_bot(ann.evening, name)
         await play_a_game(ann)
         await play_a_game(ann)
