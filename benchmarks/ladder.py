@@ -65,6 +65,8 @@ def _add_games(data: Path) -> None:
         played = database.execute("SELECT summary, record FROM games").fetchall()
         ids = [id for (id,) in database.execute("SELECT id FROM entrants WHERE key_hash > ''")]
         database.execute("BEGIN")
+        for open_games in ("tables", "changes"):  # Those are read at the start, as at any server.
+            database.execute(f"DELETE FROM {open_games}")
         for number in range(len(played), GAMES):
             summary, record = chance.choice(played)
             game_id, won = f"{number:016x}", pb.GameSummary.FromString(summary).winners

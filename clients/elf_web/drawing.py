@@ -51,5 +51,12 @@ templates.globals |= {"ladder": ladder, "motions": motions, "motion_words": moti
 templates.globals |= {"explain": explain, "duties": duties, "fewest_players": fewest_players}
 
 
+def compile_ladder_pages() -> None:
+    """That takes ten times as long as drawing them, and their first reader need not wait for it."""
+    shared = ["base.html", "parts.html", "elf/pieces.html"]
+    for name in shared + templates.list_templates(filter_func=lambda n: n.startswith("ladder/")):
+        templates.get_template(name)
+
+
 def draw(template: str, **values: Any) -> str:
     return templates.get_template(template).render(values)

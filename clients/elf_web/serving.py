@@ -25,6 +25,7 @@ from elf_sdk import Connection, Refused, Unreachable
 from elf_session.errors import Failure
 from elf_session.hosting import THROUGH_CLOUDFLARE, HostedServer, find_cloudflared, is_open
 from elf_session.qr import qr_lines
+from elf_web.drawing import compile_ladder_pages
 from elf_web.guests import Guests
 from elf_web.house import house_key, keep_playing
 from elf_web.site import Door, Site
@@ -91,6 +92,7 @@ async def serve(options: Namespace) -> None:
             duties.append(hosted.keep_running())
 
         if has_ladder:
+            compile_ladder_pages()
             remarks.append(f"The ladder: {door.link}/ladder and {door.link}/screen/ladder")
         if options.ladder:
             # Another's server must not learn the key of the one that is usually run here.

@@ -236,7 +236,8 @@ async def test_a_restart_keeps_tickets_and_games_and_charges_nobody(rig):
 
     await rig.open()
     await waiting.watch()
-    await rig.tick(60)  # The other two gave up while the server was away.
+    await rig.rated_game(["Anna", "Ben", "Eva"])  # These two gave up, and have started again.
+    await rig.tick(60)
     await refused(waiting.watcher.ended, "UNAUTHENTICATED", "TABLE_DROPPED")
     assert {name: each.games for name, each in (await rig.standings()).items()} == dict.fromkeys(
         NAMES[:3], 1

@@ -107,9 +107,11 @@ async def _play(terminal: Terminal, server: Server) -> None:
 async def _show_games(terminal: Terminal, connection: Connection, name: str) -> None:
     async def replay(game: pb.GameSummary) -> None:
         record = await terminal.wait(_("Loading ..."), partial(connection.get_game, game.game_id))
-        await show_finished_game(terminal, record, ladder.own_seat_in(game, name))
+        await show_finished_game(terminal, record, ladder.own_seat_in(game, name) if own else None)
 
-    items = []
+    items, own = [], False
+    with suppress(Refused):  # They have given no key.
+        own = (await terminal.wait("", connection.get_entrant)).name == name
     for game in await terminal.wait(_("Loading ..."), partial(connection.list_games, player=name)):
         seat = ladder.own_seat_in(game, name)
         note = f"{ladder.outcome(game, seat)}, {ladder.opponents(game, seat)}. "

@@ -109,7 +109,9 @@ class Queue:
 
     def _players(self) -> Iterator[Member]:
         self._games = [game for game in self._games if game.state.game_id in self._registry.open]
-        return (each for game in self._games for each in game.state.players if not each.forfeit)
+        for game in self._games:  # One that waits for them after a restart must not keep them.
+            is_paused, players = game.timekeeper.is_paused, game.state.players
+            yield from (p for p in players if not p.forfeit and (p.connected or not is_paused))
 
     def _ready(self, busy: set[int], now: float) -> tuple[dict[Waiting, Ticket], list[Ticket]]:
         """Each free entrant's oldest ticket, and those of the house."""

@@ -46,7 +46,8 @@ _TO_FORMAT_3 = """
 -- It has more kinds of changes: votes, claims, wishes for a seat, and abandoned games.
 """
 _TO_FORMAT_4 = """
--- The ladder, which has two more kinds of changes. A table's kind is '', 'ticket' or 'rated'.
+-- A chat line can have a remark, and the ladder has two more kinds of changes.
+-- A table's kind is '', 'ticket' or 'rated'.
 ALTER TABLE tables ADD COLUMN kind TEXT NOT NULL DEFAULT '';
 -- The game_id of the rated game into which a ticket was drawn.
 ALTER TABLE tables ADD COLUMN led_to TEXT NOT NULL DEFAULT '';
