@@ -73,7 +73,8 @@ class BotGroup:
                 for bot, seat in self._seats.items()
             ]
         view = games[0].result()
-        self._to_recall = view.game_id if any(overrides(s, "recall") for s in strategies) else ""
+        is_wanted = not view.rated and any(overrides(each, "recall") for each in strategies)
+        self._to_recall = view.game_id if is_wanted else ""
         return view
 
     async def record(self, game_id: str) -> pb.GameRecord:

@@ -43,9 +43,7 @@ async def rated_games(
     name, version, failures = (await connection.get_entrant()).name, "", 0
     latest = partial(connection.list_games, FAILURES_IN_A_ROW, name)
     told = deque((game.game_id for game in await latest()), maxlen=100)
-    rest = (
-        f"Waiting. After its first {FAST_GAMES} games, a version rests for up to {REST_SECONDS} s."
-    )
+    rest = f"No result yet. After {FAST_GAMES} games, a version rests for up to {REST_SECONDS} s."
     while failures < FAILURES_IN_A_ROW:
         if version != (version := label()):
             tell(f"{name} is on the ladder at {connection.address}, with the version {version}.")

@@ -211,13 +211,14 @@ async def test_after_its_first_games_a_version_rests_and_a_new_one_does_not(rig,
     await rig.tick(9)
     await play_out(await rig.drawn(*again))
     began = rig.clock.seconds
+    await rig.enter("Anna")  # The old version is still running, and rests.
     members = [await rig.enter("Anna", "v2"), await rig.enter("Ben"), await rig.enter("Cem")]
     await play_out(await rig.drawn(*members))
     assert rig.clock.seconds - began < 5
     anna = (await rig.standings())["Anna"]
     assert (anna.version, anna.games, anna.online) == ("v2", 1, True)
     await rig.tick(11)
-    assert not (await rig.standings())["Anna"].online
+    assert [(await rig.standings())[name].online for name in ("Anna", "Ben")] == [True, False]
 
 
 async def test_a_restart_keeps_tickets_and_games_and_charges_nobody(rig):

@@ -114,9 +114,9 @@ class Queue:
             yield from (p for p in players if not p.forfeit and (p.connected or not is_paused))
 
     def _ready(self, busy: set[int], now: float) -> tuple[dict[Waiting, Ticket], list[Ticket]]:
-        """Each free entrant's oldest ticket, and those of the house."""
+        """Each free entrant's oldest ticket, a new version's first; and those of the house."""
         waiting, house, seen = {}, [], set(busy)
-        for ticket in self.tickets():
+        for ticket in sorted(self.tickets(), key=lambda each: not each.is_new):
             member, entry = ticket.member, ticket.member.entry
             if not (entry and member.ready and member.connected and ticket.table.state.players):
                 ticket.ready_since = math.inf
@@ -124,10 +124,8 @@ class Queue:
                 house.append(ticket)
             elif entry.entrant not in seen:
                 seen.add(entry.entrant)
-                ticket.ready_since, activity = (
-                    min(ticket.ready_since, now),
-                    self._activity[entry.entrant],
-                )
+                ticket.ready_since = min(ticket.ready_since, now)
+                activity = self._activity[entry.entrant]
                 is_new = ticket.is_new and not activity.fast_games.is_spent(now)
                 due = max(ticket.ready_since, activity.began + (0 if is_new else REST_SECONDS))
                 waits = Waiting(entry.entrant, ticket.strength, now - due, is_new, not member.bot)
