@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TypeAlias
 
 from elf import v1 as pb
@@ -17,7 +16,7 @@ from elf_bots.catalog import load_strategy
 from elf_bots.command_line import printable
 from elf_bots.fault import StrategyFault
 from elf_bots.group import LEAVE_SECONDS, task_group
-from elf_bots.outside_bot import why_not_runnable
+from elf_bots.outside_bot import PROTO_FOLDER, why_not_runnable
 from elf_bots.seated import play_seat
 from elf_bots.strategy import Strategy
 from elf_process.family import APART, Family, new_mark
@@ -28,7 +27,6 @@ FAILURES_IN_A_ROW = 5  # Then it stops: every further game would be lost too.
 HOUSE_TICKETS = 10  # Of each bot. They fill the largest table.
 RETRY_SECONDS = 1
 LONG_WAIT_SECONDS = 30
-_SCHEMA = str(Path(pb.__file__).parents[2])  # A copy of a starter builds from it.
 _PASSING = pb.REASON_TABLE_DROPPED, pb.REASON_SEAT_FREED, pb.REASON_UNKNOWN_TOKEN
 
 Tell: TypeAlias = Callable[[str], None]
@@ -90,7 +88,7 @@ def as_program(command: Sequence[str], variables: dict[str, str]) -> Play:
     async def play(version: str) -> str:
         mark = new_mark()
         env = (
-            {"ELF_PROTO": _SCHEMA, **os.environ}
+            {"ELF_PROTO": PROTO_FOLDER, **os.environ}
             | variables
             | {"ELF_TABLE": TABLE, "ELF_NAME": version, mark: "1"}
         )

@@ -13,12 +13,14 @@ from pathlib import Path
 
 import psutil
 
+import elf
 from elf_process.family import APART, Family, new_mark
 
 TAIL_BYTES = 32 * 1024
 TAIL_LINES = 12
 TIMEOUTS_IF_BUSY = 3
 TIMEOUTS_IF_BUILDING = 20
+PROTO_FOLDER = str(Path(*elf.__path__).parent)  # A copy of a starter builds from it.
 NO_TLS = {"ELF_TLS": "", "ELF_TLS_CA": ""}  # The user's own are for another server.
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 

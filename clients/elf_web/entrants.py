@@ -1,4 +1,4 @@
-"""Whose key to the ladder a browser has. It stays in the cookie, and is stored nowhere here."""
+"""Whose key to the ladder a browser has. It is in the cookie, and never on our disk."""
 
 import time
 from collections.abc import Callable

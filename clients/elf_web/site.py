@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from elf_rules.ladder import TABLE
-from elf_rules.names import TABLE_NAME_LENGTH, fold
+from elf_rules.ladder import is_ladder
 from elf_sdk import Connection
 from elf_web.brake import Brake
 from elf_web.entrants import Entrants
@@ -49,4 +48,4 @@ class Site:
         self.sockets: Counter[str] = Counter()  # By guest.
 
     def is_ladder(self, table: str) -> bool:
-        return self.has_ladder and fold(table[: 4 * TABLE_NAME_LENGTH]) == TABLE
+        return self.has_ladder and is_ladder(table)

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-import elf
 from elf_arena.confinement import MIB, Bounds, Role, copies, software
 from elf_arena.confinement.usage import Usage, too_much_written
 from elf_arena.seats.launcher import Launcher, Spawner
 from elf_arena.seats.link import PRELOADABLE
 from elf_arena.tournament import Bot, Tournament
-from elf_bots.outside_bot import TAIL_BYTES
+from elf_bots.outside_bot import PROTO_FOLDER, TAIL_BYTES
 from elf_process.family import Family, new_mark
 
 if TYPE_CHECKING:
@@ -93,9 +92,7 @@ class Cell:
             self.variables[mark := new_mark()] = "1"
             self._family = Family(self._group, mark)
             if bot.is_entry:
-                self.variables["ELF_PROTO"] = os.getenv(
-                    "ELF_PROTO", str(Path(*elf.__path__).parent)
-                )
+                self.variables["ELF_PROTO"] = os.getenv("ELF_PROTO", PROTO_FOLDER)
 
     def _start_confined(self, cells: Cells, link: socket.socket, is_build: bool) -> None:
         from elf_arena.confinement.rights import file_rules, set_limits

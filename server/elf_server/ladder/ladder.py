@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.ladder import TABLE, is_key
-from elf_rules.names import TABLE_NAME_LENGTH, fold, player_name
+from elf_rules.ladder import TABLE, is_key, is_ladder
+from elf_rules.names import fold, player_name
 from elf_server import limits
 from elf_server.clock import Clock
 from elf_server.ladder import standings
@@ -49,15 +49,11 @@ class Ladder:
         self._timer.cancel()
         self._rater.jobs.cancel()
 
-    @staticmethod
-    def has_table(name: str) -> bool:
-        return fold(name[: 4 * TABLE_NAME_LENGTH]) == TABLE
-
     def vouches_for(self, request: Message, password: str) -> bool:
         """True for a key that holds. False where the server's password is to decide."""
         needs_key = (
             isinstance(request, pb.JoinTableRequest)
-            and self.has_table(request.table)
+            and is_ladder(request.table)
             and not request.spectator
         )
         if is_key(password) or needs_key:

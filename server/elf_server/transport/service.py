@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from elf import v1 as pb
 from elf_rules import Refusal
-from elf_rules.ladder import TABLE
+from elf_rules.ladder import TABLE, is_ladder
 from elf_rules.redact.encoder import as_field
 from elf_server import limits
 from elf_server.clock import Clock
@@ -60,12 +60,12 @@ class GameService:
         return self._lobby.list_tables(request)
 
     def CreateTable(self, request: pb.CreateTableRequest, peer: str) -> pb.CreateTableResponse:
-        if self.ladder and self.ladder.has_table(request.table):
+        if self.ladder and is_ladder(request.table):
             return pb.CreateTableResponse(table=TABLE)  # It is there, with the host's rules.
         return pb.CreateTableResponse(table=self._lobby.create_table(request, peer).state.name)
 
     def JoinTable(self, request: pb.JoinTableRequest, peer: str) -> pb.JoinTableResponse:
-        if self.ladder and self.ladder.has_table(request.table):
+        if self.ladder and is_ladder(request.table):
             table, member = self.ladder.join(request, peer)
         else:
             if self.ladder:
