@@ -82,7 +82,8 @@ class _Player:
         self._strategy = strategy
         self._view = pb.View()
         self._offered_at = self._moved_at = 0  # Prompts.
-        self._answers: dict[int, bool] = {}  # Its own, by offer. A view may be older than they are.
+        self._answers: dict[int, bool] = {}  # Its own, by offer. A view may be older than they are,
+        self._made: list[tuple[int, pb.Offer]] = []  # or than its offers. Each with its round.
 
     def seconds_to_wait(self) -> float | None:
         return None if self.waits_until is None else self.waits_until - time.monotonic()
@@ -90,6 +91,9 @@ class _Player:
     async def take_in(self, response: pb.PlayResponse) -> None:
         view, began = response.view, time.monotonic()
         self._view, stood_in = view, view.players[view.seat].stand_in
+        shown = {offer.id for offer in view.offers}
+        self._made = [(at, o) for at, o in self._made if at == view.round and o.id not in shown]
+        view.offers.extend(offer for _, offer in self._made)
         if isinstance(self._strategy, Talker):  # A thread for every view would cost too much.
             turn.tell(self._strategy, response.events)
         elif overrides(self._strategy, "observe"):
@@ -123,8 +127,7 @@ class _Player:
             self._offered_at, self.waits_until = view.prompt.id, None
             if offer := await self._think(turn.ask_for_offer, view):
                 with suppress(Refused), telling_of_silence(self._on_link):
-                    number = await self._seat.make_offer(view.round, offer)
-                    view.offers.append(new_offer(number, view.seat, offer))
+                    await self._make_offer(offer)
                     left = view.prompt.time_left.ToMilliseconds() / 4000 or ANSWER_SECONDS
                     self.waits_until = time.monotonic() + min(left, ANSWER_SECONDS)
         return self.waits_until is not None and offers.awaits_answer(view)
@@ -138,7 +141,13 @@ class _Player:
         is_persons_turn = view.HasField("turn") and not view.players[view.turn].bot
         if is_persons_turn and (offer := await self._think(turn.ask_for_approach, view)):
             with suppress(Refused):
-                await self._seat.make_offer(view.round, offer)
+                await self._make_offer(offer)
+
+    async def _make_offer(self, offer: pb.Offer) -> None:
+        view = self._view
+        made = new_offer(await self._seat.make_offer(view.round, offer), view.seat, offer)
+        view.offers.append(made)
+        self._made.append((view.round, made))
 
     async def _answer_offers(self) -> None:
         view = self._view

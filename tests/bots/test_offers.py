@@ -14,6 +14,7 @@ from elf_bots.seated import play_seat
 from elf_bots.strategies.steady import Steady
 from elf_bots.strategy import new_strategy
 from elf_process.server import ChildServer
+from elf_rules.offers import duties
 from elf_rules.shuffle import fixed_seed
 from elf_sdk import Connection
 from tests.rules.positions import STAY_OUT, award, award_to, offer
@@ -131,6 +132,28 @@ async def test_it_decides_again_if_its_offer_is_accepted_while_it_thinks(server)
         await person.answer_offer(1, accept=True)
         accepted.set()
         assert (await games)[0].players[0].kept == 1
+
+
+async def test_a_view_that_is_older_than_its_offer_does_not_make_it_forget(server):
+    class Dealer(Proposes):
+        proposal = offer(pb.Term(deal_to={"cards": 9}), STAY_OUT, to=2)
+
+        def decide(self, view):
+            if view.phase == pb.PHASE_DEAL and duties(view, 0):
+                return pb.Move(deal={"seats": [2] * 9 + [0] * 2})
+            return view.prompt.default_move
+
+    async with Connection(server.address) as connection:
+        dealer, other, _ = seats = await sit(connection)
+        make_offer = dealer.make_offer
+
+        async def after_another(*arguments):
+            await other.make_offer(1, offer(STAY_OUT, award_to(1), to=0))
+            return await make_offer(*arguments)
+
+        dealer.make_offer = after_another
+        view, *_ = await asyncio.gather(*map(play_seat, seats, [Dealer(), Strategy(), Says(True)]))
+    assert (view.players[0].kept, view.players[0].broken) == (1, 0)
 
 
 async def test_a_person_gets_an_answer_though_it_is_not_the_bots_turn(server):

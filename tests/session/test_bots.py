@@ -2,7 +2,6 @@
 
 from elf import v1 as pb
 from elf_bots.strategies.bargains import BACK, stone_for
-from elf_bots.strategies.characters.cast import Grudging
 from elf_session import intents
 from elf_session.tables import STRATEGIES
 from tests.session.rig import person
@@ -25,9 +24,8 @@ async def play_a_game(someone):
 
 async def test_bots_recall_the_games_that_they_played_at_another_level(server, monkeypatch):
     monkeypatch.setitem(STRATEGIES, "hard", "tests.bots.specimens:Recalls")
-    monkeypatch.delattr(Grudging, "colour_prediction")  # A grudge would reorder the numbers.
     async with person(server, settings={"round_limit": 1}) as ann:
-        for name in ("Badger", "Stag"):  # Both bear grudges.
+        for name in ("Badger", "Stag"):  # Both bear grudges, and so leave the numbers be.
             await intents.add_bot(ann.evening, name)
         await play_a_game(ann)
         await play_a_game(ann)
