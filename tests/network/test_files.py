@@ -1,4 +1,4 @@
-"""The samples are what version 0.1 saved, and how it played with that. Never regenerate them."""
+"""The samples are what each format's trainer saved, and how that played. Never regenerate them."""
 
 from pathlib import Path
 from random import Random
@@ -11,22 +11,30 @@ from elf_bots.network import files
 from elf_bots.network.player import NetworkPlayer
 from elf_rules import parse_record
 
-WEIGHTS = Path(__file__).parent / "format-1.npz"
-GAME = Path(__file__).parent / "format-1-game.json"
+HERE = Path(__file__).parent
 
 
-def test_weights_of_format_1_open_whole():
-    with np.load(WEIGHTS) as stored:
+@pytest.mark.parametrize("version", [1, 2])
+def test_weights_of_each_format_open_whole(version):
+    with np.load(HERE / f"format-{version}.npz") as stored:
+        assert stored["format"] == version
         expected = {name: stored[name] for name in stored if name != "format"}
     assert {"decisions", "critic", "table"} < expected.keys()
-    np.testing.assert_equal(files.load(WEIGHTS), expected)
+    expected.setdefault("seat_by_evening", np.zeros((8, 48)))
+    np.testing.assert_equal(files.load(HERE / f"format-{version}.npz"), expected)
 
 
-def test_weights_of_format_1_play_as_they_did():
-    record = parse_record(GAME.read_bytes())
-    players = [NetworkPlayer(files.named(str(WEIGHTS))) for _ in record.players]
+@pytest.mark.parametrize("version", [1, 2])
+def test_weights_of_each_format_play_as_they_did(version):
+    """The first had no use for an earlier game. The second played this one after the first's."""
+    earlier, record = (
+        parse_record((HERE / f"format-{each}-game.json").read_bytes()) for each in (1, version)
+    )
+    weights = files.named(str(HERE / f"format-{version}.npz"))
+    players = [NetworkPlayer(weights) for _ in record.players]
     for seat, player in enumerate(players):
         player.random = Random(seat)
+        player.recall(earlier)
     game = play_local_game(record.settings, players, record.result.seed)
     assert game.record().moves == record.moves
 
@@ -37,7 +45,7 @@ def test_weights_of_format_1_play_as_they_did():
         (b"", "not a file of weights"),
         (b"hello", "not a file of weights"),
         ((files.TRAINED / "expert.npz").read_bytes()[:9000], "not a file of weights"),
-        ({"format": 2}, "another version"),
+        ({"format": 3}, "another version"),
         ({"format": 1, "seat": np.zeros(3)}, "another shape"),
     ],
     ids=range(5),

@@ -1,13 +1,11 @@
 import re
 from copy import deepcopy
 
-import numpy as np
 import pytest
 
 from elf import v1 as pb
 from elf_bots.review.findings import Advice, Verdict
 from elf_bots.review.reviewer import advise, review_game
-from elf_bots.strategies.expert import Expert
 from elf_bots.strategies.pool.tuning import Passive
 from elf_bots.strategies.random_play import RandomPlay
 from elf_rules import RecordError
@@ -15,7 +13,7 @@ from elf_session.review import seat_review, verdict_words
 from elf_words.language import use_language
 from elf_words.review import Reason, Why, reason_words
 from elf_words.text import Span, plain
-from tests.review.calibration import calibration
+from tests.review.calibration import FIELDS, cases, saving
 from tests.rules.positions import award_to, offer
 from tests.strategies.tables import ODD_TABLES, moves, new_game, play
 
@@ -80,6 +78,19 @@ def test_a_hopeless_prediction_is_called_so():
     verdict = review_game(game.record(), [0]).predictions[0]
     assert verdict.win_chance < 0.2 < verdict.better.win_chance
     assert verdict.better.reason.why == Why.FEWER_STONES
+
+
+def test_a_prediction_that_came_true_is_never_faulted():
+    game = new_game(pb.Settings(seats=4), 0)
+    game.apply(0, pb.Move(predict=pb.Predict(stones=[5, 0, 0, 0])))
+    while waiting := game.waiting_for():
+        view = game.view(waiting[0])
+        is_award = view.phase == pb.PHASE_AWARD
+        game.apply(view.seat, pb.Move(award={"seat": 0}) if is_award else view.prompt.default_move)
+    assert list(game.view().result.stones) == [5, 0, 0, 0]
+    verdict = review_game(game.record(), [0]).predictions[0]
+    assert verdict.win_chance < 0.2
+    assert verdict.better is None
 
 
 @pytest.mark.parametrize("settings", ODD_TABLES[:5], ids=range(5))
@@ -177,9 +188,12 @@ def test_it_shows_players_in_their_colours_and_a_large_hand_in_piles():
 
 @pytest.mark.slow
 @pytest.mark.timeout(600)
-def test_the_chances_are_honest():
-    """`python -m tests.review.calibration` does this for 1,000 games."""
-    tenths = calibration(play([Expert] * 4, number).record() for number in range(150))
-    said, real = np.array([tenth[1:] for tenth in tenths if tenth[0] > 1500]).T
-    assert len(said) >= 3
-    assert abs(said - real).max() < 0.1
+@pytest.mark.parametrize("seats", [4, 8])
+@pytest.mark.parametrize("field", ["steady", "mixed"])
+def test_the_chances_beat_an_even_share(field, seats):
+    assert saving(list(cases(FIELDS[field], seats, 80)), seats)[0] > 0.1
+
+
+def test_a_winner_at_a_large_table_is_not_told_that_they_had_no_chance():
+    won = [game[game[:, 1] > 0, 0] for game in cases(FIELDS["steady"], 12, 4)]
+    assert min(chances.max() for chances in won) > 0.1

@@ -8,8 +8,11 @@ import pytest
 
 from elf import v1 as pb
 from elf_bots.network import files
+from elf_bots.network.evening import FACTS
 from elf_bots.network.layers import think
 from elf_bots.network.player import NetworkPlayer
+from elf_bots.simulator.arrays import index
+from elf_bots.simulator.observation import TableSeen
 from tests.strategies.tables import ODD_TABLES, play
 
 needs_jax = pytest.mark.skipif(not find_spec("optax"), reason='It needs the extra "train".')
@@ -45,7 +48,7 @@ def test_it_learns_from_nothing_resumes_and_its_weights_play_at_a_real_table(tmp
     def run(decisions):
         result = train("specialist", "mine.npz", "--decisions", decisions, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
-        share = re.findall(r"4 seats: simple ([\d.]+)%", result.stdout)[-1]
+        share = re.findall(r"4 seats: simple (\d+)%", result.stdout)[-1]
         return float(share), files.load(tmp_path / "mine.npz")
 
     (untrained, first), (trained, second) = run(50_000), run(1_200_000)
@@ -72,15 +75,43 @@ def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize("settings", [pb.Settings(seats=4), *ODD_TABLES], ids=range(7))
 def test_its_opponents_play_legally_at_any_table(settings):
-    from elf_bots.rl.training.practice import Players, Practice
-    from elf_bots.rl.training.recipes import EXPERT
+    from elf_bots.rl.training.games import Games
+    from elf_bots.rl.training.league import SIMPLE, Shares
+    from elf_bots.rl.training.recipes import Tables
 
-    weights = files.trained("expert")
-    steps = 300 if settings.seats < 30 else 1100
-    tables = EXPERT.tables[0][0]._replace(games=64, settings=settings, steps=steps)
-    practice = Practice(tables, False, np.random.default_rng(0))
-    practice.play(Players(*[weights] * 4), 0)
-    assert practice.results
+    games = Games(Tables(64, settings, Shares(simple=1)), np.random.default_rng(0), pauses=100)
+    step, ended = games.step, 0
+    while ended < 64:
+        games.decide(files.trained("expert"), np.flatnonzero(step.roles != SIMPLE))
+        assert step.masks[np.arange(64), step.actions].all()
+        ended += len(games.advance().rows)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_the_judge_learns_from_each_position_what_its_own_game_came_to():
+    from elf_bots.rl.training.league import Shares
+    from elf_bots.rl.training.recipes import Tables
+    from elf_bots.rl.training.watching import Watcher
+
+    tables = Tables(256, pb.Settings(seats=4), Shares(itself=1, only_simple=1))
+    watcher = Watcher(tables, np.random.default_rng(0))
+    batches = [batch for _ in range(8) for batch in watcher.watch(files.trained("expert"))]
+    seen, _, outcomes, *_ = map(np.concatenate, zip(*batches, strict=True))
+    over = seen[:, index(TableSeen, "over")] > 0
+    is_right = seen[:, index(TableSeen, "error")] == 0
+    assert 0.22 < outcomes.mean() < 0.28
+    assert (over & is_right).sum() > 5
+    assert outcomes[over & is_right].min() > 0  # Nobody beats an error of none.
+
+
+@pytest.mark.slow
+@needs_jax
+@pytest.mark.timeout(600)
+def test_the_same_command_gives_the_same_weights(tmp_path):
+    for name in "one.npz", "other.npz":
+        assert train("specialist", name, "--decisions", 300_000, cwd=tmp_path).returncode == 0
+    np.testing.assert_equal(files.load(tmp_path / "one.npz"), files.load(tmp_path / "other.npz"))
 
 
 @pytest.mark.slow
@@ -89,8 +120,10 @@ def test_the_network_thinks_the_same_with_numpy_and_with_jax():
     import jax.numpy as jnp
 
     seen = np.random.default_rng(0).uniform(-1, 1, (8, 300)).astype(np.float32)
-    weights = files.trained("expert")
+    weights, impressions = files.trained("expert"), seen[:, : 5 * FACTS].reshape(8, 5, FACTS)
     for ours, theirs in zip(
-        think(weights, seen, 5), think(weights, jnp.array(seen), 5, jnp), strict=True
+        think(weights, seen, impressions),
+        think(weights, jnp.array(seen), impressions, jnp),
+        strict=True,
     ):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)

@@ -9,7 +9,7 @@ import numpy as np
 from elf_bots.network.layers import SHAPES, Weights
 from elf_process.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 256 * 2**20
 TRAINED = Path(__file__).parent / "trained"
 
@@ -35,7 +35,9 @@ def load(path: Path) -> Weights:
         raise ValueError(f"{path} unpacks to more than the {MOST_BYTES >> 20} MiB of any weights.")
     if "format" not in arrays:
         raise ValueError(f"{path} is not a file of weights, or it is damaged.")
-    if arrays.pop("format") != FORMAT:
+    if (version := arrays.pop("format")) == 1:  # Its network took no notice of the evening.
+        arrays["seat_by_evening"] = np.zeros(SHAPES["seat_by_evening"], np.float32)
+    elif version != FORMAT:
         raise ValueError(f"{path} is from another version of Elf Steine.")
     if any(np.shape(arrays.get(name, ())) != shape for name, shape in SHAPES.items()):
         raise ValueError(f"{path} is for a network of another shape than that in layers.py.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from elf import v1 as pb
+from elf_bots.network.evening import strangers
 from elf_bots.network.files import trained
 from elf_bots.network.layers import think
 from elf_bots.simulator import rules
@@ -19,7 +20,7 @@ _GOLDEN = 0.618034  # Its multiples spread evenly from 0 to 1, however few one t
 def win_chances(positions: Sequence[Position], seat: int) -> list[float]:
     """The share of the win to expect in each, if the seat plays on as the expert would."""
     seen = np.stack([observation_of(position, seat, with_pairs=False) for position in positions])
-    odds = think(trained("judge"), seen, len(positions[0].seats)).win_odds
+    odds = think(trained("judge"), seen, strangers(len(seen), len(positions[0].seats))).win_odds
     return [float(chance) for chance in (1 + np.tanh(odds / 2)) / 2]
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from elf_bots.network.evening import FACTS
 from elf_bots.simulator import actions
 from elf_bots.simulator.arrays import Floats, index, unscaled, width
 from elf_bots.simulator.observation import SeatSeen, TableSeen
@@ -32,6 +33,7 @@ _BELOW = np.triu(np.ones((VALUES, VALUES), np.float32), 1)  # Sums up the lower 
 _SEAT_UNITS, TABLE_UNITS, _WIDE_UNITS, _CHOICE_UNITS = 48, 128, 192, 32
 SHAPES = {
     "seat": (_SEAT, _SEAT_UNITS),
+    "seat_by_evening": (FACTS, _SEAT_UNITS),
     "seat_by_table": (_TABLE, _SEAT_UNITS),
     "seat_by_place": (4, _SEAT_UNITS),
     "table": (_TABLE + 4 * _SEAT_UNITS, TABLE_UNITS),
@@ -62,8 +64,9 @@ def input_width(seats: int) -> int:
     return _TABLE + seats * _SEAT
 
 
-def think(weights: Weights, observations: Array, seats: int, xp: Any = np) -> Opinion:
-    rows, table = len(observations), observations[:, :_TABLE]
+def think(weights: Weights, observations: Array, impressions: Array, xp: Any = np) -> Opinion:
+    """`impressions` goes by row and seat. See `evening.py`."""
+    (rows, seats, _), table = impressions.shape, observations[:, :_TABLE]
     seen = observations[:, _TABLE : input_width(seats)].reshape(rows, seats, _SEAT)
 
     def by_seat(numbers: Array, name: str) -> Array:
@@ -72,7 +75,7 @@ def think(weights: Weights, observations: Array, seats: int, xp: Any = np) -> Op
     context = (table @ weights["seat_by_table"])[:, None] + _places(seats) @ weights[
         "seat_by_place"
     ]
-    each = xp.maximum(by_seat(seen, "seat") + context, 0)
+    each = xp.maximum(by_seat(seen, "seat") + context + by_seat(impressions, "seat_by_evening"), 0)
     around = [table, each[:, 0], each[:, 1], each[:, -1], each[:, 1:].sum(1) / (seats - 1)]
     summary = xp.maximum(xp.concatenate(around, 1) @ weights["table"] + weights["table_bias"], 0)
     summary += xp.maximum(summary @ weights["deeper"] + weights["deeper_bias"], 0)

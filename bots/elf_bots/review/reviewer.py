@@ -3,7 +3,8 @@
 Each decision is judged from the views and events of its own seat, never from the record's secrets.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile, zip_longest
 
 from elf import v1 as pb
@@ -14,7 +15,7 @@ from elf_bots.review.findings import Advice, MoveChance, Review, Verdict
 from elf_bots.review.reasons import reason_for
 from elf_bots.simulator.draft import Draft
 from elf_bots.simulator.notebook import Notebook
-from elf_rules import replay
+from elf_rules import prediction_error, replay
 from elf_rules.cards import VALUES, read_card
 from elf_rules.offers import duties, goes_against
 
@@ -49,7 +50,7 @@ def reviewing(
         [chance] = win_chances([notebook.position(view)], made.seat)
         review.moves.append(MoveChance(made.seat, chance))
         if made.seat in judged:
-            _keep(review, _judge(number, Draft(notebook, view), made.move))
+            _keep(review, _judge(number, Draft(notebook, view), made.move, record.result.stones))
         yield
     next(games, None)  # It checks the result.
 
@@ -80,14 +81,22 @@ def _gist(view: pb.View, move: pb.Move) -> object:
     return move
 
 
-def _judge(number: int, draft: Draft, played: pb.Move) -> Verdict:
+def _judge(number: int, draft: Draft, played: pb.Move, stones: Sequence[int]) -> Verdict:
+    """`stones` are those at the end. They only spare a prediction from a worse one's advice."""
     view, likely = draft.view, likely_moves(trained("expert"), draft)
     others = takewhile(lambda each: each[1] >= _UNLIKELY, islice(likely, _CANDIDATES - 1))
     moves = [next(likely)[0], *(move for move, _ in others)]
+    if played.HasField("predict"):
+        error = partial(prediction_error, stones=stones, scoring=view.settings.scoring)
+        moves = [
+            move for move in moves if error(move.predict.stones) < error(played.predict.stones)
+        ]
     position = draft.position()
     outcomes = [after(position, view, move) for move in (played, *moves)]
     own, *chances = win_chances(outcomes, view.seat)
-    if max(chances) - own < _WORTH_TELLING or _gist(view, played) == _gist(view, _hint(draft)):
+    if max(chances, default=0) - own < _WORTH_TELLING or _gist(view, played) == _gist(
+        view, _hint(draft)
+    ):
         return Verdict(number, view, played, own, None)
     move = moves[chances.index(max(chances))]
     better = Advice(move, max(chances), reason_for(position, move, max(chances), played))

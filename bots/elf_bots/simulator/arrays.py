@@ -58,13 +58,14 @@ class Layout(NamedTuple):
 
 
 @cache
-def observation_layout(seats: int) -> Layout:
+def observation_layout(seats: int, with_pairs: bool = True) -> Layout:
+    paired = seats * with_pairs
     parts = [
         ("table", record_type(TableSeen)),
         ("seats", record_type(SeatSeen), seats),
-        ("pairs", record_type(PairSeen), (seats, seats)),
+        ("pairs", record_type(PairSeen), (paired, paired)),
     ]
-    mosts = _mosts(TableSeen) + _mosts(SeatSeen) * seats + _mosts(PairSeen) * seats**2
+    mosts = _mosts(TableSeen) + _mosts(SeatSeen) * seats + _mosts(PairSeen) * paired**2
     return _layout(np.dtype(parts), mosts)
 
 
@@ -80,6 +81,12 @@ def secrets_layout(seats: int) -> Layout:
 def _layout(record: np.dtype[np.void], mosts: list[int]) -> Layout:
     whole = -(np.ones(1, record).view(np.int32) == 1).astype(np.int32)
     return Layout(record, np.reciprocal(np.array(mosts, np.float32)), whole)
+
+
+def blank(count: int, layout: Layout) -> tuple[Floats, NDArray[np.void]]:
+    """Rows of numbers, and the same memory as records."""
+    rows = np.empty((count, len(layout.scales)), np.float32)
+    return rows, np.frombuffer(rows.data, layout.record)
 
 
 def _mosts(kind: Any) -> list[int]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from elf import v1 as pb
 from elf_bots.simulator import kernels
 from elf_bots.simulator.actions import action_count
-from elf_bots.simulator.arrays import Floats, Layout, observation_layout, secrets_layout
+from elf_bots.simulator.arrays import Floats, blank, observation_layout
 from elf_bots.simulator.position import NOBODY
 from elf_bots.simulator.table_size import settings_for
 
@@ -69,28 +69,10 @@ class BatchEnvironment:
         """For a critic: the observation of each game, followed by its secrets."""
         self._last_mask()
         viewers = self.positions["table"]["turn"].copy()
-        return np.hstack([self._observe(self.positions, viewers), self.secrets()])
-
-    def secrets(self) -> Floats:
-        """The end of `state`, for whoever has the observation already."""
-        self._last_mask()
-        layout = secrets_layout(self.seats)
-        known = _blank(self.games, layout)
-        kernels.reveal_all(self.positions, *known, layout.scales, layout.whole)
-        return known[0]
-
-    def preview(self, rows: NDArray[np.int64], actions: NDArray[np.int32]) -> Floats:
-        """What the seats that must act in these games would observe after these allowed actions."""
-        copies = self.positions.take(rows)
-        viewers = copies["table"]["turn"].copy()
-        kernels.take_all(copies, actions)
-        return self._observe(copies, viewers)
-
-    def _observe(self, games: NDArray[np.void], viewers: NDArray[np.int32]) -> Floats:
         layout = observation_layout(self.seats)
-        seen = _blank(len(games), layout)
-        kernels.observe_all(games, viewers, *seen, layout.scales, layout.whole)
-        return seen[0]
+        rows, seen = blank(self.games, layout)
+        kernels.observe_all(self.positions, viewers, rows, seen, layout.scales, layout.whole)
+        return np.hstack([rows, kernels.secrets_in(self.positions)])
 
     def _last_mask(self) -> NDArray[np.int8]:
         if self._allowed is None:
@@ -99,7 +81,7 @@ class BatchEnvironment:
 
     def _advance(self, actions: NDArray[np.int64]) -> Step:
         by_seat, layout = (self.games, self.seats), observation_layout(self.seats)
-        rows, seen = _blank(self.games, layout)
+        rows, seen = blank(self.games, layout)
         step = Step(
             observation=rows,
             action_mask=np.zeros((self.games, action_count(self.seats)), np.int8),
@@ -111,9 +93,3 @@ class BatchEnvironment:
         kernels.advance_all(self.positions, actions, step, seen, layout.scales, layout.whole)
         self._allowed = step.action_mask.copy()
         return step
-
-
-def _blank(count: int, layout: Layout) -> tuple[Floats, NDArray[np.void]]:
-    """Rows of numbers, and the same memory as records."""
-    rows = np.empty((count, len(layout.scales)), np.float32)
-    return rows, np.frombuffer(rows.data, layout.record)

@@ -43,7 +43,7 @@ def kernel(function: Function) -> Function:
     into the name under which the function is kept.
     """
     function.__qualname__ += f"_{_SIMULATOR}"
-    compiled = njit(**_OPTIONS)(function)
+    compiled = njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder can be written, so each process compiles for itself.
         compiled.enable_caching()
     return cast(Function, compiled)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from elf import v1 as pb
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import allow, take
-from elf_bots.simulator.arrays import record_type
+from elf_bots.simulator.arrays import Floats, blank, record_type, secrets_layout
 from elf_bots.simulator.compiled import callable_from_kernels, fetch_soon, inlined, kernel
 from elf_bots.simulator.observation import observe, observe_pairs
 from elf_bots.simulator.position import (
@@ -62,7 +62,7 @@ def new_luck(count: int, seed: int | None) -> NDArray[Any]:
 
 
 @inlined
-def _position(game: Any) -> Position:
+def position_of(game: Any) -> Position:
     return Position(game.table, game.seats, game.pairs)
 
 
@@ -80,20 +80,14 @@ def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, who
     for row in range(len(actions)):
         game, following = games[row], games[min(row + 1, len(actions) - 1)]
         _fetch_part(following, 0)
-        position, table = _position(game), game.table
-        awarding, returning = table.phase == AWARD, table.plays
+        position, table = position_of(game), game.table
         if actions[row] != NOBODY:
-            take(position, actions[row])
-            if awarding:
-                _return_cards(game, returning)
-            if table.phase == DEAL and table.parts == 0:
-                _draw_cards(game)
+            act(game, actions[row])
             if table.phase == OVER:
                 step.done[row] = True
-                _score(position, step.errors[row], step.rewards[row])
+                score(position, step.errors[row], step.rewards[row])
         if actions[row] == NOBODY or table.phase == OVER:
-            rules.start(position)
-            _shuffle_and_draw_lot(game)
+            begin(game)
         step.seat[row] = table.turn
         allow(position, step.action_mask[row])
         _fetch_part(following, 1)
@@ -105,20 +99,28 @@ def advance_all(games: Any, actions: Any, step: Any, seen: Any, scales: Any, who
 @kernel
 def take_all(games: Any, actions: Any) -> None:
     for row in range(len(actions)):
-        take(_position(games[row]), actions[row])
+        take(position_of(games[row]), actions[row])
 
 
 @kernel
 def observe_all(games: Any, viewers: Any, rows: Any, seen: Any, scales: Any, whole: Any) -> None:
     for row in range(len(viewers)):
-        _observe(_position(games[row]), viewers[row], seen[row])
+        _observe(position_of(games[row]), viewers[row], seen[row])
         _scale(rows[row], scales, whole)
 
 
+def secrets_in(games: NDArray[np.void]) -> Floats:
+    """From the seats that must act."""
+    layout = secrets_layout(games["seats"].shape[1])
+    rows, known = blank(len(games), layout)
+    _reveal_all(games, rows, known, layout.scales, layout.whole)
+    return rows
+
+
 @kernel
-def reveal_all(games: Any, rows: Any, known: Any, scales: Any, whole: Any) -> None:
+def _reveal_all(games: Any, rows: Any, known: Any, scales: Any, whole: Any) -> None:
     for row in range(len(games)):
-        position = _position(games[row])
+        position = position_of(games[row])
         reveal(position, position.table.turn, known[row].seats, known[row].predictions)
         _scale(rows[row], scales, whole)
 
@@ -145,7 +147,7 @@ def _scale(row: Any, scales: Any, whole: Any) -> None:
 
 
 @callable_from_kernels
-def _score(position: Position, errors: Any, rewards: Any) -> None:
+def score(position: Position, errors: Any, rewards: Any) -> None:
     least, winners = 1_000_000, 0
     for seat in range(len(errors)):
         errors[seat] = rules.error(position, seat)
@@ -157,7 +159,20 @@ def _score(position: Position, errors: Any, rewards: Any) -> None:
 
 
 @callable_from_kernels
-def _shuffle_and_draw_lot(game: Any) -> None:
+def act(game: Any, action: int) -> None:
+    """Takes the action, and whatever chance follows it."""
+    table = game.table
+    awarding, returning = table.phase == AWARD, table.plays
+    take(position_of(game), action)
+    if awarding:
+        _return_cards(game, returning)
+    if table.phase == DEAL and table.parts == 0:
+        _draw_cards(game)
+
+
+@callable_from_kernels
+def begin(game: Any) -> None:
+    rules.start(position_of(game))
     for place in range(game.table.cards):
         _put_at_random(game, 0, place, game.new_deck[place])
     lot = below(game.luck, len(game.seats))

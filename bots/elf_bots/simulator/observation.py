@@ -158,7 +158,7 @@ def observe(position: Position, viewer: int, table: TableSeen, seats: list[SeatS
 
 def observe_pairs(position: Position, viewer: int, pairs: list[list[PairSeen]]) -> None:
     seats = len(position.seats)
-    for steps in range(seats):
+    for steps in range(len(pairs)):
         row, seen_row = position.pairs[rules.clockwise(seats, viewer, steps)], pairs[steps]
         for more_steps in range(seats):
             pair, seen = row[rules.clockwise(seats, viewer, more_steps)], seen_row[more_steps]

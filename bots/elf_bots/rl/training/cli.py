@@ -21,9 +21,9 @@ def main() -> None:
     parser = new_parser(_NAME, "Trains the network on two cores. Ctrl-C stops it.", _EXAMPLES)
     parser.add_argument(
         "what",
-        choices=["expert", "specialist", "exploiter", "judge"],
-        help="a player for all tables, one for simple opponents, one that beats its rivals, or "
-        "the review's win chances",
+        choices=["expert", "guard", "specialist", "exploiter", "judge"],
+        help="a player for all tables, its guard against an exploiter, a player for simple "
+        "opponents, one that beats its rivals, or the review's win chances",
     )
     parser.add_argument("out", type=Path, help="the file to save to. If it exists, the run resumes")
     parser.add_argument("--start", metavar="WEIGHTS", help="to begin with (default: by lot)")
@@ -45,8 +45,8 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=whole_number(0), default=1, help="(default: 1)")
     options = parser.parse_args()
-    if options.what == "exploiter" and not options.rival:
-        parser.error("an exploiter needs a --rival")
+    if options.what in ("exploiter", "guard") and not options.rival:
+        parser.error(f"{options.what} needs a --rival")
     if options.what == "judge" and not options.start:
         parser.error("a judge needs the player whose games it watches, as --start")
     with without_traceback(_NAME):
@@ -60,14 +60,17 @@ def main() -> None:
         make_folder(options.out.parent)
         from elf_bots.rl.training import recipes, run  # They take seconds to load.
 
-        recipe = {
+        plan = run.Run(start, saved, options.decisions, options.seed)
+        players = {
             "expert": recipes.EXPERT,
+            "guard": recipes.GUARD,
             "specialist": recipes.SPECIALIST,
             "exploiter": recipes.exploiter(options.seats),
-            "judge": recipes.JUDGE,
-        }[options.what]
-        for weights, news in run.train(
-            recipe, start, saved, rivals, options.decisions, options.seed
-        ):
+        }
+        if options.what == "judge" and start:
+            reports = run.train_judge(start, plan)
+        else:
+            reports = run.train(players[options.what], plan, rivals)
+        for weights, news in reports:
             files.save(options.out, weights)
-            print(news)
+            print(news, flush=True)

@@ -12,8 +12,9 @@ import optax
 from elf_bots.network import layers
 from elf_bots.network.layers import Array, Weights, log_chances, think
 from elf_bots.rl.training import critic
-from elf_bots.rl.training.practice import BATCH, PREDICTING, Lessons
+from elf_bots.rl.training.practice import PREDICTING, Lessons
 from elf_bots.rl.training.recipes import Pace
+from elf_bots.rl.training.watching import Cases
 
 _CLIP = 0.25
 _POLICY_WEIGHT = 4.0  # Against the critic's squared error, with which it shares its layers.
@@ -41,7 +42,7 @@ class Learner:
     def weights(self) -> Weights:
         return {name: np.array(array) for name, array in self._weights.items()}
 
-    def learn(self, loss: Any, batches: Sequence[Lessons], pace: Pace) -> None:
+    def learn(self, loss: Any, batches: Sequence[Lessons | Cases], pace: Pace) -> None:
         """Goes down `loss(weights, batch, pace)`, one step for every few batches."""
         for first in range(0, len(batches), _BATCHES):
             slopes = [
@@ -52,7 +53,7 @@ class Learner:
 
 
 @partial(jax.jit, static_argnums=0)
-def _slope(loss: Any, weights: Weights, batch: Lessons, pace: Pace) -> Any:
+def _slope(loss: Any, weights: Weights, batch: Lessons | Cases, pace: Pace) -> Any:
     return jax.grad(loss)(weights, batch, pace)
 
 
@@ -64,7 +65,7 @@ def _descend(weights: Weights, moments: Any, slopes: list[Weights], pace: Pace) 
 
 
 def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
-    opinion = think(weights, batch.observations, batch.secrets.shape[1], jnp)
+    opinion = think(weights, batch.observations, batch.impressions, jnp)
     logs = log_chances(batch.habits + opinion.likings, jnp)
     taken = (logs * jax.nn.one_hot(batch.actions, logs.shape[1])).sum(1)
     ratio, advantages = jnp.exp(taken - batch.log_chances), batch.advantages
@@ -84,10 +85,6 @@ def policy_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
     return (policy + (worth - outcome) ** 2 + 0.3 * on_the_side).mean()
 
 
-def judge_loss(weights: Weights, batch: Lessons, pace: Pace) -> Array:
-    """What followed a decision is the truth about the position before it, and that after it."""
-    seen = jnp.concatenate([batch.observations[: BATCH // 2], batch.afterwards])
-    outcome = jnp.concatenate([batch.outcomes[: BATCH // 2], batch.outcomes])
-    odds = think(weights, seen, batch.secrets.shape[1], jnp).win_odds
-    # An outcome may lie a little below zero. To cut that off would make every chance too high.
-    return optax.sigmoid_binary_cross_entropy(odds, outcome).mean()
+def judge_loss(weights: Weights, batch: Cases, pace: Pace) -> Array:
+    odds = think(weights, batch.observations, batch.impressions, jnp).win_odds
+    return optax.sigmoid_binary_cross_entropy(odds, batch.outcomes).mean()

@@ -1,7 +1,7 @@
 """What a run of training does. Change these to train in another way."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from elf import v1 as pb
 from elf_bots.rl.training.league import Shares
@@ -21,7 +21,7 @@ class Tables(NamedTuple):
     games: int
     settings: pb.Settings
     shares: Shares
-    steps: int = 96  # Of each game, in one turn.
+    rematches: float = 0.0  # The chance that an evening goes on after a game.
     boldness: float = 0.0  # How much more a prediction counts among simple opponents.
     haste: float = 0.0  # What each round costs by which a game without them is too short.
 
@@ -32,80 +32,85 @@ class Recipe(NamedTuple):
     first: Pace
     last: Pace
     meets_earlier_versions: bool = False
-    only_judges: bool = False
-    """The player stays as it is, and a copy of it learns who will win."""
 
 
 _THREE = Shares(
-    itself=4, explorers=4, rivals=2, one_rival=18, exploiter=50, simple=11, simple_alike=9, anyone=2
+    itself=8, rivals=2, one_rival=12, exploiter=50, simple=10, kindred=7, alike=9, anyone=2
 )
 _FOUR = Shares(
-    itself=1, explorers=1, rivals=3, one_rival=3, exploiter=15, simple=41, simple_alike=35, anyone=1
+    itself=2, rivals=2, one_rival=3, exploiter=17, simple=26, kindred=22, alike=26, anyone=2
 )
-_MANY = Shares(itself=16, explorers=2, exploiter=2, simple=52, simple_alike=22, anyone=6)
-_CROWD = Shares(itself=40, explorers=2, exploiter=2, simple=38, simple_alike=14, anyone=4)
 
 
-def _large(seats: int) -> Tables:
-    """Its games take many steps, and their results must not come too late."""
-    return Tables(384, pb.Settings(seats=seats), _CROWD, steps=256, boldness=2, haste=0.35)
+def _small(games: int, shares: Shares, **rules: Any) -> Tables:
+    return Tables(games, pb.Settings(**rules), shares, rematches=0.25, boldness=1.5, haste=0.02)
+
+
+def _large(games: int, seats: int, **rules: Any) -> Tables:
+    """A game against itself makes a lesson of every seat's moves, so it needs few."""
+    own = 24 / seats
+    shares = Shares(itself=own, exploiter=own / 4, anyone=own, simple=20, kindred=50, alike=22)
+    settings = pb.Settings(seats=seats, **rules)
+    return Tables(games, settings, shares, rematches=0.6, boldness=2, haste=0.05)
 
 
 _TABLES = [
-    [Tables(3072, pb.Settings(seats=4), _FOUR, boldness=1.5, haste=0.015)],
-    [Tables(640, pb.Settings(seats=3), _THREE, haste=0.03)],
+    [_large(512, seats) for seats in (8, 6, 10, 8, 5, 10, 6)],
+    [_small(1024, _FOUR, seats=4)],
+    [_small(640, _THREE, seats=3)],
     [
-        Tables(256, pb.Settings(seats=5), _MANY, boldness=2),
-        _large(8),
-        Tables(256, pb.Settings(seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER), _FOUR),
-        _large(6),
-        Tables(256, pb.Settings(seats=4, deck=pb.DECK_SKAT, sighted_deal=True), _FOUR),
-        _large(10),
-        Tables(256, pb.Settings(seats=5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT), _MANY),
-        _large(8),
-        Tables(128, pb.Settings(seats=3, stones=7, round_limit=6), _FOUR),
-        _large(13),
+        _large(64, 20),
+        _small(256, _FOUR, seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER),
+        _large(96, 14),
+        _small(256, _FOUR, seats=4, deck=pb.DECK_SKAT, sighted_deal=True),
+        _large(32, 28),
+        _large(256, 5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT),
+        _large(128, 12),
+        _small(128, _FOUR, seats=3, stones=7, round_limit=6),
     ],
 ]
 
 EXPERT = Recipe(
     _TABLES,
-    first=Pace(7e-4, 0.0016, prediction_entropy=0.02, margin_worth=0.003, inertia=0.1),
-    last=Pace(5e-5, 0.0006, prediction_entropy=0.02, inertia=0.1),
+    first=Pace(1.5e-3, 0.003, prediction_entropy=0.02, margin_worth=0.015, inertia=0.1),
+    last=Pace(3e-5, 0.0005, prediction_entropy=0.02, inertia=0.1),
     meets_earlier_versions=True,
+)
+
+# The first run's exploiters are too young to find its weakest spot: its predictions at four seats.
+GUARD = EXPERT._replace(
+    tables=[
+        _TABLES[0],
+        [_small(2048, _FOUR._replace(one_rival=8, exploiter=32), seats=4)],
+        *_TABLES[2:],
+    ],
+    first=Pace(4e-4, 0.0008, prediction_entropy=0.02, inertia=0.1),
 )
 
 # Of the exploiter at the expert's tables. It has no inertia, and keeps several predictions.
 EXPLOITER_PACE = Pace(learning_rate=9e-4, entropy=0.001, prediction_entropy=0.035)
 
 
-def _all_with(
-    shares: Shares, groups: Sequence[Sequence[Tables]], longer: int = 1
-) -> list[list[Tables]]:
-    """With `longer`, so many times fewer games take more steps in a turn."""
-    return [
-        [Tables(one.games // longer, one.settings, shares, one.steps * longer) for one in group]
-        for group in groups
-    ]
+def _all_with(shares: Shares, groups: Sequence[Sequence[Tables]]) -> list[list[Tables]]:
+    return [[one._replace(shares=shares) for one in group] for group in groups]
 
 
 # It soon bets on one prediction, and fights for it whoever sits there: a rival to learn from.
 SPECIALIST = Recipe(
-    _all_with(Shares(simple=1, simple_alike=1), _TABLES[:2]),
+    _all_with(Shares(simple=1, alike=1), _TABLES[1:3]),
     first=Pace(learning_rate=4e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
     last=Pace(learning_rate=4e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
 )
 
 JUDGE = Recipe(
-    _all_with(Shares(itself=70, explorers=5, simple=10, anyone=15), _TABLES, longer=4),
+    _all_with(Shares(itself=30, simple=8, kindred=7, anyone=20, only_simple=35), _TABLES),
     first=Pace(learning_rate=1.2e-3),
     last=Pace(learning_rate=3e-5),
-    only_judges=True,
 )
 
 
 def exploiter(sizes: Sequence[int]) -> Recipe:
     """One learner among frozen rivals. It need not be hard to read, so it soon gives up chance."""
     first, last = Pace(1.2e-3, 0.0015, 0.01, 0.005), Pace(1e-4, 0.0003, 0.001)
-    tables = [[Tables(256 * seats, pb.Settings(seats=seats), Shares(rivals=1))] for seats in sizes]
+    tables = [[Tables(1024, pb.Settings(seats=seats), Shares(rivals=1))] for seats in sizes]
     return Recipe(tables, first, last)

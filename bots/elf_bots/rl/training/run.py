@@ -1,90 +1,106 @@
-"""A run of training: practise, learn, and again."""
+"""A run of training: practise, learn, and again. Nothing in it depends on the clock."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from functools import partial
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from elf_bots.network.layers import Weights
-from elf_bots.rl.training.league import Shares
+from elf_bots.rl.training.games import BATCH, Games
 from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, policy_loss
-from elf_bots.rl.training.practice import BATCH, Lessons, Players, Practice
-from elf_bots.rl.training.recipes import EXPLOITER_PACE, Pace, Recipe
+from elf_bots.rl.training.practice import Lessons, Players, practise
+from elf_bots.rl.training.recipes import EXPLOITER_PACE, JUDGE, Pace, Recipe
+from elf_bots.rl.training.watching import Watcher
 
-_REPORT_SECONDS = 30
-_EARLIER_VERSIONS = 200  # Of the learner and of its exploiter. They are kept at each report.
+_REPORT_TURNS = 24
+_EARLIER_VERSIONS = 60  # Of the learner and of its exploiter. They are kept at each report.
+# In a run without rivals. Each begins as a copy of the learner, which has outgrown the last.
+_EXPLOITERS = 6
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
 _GIVEN = 0.8  # So often the rival is one of those given, and not an earlier version.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
 
 
-def train(
-    recipe: Recipe,
-    start: Weights | None,
-    saved: Weights | None,
-    rivals: list[Weights],
-    decisions: int,
-    seed: int,
-) -> Iterator[tuple[Weights, str]]:
-    """Now and then it yields what to save, and a line of news. It resumes from what was `saved`."""
-    done = int(saved.get("decisions", 0)) if saved else 0
-    random = np.random.default_rng([seed, done])
-    fresh = new_weights(random)
-    start = start or fresh
-    learner = Learner(_filled_up(saved or start, fresh))
-    exploiter = Learner(_filled_up(rivals[0] if rivals else learner.weights(), fresh))
-    groups = [[Practice(one, recipe.only_judges, random) for one in each] for each in recipe.tables]
+class Run(NamedTuple):
+    start: Weights | None
+    saved: Weights | None
+    """It resumes from these."""
+    decisions: int
+    seed: int
+
+
+def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Weights, str]]:
+    """Now and then it yields what to save, and a line of news."""
+    done, random, learner = _begin(run)
+    groups = [[Games(one, random) for one in each] for each in recipe.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
     latest = average = learner.weights()
-    foe, averaged = exploiter.weights(), float(done)
+    foe = _filled_up(rivals[0], average) if rivals else average
+    exploiter, era, averaged = Learner(foe), _EXPLOITERS * done // run.decisions, float(done)
     earlier = [average] if recipe.meets_earlier_versions else []
     batches: list[Lessons] = []
     exploits: list[Lessons] = []
 
     def learn(batches: list[Lessons], exploits: list[Lessons], pace: Pace) -> list[Weights]:
         exploiter.learn(policy_loss, 2 * exploits, EXPLOITER_PACE)  # It has few.
-        learner.learn(judge_loss if recipe.only_judges else policy_loss, batches, pace)
+        learner.learn(policy_loss, batches, pace)
         return [learner.weights(), exploiter.weights()]
 
-    reported, turn = time.monotonic(), 0
-    # One thread learns from the last turn's games, while this one plays the next.
-    with ThreadPoolExecutor(1) as thread, threadpool_limits(1):
-        while done < decisions:
-            pace = _pace(recipe, done / decisions)
-            learning = thread.submit(learn, batches, exploits, pace)
+    # It learns from the last turn's games while it plays the next.
+    with ThreadPoolExecutor(2) as threads, threadpool_limits(1):
+        for turn in count():
+            if done >= run.decisions:
+                return
+            if not rivals and era < _EXPLOITERS * done // run.decisions:
+                exploiter, foe, era = Learner(average), average, era + 1
+            pace = _pace(recipe, done / run.decisions)
+            learning = threads.submit(learn, batches, exploits, pace)
             done += (learned := BATCH * len(batches))
             if turn % _RIVAL_TURNS == 0:
                 pool = rivals if rivals and (not earlier or random.random() < _GIVEN) else earlier
                 rival = pool[random.integers(len(pool))] if pool else latest
-            players = Players(start if recipe.only_judges else latest, average, rival, foe)
-            practices, turn = [group[turn % len(group)] for group in groups], turn + 1
-            batches, exploits = _play(practices, players, pace, random)
+            players = Players(latest, average, rival, foe)
+            play = partial(practise, players=players, margin_worth=pace.margin_worth)
+            played = threads.map(play, [group[turn % len(group)] for group in groups])
+            batches, exploits = (_shuffled(each, random) for each in zip(*played, strict=True))
             latest, foe = learning.result()
-            averaged = min(averaged + learned, _AVERAGED * decisions)
+            averaged = min(averaged + learned, _AVERAGED * run.decisions)
             share = min(learned / max(averaged, 1), 1)
             average = {name: old + share * (latest[name] - old) for name, old in average.items()}
-            if done >= decisions or time.monotonic() > reported + _REPORT_SECONDS:
-                reported = time.monotonic()
+            if done >= run.decisions or (turn + 1) % _REPORT_TURNS == 0:
                 if earlier:
                     earlier = [*earlier, average, foe][-_EARLIER_VERSIONS:]
-                news = " ".join([f"{done:,} decisions.", *(_news(group[0]) for group in groups)])
-                yield average | {"decisions": done}, news
+                news = [group[0].news() for group in groups]
+                yield average | {"decisions": done}, "\n  ".join([f"{done:,} decisions.", *news])
 
 
-def _pace(recipe: Recipe, progress: float) -> Pace:
-    return Pace(*(a + (b - a) * progress for a, b in zip(recipe.first, recipe.last, strict=True)))
+def train_judge(player: Weights, run: Run) -> Iterator[tuple[Weights, str]]:
+    """The player stays as it is, and a copy learns who will win. It yields as `train` does."""
+    done, random, learner = _begin(run)
+    groups = [[Watcher(one, random) for one in each] for each in JUDGE.tables]
+    batches: list[Any] = []
+    with ThreadPoolExecutor(2) as threads, threadpool_limits(1):
+        for turn in count():
+            if done >= run.decisions:
+                return
+            pace = _pace(JUDGE, done / run.decisions)
+            learning = threads.submit(learner.learn, judge_loss, batches, pace)
+            done += BATCH * len(batches)
+            watchers = [group[turn % len(group)] for group in groups]
+            batches = _shuffled(threads.map(lambda each: each.watch(player), watchers), random)
+            learning.result()
+            if done >= run.decisions or (turn + 1) % _REPORT_TURNS == 0:
+                yield learner.weights() | {"decisions": done}, f"{done:,} decisions."
 
 
-def _play(
-    practices: list[Practice], players: Players, pace: Pace, random: np.random.Generator
-) -> list[list[Lessons]]:
-    """The learner's batches from all these tables, shuffled, and the exploiter's."""
-    played = [practice.play(players, pace.margin_worth) for practice in practices]
-    joined = [[*chain(*each)] for each in zip(*played, strict=True)]
-    return [[each[place] for place in random.permutation(len(each))] for each in joined]
+def _begin(run: Run) -> tuple[int, np.random.Generator, Learner]:
+    done = int(run.saved.get("decisions", 0)) if run.saved else 0
+    random = np.random.default_rng([run.seed, done])
+    return done, random, Learner(_filled_up(run.saved or run.start or {}, new_weights(random)))
 
 
 def _filled_up(weights: Weights, fresh: Weights) -> Weights:
@@ -95,13 +111,10 @@ def _filled_up(weights: Weights, fresh: Weights) -> Weights:
     }
 
 
-def _news(practice: Practice) -> str:
-    """The learner's win share at each kind of table, and the median of rounds there."""
-    kinds, wins, rounds = np.array(practice.results).reshape(-1, 3).T
-    practice.results.clear()
-    shares = [
-        f"{name} {wins[kinds == kind].mean():.1%} ({np.median(rounds[kinds == kind]):.0f})"
-        for kind, name in enumerate(Shares._fields)
-        if kind in kinds
-    ]
-    return f"{practice.seats} seats: {', '.join(shares) or 'no game has ended'}."
+def _pace(recipe: Recipe, progress: float) -> Pace:
+    return Pace(*(a + (b - a) * progress for a, b in zip(recipe.first, recipe.last, strict=True)))
+
+
+def _shuffled(groups: Iterable[list[Any]], random: np.random.Generator) -> list[Any]:
+    batches = list(chain(*groups))
+    return [batches[place] for place in random.permutation(len(batches))]

@@ -1,7 +1,8 @@
-"""Opponents who follow the rules of thumb that their traits name, compiled for `batch_env`."""
+"""Opponents who follow the rules of thumb that their traits name, compiled for the simulator."""
 
 from typing import Any
 
+from elf_bots.rl.training.league import EXPLORER, LEARNER, SIMPLE
 from elf_bots.rl.training.traits import Awards, Card, Cares, Deals, Fights, Predicts, Prefers, Robs
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import (
@@ -14,45 +15,86 @@ from elf_bots.simulator.actions import (
     MIDDLE,
     PASS,
     ROB,
+    allow,
     at_seat,
     cards_dealt,
     predicting,
 )
 from elf_bots.simulator.compiled import callable_from_kernels, kernel
-from elf_bots.simulator.kernels import below
-from elf_bots.simulator.position import CHALLENGE, DEAL, DUEL, LOWEST, PREDICT, VALUES, Position
+from elf_bots.simulator.kernels import act, begin, below, position_of, score
+from elf_bots.simulator.position import (
+    CHALLENGE,
+    DEAL,
+    DUEL,
+    LOWEST,
+    NOBODY,
+    OVER,
+    PREDICT,
+    VALUES,
+    Position,
+)
 
 _PATIENCE = 12  # Rounds, for which it tries to keep a game going.
 
 
 @kernel
-def act_simply(
-    games: Any, rows: Any, traits: Any, masks: Any, plans: Any, luck: Any, chosen: Any
-) -> None:
-    """Fills in `chosen` for the games in `rows`. `plans` keeps a prediction in the making.
+def play_on(games: Any, rows: Any, step: Any, roles: Any, traits: Any, pauses: int) -> None:
+    """Takes each of those games' action in `step`, and then those of its simple opponents.
 
-    `games` holds the tables, the seats and the pairs apart. So it is compiled once for all sizes.
+    It stops where a network must act, or the game has ended. No action begins a game anew. So many
+    times in a hundred it stops at a simple opponent too, and puts what they would do into `step`.
     """
-    tables, seats, pairs = games
-    for game in rows:
-        position = Position(tables[game], seats[game], pairs[game])
-        table, own, dice = position.table, traits[game, position.table.turn], luck[game : game + 1]
-        if table.phase == PREDICT:
-            if table.parts == 0:
-                _plan(position, own, plans[game], dice)
-            chosen[game] = predicting(table.seats, min(plans[game, table.parts], table.n))
-        elif below(dice, 100) < own.errs:
-            chosen[game] = _by_lot(masks[game], dice)
-        elif table.phase == DEAL:
-            chosen[game] = _deal(position, own)
-        elif table.phase == CHALLENGE:
-            chosen[game] = _challenge(position, own, dice)
-        elif table.phase != DUEL:
-            chosen[game] = _award(position, own, dice)
-        elif table.plays:
-            chosen[game] = _answer(position, own, dice)
-        else:
-            chosen[game] = FOR + _card(position, own.opens, 0, dice)
+    for row in rows:
+        game, action, mask = games[row], step.actions[row], step.masks[row]
+        position, table = position_of(game), game.table
+        if action == NOBODY:
+            begin(game)
+        while True:
+            if action != NOBODY:
+                act(game, action)
+            if table.phase == OVER:
+                score(position, step.errors[row], step.rewards[row])
+                break
+            role = roles[row, table.turn]
+            if role == EXPLORER:
+                role = SIMPLE if table.phase == PREDICT else LEARNER
+            if role == SIMPLE:
+                action = _choose(
+                    position, traits[row, table.turn], step.plans[row], mask, game.luck
+                )
+            if role != SIMPLE or below(game.luck, 100) < pauses:
+                step.roles[row], step.seats[row], step.actions[row] = role, table.turn, action
+                _fill_mask(position, mask)
+                break
+
+
+@callable_from_kernels
+def _choose(position: Position, traits: Any, plan: Any, mask: Any, dice: Any) -> int:
+    """`plan` keeps a prediction in the making."""
+    table = position.table
+    if table.phase == PREDICT:
+        if table.parts == 0:
+            _plan(position, traits, plan, dice)
+        return predicting(table.seats, min(plan[table.parts], table.n))
+    if below(dice, 100) < traits.errs:
+        _fill_mask(position, mask)
+        return _by_lot(mask, dice)
+    if table.phase == DEAL:
+        return _deal(position, traits)
+    if table.phase == CHALLENGE:
+        return _challenge(position, traits, dice)
+    if table.phase != DUEL:
+        return _award(position, traits, dice)
+    if table.plays:
+        return _answer(position, traits, dice)
+    return FOR + _card(position, traits.opens, 0, dice)
+
+
+@callable_from_kernels
+def _fill_mask(position: Position, mask: Any) -> None:
+    for action in range(len(mask)):
+        mask[action] = 0
+    allow(position, mask)
 
 
 @callable_from_kernels
@@ -67,8 +109,9 @@ def _by_lot(mask: Any, dice: Any) -> int:
 def _plan(position: Position, traits: Any, plan: Any, dice: Any) -> None:
     """A prediction, clockwise from its own seat."""
     table, style = position.table, traits.predicts
-    seats, total = table.seats, (table.n * traits.expects + 5) // 11
-    total = max(0, total + below(dice, 3) - 1) if traits.wavers else total
+    seats, total = table.seats, (min(table.n, traits.of_at_most) * traits.expects + 5) // 11
+    if total:
+        total = max(0, total + below(dice, traits.wavers) - traits.wavers // 2)
     favours = style == Predicts.MUCH_FOR_ITSELF or style == Predicts.MUCH_FOR_ANY
     if style == Predicts.THE_DEFAULT:
         total = table.n // seats * seats
@@ -119,7 +162,9 @@ def _wants_more_rounds(position: Position) -> bool:
 @callable_from_kernels
 def _deal(position: Position, traits: Any) -> int:
     table = position.table
-    kept = max(1, table.n * traits.keeps // 100) if traits.keeps else -(-table.n // table.seats)
+    kept = max(1, (table.n * traits.keeps + 50) // 100)
+    if traits.keeps < 0:  # So many even parts.
+        kept = min(-(traits.keeps * table.n // table.seats), (table.n + 1) // 2)
     if kept == table.n or (traits.deals == Deals.WHILE_SHORT and not _wants_more_rounds(position)):
         return at_seat(0, DEAL_REST)
     owed = kept - position.seats[table.turn].dealt
@@ -128,7 +173,13 @@ def _deal(position: Position, traits: Any) -> int:
         return at_seat(0, DEAL_HALF if 1 < cards_dealt(table, DEAL_HALF) <= owed else one)
     if traits.deals == Deals.TO_THE_NEXT:
         return at_seat(1, DEAL_REST)
-    return at_seat(1 + (table.parts - kept) % (table.seats - 1), one)
+    best, least = 1, 1_000_000
+    for steps in range(1, table.seats):
+        seat = position.seats[rules.clockwise(table.seats, table.turn, steps)]
+        has = 1000 * seat.dealt + seat.cards * (traits.deals == Deals.WHILE_SHORT)
+        if has < least:
+            best, least = steps, has
+    return at_seat(best, one)
 
 
 @callable_from_kernels
@@ -141,7 +192,7 @@ def _challenge(position: Position, traits: Any, dice: Any) -> int:
         aim == Robs.NOBODY
         or table.round > 2 * _PATIENCE
         or (aim == Robs.THE_OVERFULL_AT_LAST and not enough)
-        or (aim == Robs.THE_OVERFULL_AT_TIMES and below(dice, 2) == 0)
+        or (aim == Robs.THE_OVERFULL_AT_TIMES and (below(dice, 2) or table.round > _PATIENCE))
     ):
         return MIDDLE
     action, most = MIDDLE, -100 if aim == Robs.ANYONE_AT_LAST and enough else 0
@@ -210,6 +261,8 @@ def _wants_to_fight(position: Position, traits: Any, dice: Any) -> bool:
     ):
         return False
     most = _shortfall(position)[1]
+    if traits.cares == Cares.AT_TIMES:
+        return below(dice, 2) == 0
     if traits.cares == Cares.WHILE_SHORT:
         return most > 0
     if traits.cares == Cares.UNLESS_THE_LEADER_IS_SHORT:

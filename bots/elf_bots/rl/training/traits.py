@@ -1,4 +1,4 @@
-"""The ways in which the simple opponents of training differ. They cover `pool/tuning.py`."""
+"""The ways in which the simple opponents of training differ."""
 
 from enum import IntEnum, auto
 
@@ -48,6 +48,7 @@ class Fights(IntEnum):
 
 class Cares(IntEnum):
     ALWAYS = auto()
+    AT_TIMES = auto()
     WHILE_SHORT = auto()
     UNLESS_THE_LEADER_LACKS_MOST = auto()
     UNLESS_THE_LEADER_IS_SHORT = auto()
@@ -81,15 +82,16 @@ def _weighted(values: type[IntEnum], *weights: int) -> dict[int, int]:
 # Each trait's values, and how common each is. `simple.py` acts them out.
 _TRAITS: dict[str, dict[int, int]] = {
     "expects": dict(enumerate([4, 2, 4, 7, 18, 17, 12, 10, 10, 5, 4, 7])),  # Stones of eleven.
-    "wavers": {False: 50, True: 50},  # By a stone.
+    "of_at_most": {14: 80, 31: 20},  # Stones, however many the table has.
+    "wavers": {1: 50, 3: 45, 4: 5},  # Between so many totals.
     "predicts": _weighted(Predicts, 7, 16, 17, 8, 6, 20, 11, 7, 3, 5),
     "favours_by": {1: 45, 2: 28, 3: 15, 4: 12},
-    "keeps": {100: 50, 0: 19, 20: 2, 35: 5, 50: 11, 65: 7, 80: 6},  # Percent. 0 is its even part.
+    "keeps": {100: 50, 80: 6, 65: 7, 50: 11, 35: 5, -2: 4, -1: 17},  # Percent, or -N even parts.
     "deals": _weighted(Deals, 65, 10, 25),
     "robs": _weighted(Robs, 30, 36, 8, 8, 7, 9, 2),
     "opens": _weighted(Card, 50, 35, 15, 0),
     "fights": _weighted(Fights, 20, 33, 14, 18, 6, 7, 2, 3),
-    "cares": _weighted(Cares, 33, 22, 15, 30),
+    "cares": _weighted(Cares, 28, 5, 22, 15, 30),
     "prolongs": {False: 88, True: 12},
     "stops_when_ahead": {True: 94, False: 6},
     "spends": {1: 43, 2: 13, 4: 14, 100: 30},  # Cards, to turn a duel.
@@ -100,7 +102,7 @@ _TRAITS: dict[str, dict[int, int]] = {
 }
 _STAND_IN = {
     "predicts": Predicts.THE_DEFAULT,
-    "keeps": 0,
+    "keeps": -1,
     "deals": Deals.TO_ALL,
     "robs": Robs.NOBODY,
     "opens": Card.LOW,
@@ -112,10 +114,11 @@ _STAND_IN = {
 }
 _STEADY = _STAND_IN | {
     "expects": 8,
-    "wavers": True,
+    "of_at_most": 14,
+    "wavers": 4,
     "predicts": Predicts.MUCH_FOR_ANY,
     "favours_by": 1,
-    "keeps": 50,
+    "keeps": -2,
     "deals": Deals.WHILE_SHORT,
     "robs": Robs.THE_OVERFULL_AT_TIMES,
     "fights": Fights.TO_AWARD,
@@ -126,66 +129,63 @@ _STEADY = _STAND_IN | {
     "awards": Awards.THE_NEEDIEST,
     "prefers": Prefers.ITSELF,
 }
-_FIGHTER = {"fights": Fights.THE_LEADER, "cares": Cares.ALWAYS, "spends": 100, "plays": Card.HIGH}
-_HOARDER = {"keeps": 100, "fights": Fights.NEVER, "prolongs": False, "stops_when_ahead": True}
-_ACCOUNTANT = _HOARDER | {
-    "robs": Robs.ANYONE_AT_LAST,
-    "fights": Fights.TO_AWARD,
-    "cares": Cares.WHILE_SHORT,
-    "spends": 2,
-    "plays": Card.ENOUGH,
-    "awards": Awards.THE_NEEDIEST,
-    "errs": 0,
-}
-_PESSIMIST = _ACCOUNTANT | {"expects": 3, "predicts": Predicts.NONE_FOR_ITSELF, "robs": Robs.ITSELF}
-_AVENGER = _ACCOUNTANT | {
-    "expects": 6,
-    "wavers": False,
-    "predicts": Predicts.MORE_FOR_THE_NEXT,
-    "opens": Card.ANY,
-    "fights": Fights.ITS_ATTACKERS,
-    "spends": 3,
+_EASY = _STEADY | {
+    "expects": 10,
+    "of_at_most": 31,
+    "wavers": 3,
+    "favours_by": 2,
+    "keeps": -1,
+    "deals": Deals.TO_ALL,
+    "robs": Robs.NOBODY,
+    "cares": Cares.AT_TIMES,
+    "prolongs": False,
+    "awards": Awards.ANY_SHORT,
     "prefers": Prefers.ANY,
 }
-_SHORT_GAME = {"expects": 5}  # A stone for each deal that the deck holds.
-_PLANNER = _ACCOUNTANT | {
-    **_SHORT_GAME,
+_FIGHTER = {"fights": Fights.THE_LEADER, "cares": Cares.ALWAYS, "spends": 100, "plays": Card.HIGH}
+_HOARDER = {"keeps": 100, "prolongs": False, "stops_when_ahead": True, "errs": 0}
+_PLANNER = _HOARDER | {
+    "expects": 5,  # A stone for each deal that the deck holds.
     "predicts": Predicts.MORE_FOR_ANY,
     "robs": Robs.THE_OVERFULL,
     "opens": Card.LOW,
+    "fights": Fights.TO_AWARD,
     "cares": Cares.UNLESS_THE_LEADER_IS_SHORT,
-    "prefers": Prefers.ANY,
+    "spends": 2,
+    "plays": Card.ENOUGH,
+    "awards": Awards.THE_NEEDIEST,
 }
 _KINDS = [
     (0.03, _STAND_IN),
-    (0.06, _STEADY),
-    (0.12, _FIGHTER),
-    (0.04, _HOARDER),
-    (0.05, _HOARDER | _SHORT_GAME),
-    (0.07, _ACCOUNTANT),
-    (0.14, _PLANNER),
-    (0.14, _ACCOUNTANT | _SHORT_GAME),
-    (0.03, _PESSIMIST),
-    (0.09, _PESSIMIST | _SHORT_GAME),
-    (0.07, _AVENGER),
-    (0.16, {}),
+    (0.15, _STEADY),
+    (0.04, _EASY),
+    (0.10, _FIGHTER),
+    (0.10, _HOARDER),
+    (0.08, _HOARDER | {"expects": 5, "fights": Fights.NEVER}),
+    (0.13, _PLANNER),
+    (0.08, _PLANNER | {"expects": 4, "robs": Robs.ANYONE_AT_LAST, "cares": Cares.WHILE_SHORT}),
+    (0.10, _PLANNER | {"expects": 4, "predicts": Predicts.NONE_FOR_ITSELF, "robs": Robs.ITSELF}),
+    (0.04, _HOARDER | {"expects": 0, "predicts": Predicts.THE_SAME_FOR_ALL}),
+    (0.15, {}),
 ]
-_STRAYING = (0, 0.25, 0.4, 0.55)  # The chance that a trait is drawn by lot after all.
-# How the first expert predicted, which is a good bet against simple opponents.
-BY_THE_BOOK = {"expects": 5, "wavers": False, "predicts": Predicts.MORE_FOR_THE_LAST}
+_STRAYING = (0, 0, 0.2, 0.4)  # The chance that a trait is drawn by lot after all.
 
 
-def draw_traits(random: np.random.Generator, shape: tuple[int, ...]) -> NDArray[np.void]:
-    """Some combinations are far more common than chance would make them.
+def draw_traits(
+    random: np.random.Generator, seats: int, kindred: NDArray[np.bool_]
+) -> NDArray[np.void]:
+    """By table and seat. Where `kindred`, all seats are of one kind.
 
-    Most opponents of such a kind stray from it, or the learner would tell all traits from one.
+    Many opponents stray from their kind, or the learner would tell all traits from one.
     """
+    shape = len(kindred), seats
     traits = np.zeros(shape, np.dtype([(name, np.int32) for name in _TRAITS], align=True))
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
     kinds = random.choice(len(_KINDS), shape, p=[share for share, _ in _KINDS])
     straying = random.choice(_STRAYING, shape)
+    kinds[kindred], straying[kindred] = kinds[kindred, :1], straying[kindred, :1]
     for number, (_, kind) in enumerate(_KINDS):
         for name, value in kind.items():
             traits[name][(kinds == number) & (random.random(shape) >= straying)] = value

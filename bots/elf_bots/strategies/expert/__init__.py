@@ -3,7 +3,8 @@
 from elf import v1 as pb
 from elf_bots.network.files import trained
 from elf_bots.network.player import NetworkPlayer
-from elf_bots.strategies.expert.bet import long_bet
+from elf_bots.simulator.arrays import Floats
+from elf_bots.strategies.expert.hunch import hunch
 from elf_bots.strategies.expert.pacts import gain
 from elf_bots.strategies.negotiator import Negotiator
 
@@ -14,15 +15,10 @@ _CLEAR_LOSS, _CLEAR_GAIN = -0.02, 0.08
 class Expert(Negotiator, NetworkPlayer):
     def __init__(self) -> None:
         super().__init__(trained("expert"))
-        self._evening: list[pb.GameRecord] = []
 
-    def recall(self, record: pb.GameRecord) -> None:
-        self._evening.append(pb.GameRecord(settings=record.settings, result=record.result))
-
-    def choose(self, view: pb.View) -> pb.Move:
-        if view.phase == pb.PHASE_PREDICT and (bet := long_bet(view, self._evening, self.random)):
-            return pb.Move(predict=pb.Predict(stones=bet))
-        return super().choose(view)
+    def impressions(self, view: pb.View) -> Floats:
+        known = super().impressions(view)
+        return known if known.any() or view.prediction else hunch(view, self.random)
 
     def make_offer(self, view: pb.View) -> pb.Offer | None:
         if offer := super().make_offer(view):

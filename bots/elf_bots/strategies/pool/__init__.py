@@ -1,1 +1,1 @@
-"""Opponents to measure against: the simple `tuning` and `held_out`, and those of `exploiter`."""
+"""Opponents to measure against. docs/standings.md has the results."""

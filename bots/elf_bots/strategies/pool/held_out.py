@@ -1,4 +1,4 @@
-"""Opponents that `expert` never meets in training. It was tuned with their results in view."""
+"""Opponents that nothing was trained or tuned on. Whoever tunes on them must write new ones."""
 
 from collections.abc import Sequence
 
@@ -8,193 +8,154 @@ from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategy import Strategy
 from elf_rules import outlook
 
-_PATIENCE = 15  # After this round nobody here draws the game out by challenging held stones.
+_PATIENCE = 14  # After this round they all challenge the middle.
 
 
-class _Sensible(ByPhase):
-    """Keeps every card, and gives a stone to the seat furthest below its prediction."""
+class _Steering(ByPhase):
+    """Takes from seats above its prediction, gives to those below, and fights for the right to."""
+
+    def challenge(self, view: pb.View) -> int | None:
+        return tactics.most_overfull(view) if view.round <= _PATIENCE else None
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        return tactics.overtake(view, 3) if outlook.could_award(view) else None
+
+    def award(self, view: pb.View) -> int:
+        return tactics.neediest(view, tactics.clockwise(view)[::-1])
+
+    def _around(self, view: pb.View, total: int) -> list[int]:
+        order = tactics.shuffled_seats(view, self.random)
+        return tactics.spread(min(total, view.settings.stones), order)
+
+
+class Historian(_Steering):
+    """Predicts that each player will get what they got in the last game."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, int] = {}
+
+    def recall(self, record: pb.GameRecord) -> None:
+        names = (player.name for player in record.players)
+        self._last = dict(zip(names, record.result.stones, strict=True))
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        guesses = zip(view.players, self._around(view, 7), strict=True)
+        return [min(self._last.get(one.name, new), view.settings.stones) for one, new in guesses]
+
+    def deal(self, view: pb.View) -> Sequence[int]:
+        return tactics.keep(view, 0.7)
+
+
+class Hermit(_Steering):
+    """Predicts no stone for itself and few for the others, and hoards until the deck is short."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        others = self.random.sample(tactics.clockwise(view)[1:], len(view.players) - 1)
+        stones = tactics.spread(self.random.randint(3, 4), range(len(others)))
+        by_seat = dict(zip(others, stones, strict=True))
+        return [by_seat.get(seat, 0) for seat in range(len(view.players))]
 
     def deal(self, view: pb.View) -> Sequence[int]:
         return tactics.keep(view, 1)
 
-    def award(self, view: pb.View) -> int:
-        return tactics.neediest(view, tactics.shuffled_seats(view, self.random))
-
-    def _scatter(self, view: pb.View, total: int) -> list[int]:
-        return tactics.spread(total, tactics.shuffled_seats(view, self.random))
-
-
-class Squirrel(_Sensible):
-    """Hoarder: predicts a stone for each deal in the deck, and saves its cards for the last two."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return tactics.spread(_short_game(view), tactics.clockwise(view))
-
     def answer(self, view: pb.View) -> pb.Play | None:
-        late = view.deck_size < 2 * view.settings.stones
-        return tactics.overtake(view, 3) if late and _worth_a_fight(view) else None
+        return super().answer(view) if outlook.cards_missing(view, deals=2) else None
 
 
-class Quartermaster(_Sensible):
-    """Hoarder: plans a short game, repairs it on its own turns, and never spends its reserve."""
+class Naysayer(Hermit):
+    """A Hermit that predicts no stone for anyone."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return self._scatter(view, _short_game(view))
+        return [0] * len(view.players)
+
+
+class Sprinter(_Steering):
+    """Expects the middle to empty. It deals evenly, and plays its lowest card at every turn."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._around(view, 11)
 
     def challenge(self, view: pb.View) -> int | None:
-        return _misplaced(view)
+        return None
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view, 2) if len(view.hand) > 3 and _worth_a_fight(view) else None
-
-
-class Duellist(_Sensible):
-    """Fighter: expects the largest pile, opens high, and contests every stone it could award."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        stones = self._scatter(view, _short_game(view) + 1)
-        stones[view.seat] = min(max(stones) + 1, view.settings.stones)
-        return stones
-
-    def open(self, view: pb.View) -> pb.Card:
-        return view.hand[-1]
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view, 4) if outlook.could_award(view) else None
-
-
-class Mercenary(_Sensible):
-    """Fighter: joins any duel, on the side of whoever lacks more stones by its prediction."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return self._scatter(view, _short_game(view) + 2)
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        if outlook.could_award(view):
-            return tactics.overtake(view, 2) if _worth_a_fight(view) else None
-        short, leader = tactics.shortfalls(view), outlook.leader(view)
-        trailer = view.duel.defender if leader == view.challenger else view.challenger
-        return tactics.overtake(view, 2) if short[trailer] > short[leader] else None
-
-
-class Stonewaller(_Sensible):
-    """Low predictor: challenges held stones, so that the deck runs out before the middle does."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return self._scatter(view, _short_game(view) - 1)
-
-    def challenge(self, view: pb.View) -> int | None:
-        short = tactics.shortfalls(view)
-        rounds_left = view.deck_size // view.settings.stones + 1
-        if view.round > _PATIENCE or sum(short) >= rounds_left:
-            return None
-        return min(tactics.holders(view), key=short.__getitem__, default=None)
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view) if _worth_a_fight(view) else None
-
-
-class Ascetic(_Sensible):
-    """Low predictor: wants no stone itself, and expects the others to take one or two each."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        others = [seat for seat in tactics.shuffled_seats(view, self.random) if seat != view.seat]
-        total = min(_short_game(view) - 1, 2 * len(others) - 1)
-        stones = [0] * len(view.players)
-        for stone in range(total):
-            stones[others[stone % len(others)]] += 1
-        return stones
-
-    def challenge(self, view: pb.View) -> int | None:
-        burdened = view.players[view.seat].stones > 0 and view.round <= _PATIENCE
-        return view.seat if burdened else _misplaced(view)
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view, 2) if _worth_a_fight(view) else None
-
-
-class Recycler(_Sensible):
-    """High predictor: plays its cards back into the deck until enough stones are out."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return self._scatter(view, min(_short_game(view) + 3, view.settings.stones))
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        rounds_left = (view.deck_size + len(view.duel.plays)) // view.settings.stones + 1
-        if sum(tactics.shortfalls(view)) <= rounds_left:
-            return tactics.overtake(view, 2) if _worth_a_fight(view) else None
-        # The lowest card leaves the duel close, which invites an answer and so another turn.
         return tactics.oppose(view, view.hand[0])
 
 
-class Banker(_Sensible):
-    """High predictor: deals to the seats that lack stones, and trusts them to fight for them."""
+class Kingmaker(_Steering):
+    """Predicts that the seat before its own gets rich, arms it, and opposes everyone else."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        total = min(round(0.75 * view.settings.stones), 2 * _short_game(view))
-        return tactics.spread(total, tactics.clockwise(view))
+        stones = self._around(view, 4)
+        stones[view.seat - 1] = 3
+        return stones
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        short = tactics.shortfalls(view)
-        needy = [seat for seat in tactics.clockwise(view)[1:] if short[seat] > 0]
-        return tactics.keep(view, 0.55 if needy else 1, needy)
+        return tactics.keep(view, 0.6, tactics.clockwise(view)[-1:])
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        if sum(tactics.shortfalls(view)) > 1 or _worth_a_fight(view):
-            return tactics.overtake(view, 3)
-        return None
+        is_king = outlook.leader(view) == tactics.clockwise(view)[-1]
+        return None if is_king else tactics.overtake(view, 2)
 
 
-class Onlooker(_Sensible):
-    """Passive: never answers a duel, and expects the same number of stones at every seat."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        seats = len(view.players)
-        return [round(_short_game(view) / seats)] * seats
-
-
-class Homebody(_Sensible):
-    """Passive: deals evenly, and plays a card only to keep a stone that it holds and needs."""
+class Leveller(_Steering):
+    """Arms those without cards, and plays against any leader who has more stones than another."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return tactics.spread(_short_game(view) + 1, tactics.clockwise(view))
+        return self._around(view, 8)
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        return view.prompt.default_move.deal.seats
+        bare = [seat for seat in tactics.clockwise(view)[1:] if not view.players[seat].hand_size]
+        return tactics.keep(view, 0.4 if bare else 1, bare)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        robbed = view.duel.HasField("from_seat") and view.duel.from_seat == view.seat
-        if robbed and tactics.shortfalls(view)[view.seat] > 0 and outlook.could_award(view):
-            return tactics.overtake(view)
-        return None
+        stones = outlook.stones_after(view, None)
+        return tactics.overtake(view, 3) if stones[outlook.leader(view)] > min(stones) else None
 
 
-def _short_game(view: pb.View) -> int:
-    """Before the first deal: the rounds to expect if few cards return to the deck."""
-    settings = view.settings
-    return min(view.deck_size // settings.stones + 1, settings.stones, settings.round_limit)
+class Copycat(_Steering):
+    """Keeps as many cards as the last dealer did, and expects a game of middling length."""
+
+    def __init__(self) -> None:
+        self._kept = 0.5
+
+    def observe(self, event: pb.Event) -> None:
+        if event.HasField("dealt"):
+            self._kept = event.dealt.counts[event.dealt.seat] / sum(event.dealt.counts)
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._around(view, self.random.randint(5, 7))
+
+    def deal(self, view: pb.View) -> Sequence[int]:
+        return tactics.keep(view, self._kept)
 
 
-def _misplaced(view: pb.View) -> int | None:
-    """A seat with a stone too many, until it is time to let the game end."""
-    return tactics.most_overfull(view) if view.round <= _PATIENCE else None
+class Closer(_Steering):
+    """Spends its cards until its error is small. Then it sits on them, so that the game ends."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return tactics.spread(min(6, view.settings.stones), tactics.clockwise(view))
+
+    def deal(self, view: pb.View) -> Sequence[int]:
+        return tactics.keep(view, 1 if _is_close(view) else 0.8)
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        if _is_close(view):
+            return super().answer(view) if outlook.cards_missing(view) > 3 else None
+        return super().answer(view) or tactics.oppose(view, view.hand[0])
 
 
-def _worth_a_fight(view: pb.View) -> bool:
-    """Whether the leader has stones enough, while the viewer could give this one a better home."""
-    short = tactics.shortfalls(view)
-    return outlook.could_award(view) and short[outlook.leader(view)] <= 0 < max(short)
+def _is_close(view: pb.View) -> bool:
+    return view.round > _PATIENCE or sum(map(abs, tactics.shortfalls(view))) <= 2
 
 
 HELD_OUT: tuple[type[Strategy], ...] = (
-    Squirrel,
-    Quartermaster,
-    Duellist,
-    Mercenary,
-    Stonewaller,
-    Ascetic,
-    Recycler,
-    Banker,
-    Onlooker,
-    Homebody,
+    Historian,
+    Hermit,
+    Naysayer,
+    Sprinter,
+    Kingmaker,
+    Leveller,
+    Copycat,
+    Closer,
 )
