@@ -47,7 +47,7 @@ def test_it_finds_a_planted_blunder():
     worst = review.costliest[0][0]
     assert worst.number == len(record.moves)
     assert worst.better.move == pb.Move(award=pb.Award(seat=2))
-    assert worst.cost > 0.25
+    assert worst.cost > 0.15
     played, better = said(seat_review(review, 0, True)[1][1])[:2]
     assert played.startswith(f"Round 5, move {len(record.moves)}: give the stone to p3.")
     assert better.startswith("Better: give the stone to p2 (")

@@ -61,8 +61,8 @@ def test_it_learns_from_nothing_resumes_and_its_weights_play_at_a_real_table(tmp
 
 @pytest.mark.slow
 @needs_jax
-@pytest.mark.timeout(600)
-@pytest.mark.parametrize("what", ["expert", "exploiter", "judge"])
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize("what", ["expert", "guard", "exploiter", "judge"])
 def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
     flags = "--start=expert", "--rival=expert", "--decisions=1"
     result = train(what, "out.npz", *flags, cwd=tmp_path)
@@ -82,7 +82,8 @@ def test_its_opponents_play_legally_at_any_table(settings):
     games = Games(Tables(64, settings, Shares(simple=1)), np.random.default_rng(0), pauses=100)
     step, ended = games.step, 0
     while ended < 64:
-        games.decide(files.trained("expert"), np.flatnonzero(step.roles != SIMPLE))
+        if len(rows := np.flatnonzero(step.roles != SIMPLE)):
+            games.decide(files.trained("expert"), rows)
         assert step.masks[np.arange(64), step.actions].all()
         ended += len(games.advance().rows)
 

@@ -18,7 +18,7 @@ _GOLDEN = 0.618034  # Its multiples spread evenly from 0 to 1, however few one t
 
 
 def win_chances(positions: Sequence[Position], seat: int) -> list[float]:
-    """The share of the win to expect in each, if the seat plays on as the expert would."""
+    """The share of the win to expect in each, if all play on as they have so far."""
     seen = np.stack([observation_of(position, seat, with_pairs=False) for position in positions])
     odds = think(trained("judge"), seen, strangers(len(seen), len(positions[0].seats))).win_odds
     return [float(chance) for chance in (1 + np.tanh(odds / 2)) / 2]

@@ -12,6 +12,7 @@ _EXAMPLES = f"""examples:
   {_NAME} expert mine.npz                    from nothing
   {_NAME} expert mine.npz --start expert     on from the package's weights
   {_NAME} exploiter foe.npz --rival mine.npz --start mine.npz
+  {_NAME} guard better.npz --rival foe.npz --start mine.npz
   {_NAME} judge judge.npz --start mine.npz
 
 WEIGHTS is a file, or the name of weights in the package: expert, judge or exploiter."""
