@@ -107,13 +107,15 @@ def test_any_game_gets_a_chance_for_each_move_and_sentences_for_each_seat(settin
         assert all(said(lines)[0] for _, lines in seat_review(review, seat, False))
 
 
-@pytest.mark.parametrize("spoil", ["seat", "move", "result"])
+@pytest.mark.parametrize("spoil", ["seat", "move", "stones", "result"])
 def test_a_false_record_is_refused(spoil):
     record = blundered()
     if spoil == "seat":
         record.moves[6].seat = 99
     elif spoil == "move":
         record.moves[-1].move.award.seat = 99
+    elif spoil == "stones":
+        record.result.stones.pop()
     else:
         record.result.errors[0] += 1
     with pytest.raises(RecordError):

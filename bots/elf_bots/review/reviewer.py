@@ -86,11 +86,11 @@ def _judge(number: int, draft: Draft, played: pb.Move, stones: Sequence[int]) ->
     view, likely = draft.view, likely_moves(trained("expert"), draft)
     others = takewhile(lambda each: each[1] >= _UNLIKELY, islice(likely, _CANDIDATES - 1))
     moves = [next(likely)[0], *(move for move, _ in others)]
-    if played.HasField("predict"):
+    # A false result is refused only at the record's end.
+    if played.HasField("predict") and len(stones) == len(view.players):
         error = partial(prediction_error, stones=stones, scoring=view.settings.scoring)
-        moves = [
-            move for move in moves if error(move.predict.stones) < error(played.predict.stones)
-        ]
+        own_error = error(played.predict.stones)
+        moves = [move for move in moves if error(move.predict.stones) < own_error]
     position = draft.position()
     outcomes = [after(position, view, move) for move in (played, *moves)]
     own, *chances = win_chances(outcomes, view.seat)
