@@ -103,7 +103,7 @@ def observation_of(position: Position, viewer: int, with_pairs: bool = True) -> 
         pairs = [[PairSeen() for _ in seats] for _ in seats]
         observe_pairs(position, viewer, pairs)
         row += chain.from_iterable(map(_values(PairSeen), chain.from_iterable(pairs)))
-    return _scaled(row, observation_layout(len(seats)))
+    return _scaled(row, observation_layout(len(seats), with_pairs))
 
 
 def secrets_of(position: Position, viewer: int) -> Floats:
@@ -115,7 +115,7 @@ def secrets_of(position: Position, viewer: int) -> Floats:
 
 
 def _scaled(row: list[float], layout: Layout) -> Floats:
-    return (np.array(row, np.float32) * layout.scales[: len(row)]).clip(-1, 1)
+    return (np.array(row, np.float32) * layout.scales).clip(-1, 1)
 
 
 def copy_of(position: Position) -> Position:

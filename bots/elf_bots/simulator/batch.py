@@ -69,9 +69,7 @@ class BatchEnvironment:
         """For a critic: the observation of each game, followed by its secrets."""
         self._last_mask()
         viewers = self.positions["table"]["turn"].copy()
-        layout = observation_layout(self.seats)
-        rows, seen = blank(self.games, layout)
-        kernels.observe_all(self.positions, viewers, rows, seen, layout.scales, layout.whole)
+        rows = kernels.observations_in(self.positions, viewers)
         return np.hstack([rows, kernels.secrets_in(self.positions)])
 
     def _last_mask(self) -> NDArray[np.int8]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from elf import v1 as pb
 from elf_bots.simulator import rules
 from elf_bots.simulator.actions import allow, take
-from elf_bots.simulator.arrays import Floats, blank, record_type, secrets_layout
+from elf_bots.simulator.arrays import Floats, blank, observation_layout, record_type, secrets_layout
 from elf_bots.simulator.compiled import callable_from_kernels, fetch_soon, inlined, kernel
 from elf_bots.simulator.observation import observe, observe_pairs
 from elf_bots.simulator.position import (
@@ -102,8 +102,15 @@ def take_all(games: Any, actions: Any) -> None:
         take(position_of(games[row]), actions[row])
 
 
+def observations_in(games: NDArray[np.void], viewers: Any, with_pairs: bool = True) -> Floats:
+    layout = observation_layout(games["seats"].shape[1], with_pairs)
+    rows, seen = blank(len(games), layout)
+    _observe_all(games, viewers, rows, seen, layout.scales, layout.whole)
+    return rows
+
+
 @kernel
-def observe_all(games: Any, viewers: Any, rows: Any, seen: Any, scales: Any, whole: Any) -> None:
+def _observe_all(games: Any, viewers: Any, rows: Any, seen: Any, scales: Any, whole: Any) -> None:
     for row in range(len(viewers)):
         _observe(position_of(games[row]), viewers[row], seen[row])
         _scale(rows[row], scales, whole)

@@ -12,7 +12,6 @@ from elf_bots.rl.training.recipes import Tables
 from elf_bots.rl.training.simple import play_on
 from elf_bots.simulator import kernels
 from elf_bots.simulator.actions import action_count
-from elf_bots.simulator.arrays import blank, observation_layout
 from elf_bots.simulator.compiled import kernel
 from elf_bots.simulator.position import NOBODY, OVER
 from elf_bots.simulator.table_size import settings_for
@@ -86,12 +85,6 @@ class Games:
         """By game: the observation of the seat that must act."""
         self.advance()
 
-    def observe(self, positions: Array, viewers: Array) -> Array:
-        layout = observation_layout(self.seats, with_pairs=False)
-        rows, seen = blank(len(viewers), layout)
-        kernels.observe_all(positions, viewers, rows, seen, layout.scales, layout.whole)
-        return rows
-
     def clockwise(self, by_seat: Array, rows: Array) -> Array:
         """In those games, from the seat that must act."""
         seats = (self.step.seats[rows, None] + np.arange(self.seats)) % self.seats
@@ -118,7 +111,7 @@ class Games:
             self._seat_again(again)
             self.step.actions[again.rows] = NOBODY
             again = self._play_on(again.rows)
-        self.seen = self.observe(self.positions, self.step.seats)
+        self.seen = kernels.observations_in(self.positions, self.step.seats, with_pairs=False)
         return ended
 
     def _play_on(self, rows: Array) -> Ended:

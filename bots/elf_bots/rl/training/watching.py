@@ -9,7 +9,7 @@ from elf_bots.network.layers import Array, Weights
 from elf_bots.rl.training.games import Ended, Games, in_batches
 from elf_bots.rl.training.league import SIMPLE
 from elf_bots.rl.training.recipes import Tables
-from elf_bots.simulator.kernels import take_all
+from elf_bots.simulator.kernels import observations_in, take_all
 
 _SLIPS = 0.02  # A judge must know bad moves too. So many are made by habit alone.
 _NOTED = 20  # Decisions in a hundred. Those of one game all teach much the same.
@@ -54,7 +54,8 @@ class Watcher:
         lots = games.random.integers(100, size=games.tables.games)
         rows = np.flatnonzero((step.roles == SIMPLE) | (lots < _NOTED))
         take_all(copies := games.positions.take(rows), step.actions[rows])
-        seen = np.concatenate([games.seen[rows], games.observe(copies, step.seats[rows])])
+        afterwards = observations_in(copies, step.seats[rows], with_pairs=False)
+        seen = np.concatenate([games.seen[rows], afterwards])
         rows = np.tile(rows, 2)
         outcomes = np.empty(len(rows), np.float32)
         return Cases(seen, strangers(len(rows), games.seats), outcomes, rows, step.seats[rows])
