@@ -13,7 +13,9 @@ from elf_bots.network.layers import think
 from elf_bots.network.player import NetworkPlayer
 from elf_bots.simulator.arrays import index
 from elf_bots.simulator.observation import TableSeen
-from tests.strategies.tables import ODD_TABLES, play
+from elf_bots.strategies.easy import Easy
+from elf_bots.strategy import new_strategy
+from tests.strategies.tables import ODD_TABLES, new_game, play
 
 needs_jax = pytest.mark.skipif(not find_spec("optax"), reason='It needs the extra "train".')
 
@@ -86,6 +88,25 @@ def test_its_opponents_play_legally_at_any_table(settings):
             games.decide(files.trained("expert"), rows)
         assert step.masks[np.arange(64), step.actions].all()
         ended += len(games.advance().rows)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("seats", [4, 12])
+def test_the_judges_easy_tables_predict_the_totals_that_easy_does(seats):
+    from elf_bots.rl.training.games import Games
+    from elf_bots.rl.training.league import Shares
+    from elf_bots.rl.training.recipes import Tables
+
+    settings = pb.Settings(seats=seats)
+    games = Games(Tables(64, settings, Shares(only_easy=1)), np.random.default_rng(0), pauses=100)
+    while not games.positions["seats"]["has_predicted"].all():
+        games.advance()
+    simulated = games.positions["pairs"]["predicted"].sum(2)
+    view = new_game(settings, 0).view(0)
+    real = [sum(new_strategy(Easy, seed).predict(view)) for seed in range(500)]
+    assert set(simulated.flat) == set(real)
+    assert simulated.mean() == pytest.approx(np.mean(real), abs=0.3)
 
 
 @pytest.mark.slow

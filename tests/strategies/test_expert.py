@@ -92,10 +92,7 @@ def test_made_in_mid_game_it_decides_as_if_it_had_been_there_all_along():
             assert told(game, 0, seed=read).decide(view) == veteran.decide(view)
 
 
-@pytest.mark.parametrize(
-    "seats",
-    [pytest.param(3, marks=pytest.mark.xfail(reason="It mostly says 2, 2, 2.", strict=True)), 4],
-)
+@pytest.mark.parametrize("seats", [3, 4])
 def test_its_prediction_is_a_real_mixture(seats):
     view = new_game(pb.Settings(seats=seats), 0).view(0)
     drawn = Counter(str(new_strategy(Expert, seed).decide(view)) for seed in range(100))

@@ -8,6 +8,8 @@ from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategies.negotiator import Negotiator
 from elf_rules import outlook
 
+EXPECTED = 0.6, 0.85  # It spreads a share of the stones between these.
+
 
 class Easy(Negotiator, ByPhase):
     """It deals evenly, challenges only the middle, and never looks at the deck."""
@@ -15,7 +17,7 @@ class Easy(Negotiator, ByPhase):
     def predict(self, view: pb.View) -> Sequence[int]:
         """It expects most of the stones to come out, and one player to do especially well."""
         stones, order = view.settings.stones, tactics.shuffled_seats(view, self.random)
-        prediction = tactics.spread(round(stones * self.random.uniform(0.6, 0.85)), order)
+        prediction = tactics.spread(round(stones * self.random.uniform(*EXPECTED)), order)
         prediction[order[0]] += 1 + (stones > 6)
         return prediction
 

@@ -12,7 +12,7 @@ _EXAMPLES = f"""examples:
   {_NAME} expert mine.npz                    from nothing
   {_NAME} expert mine.npz --start expert     on from the package's weights
   {_NAME} exploiter foe.npz --rival mine.npz --start mine.npz
-  {_NAME} guard better.npz --rival foe.npz --start mine.npz
+  {_NAME} guard better.npz --start mine.npz
   {_NAME} judge judge.npz --start mine.npz
 
 WEIGHTS is a file, or the name of weights in the package: expert, judge or exploiter."""
@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument(
         "what",
         choices=["expert", "guard", "specialist", "exploiter", "judge"],
-        help="a player for all tables, its guard against an exploiter, a player for simple "
+        help="a player for all tables, its guard against exploiters, a player for simple "
         "opponents, one that beats its rivals, or the review's win chances",
     )
     parser.add_argument("out", type=Path, help="the file to save to. If it exists, the run resumes")
@@ -46,8 +46,8 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=whole_number(0), default=1, help="(default: 1)")
     options = parser.parse_args()
-    if options.what in ("exploiter", "guard") and not options.rival:
-        parser.error(f"{options.what} needs a --rival")
+    if options.what == "exploiter" and not options.rival:
+        parser.error("an exploiter needs a --rival")
     if options.what == "judge" and not options.start:
         parser.error("a judge needs the player whose games it watches, as --start")
     with without_traceback(_NAME):

@@ -68,7 +68,7 @@ class Games:
         """In one turn."""
         self.positions = kernels.new_games(count, settings)
         self.positions["luck"] = kernels.new_luck(count, int(self.random.integers(2**63)))
-        self._fields = draw_fields(tables.shares, seats, self.random)
+        self._fields = draw_fields(tables.shares, seats, settings.stones, self.random)
         self.now = Fields._make(each[:count].copy() for each in self._fields)
         self._impressions = strangers(count, seats)
         self._results: deque[tuple[int, bool, float, int]] = deque(maxlen=50_000)

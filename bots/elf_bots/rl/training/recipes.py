@@ -31,7 +31,10 @@ class Recipe(NamedTuple):
     """Each turn plays one entry from each list."""
     first: Pace
     last: Pace
-    meets_earlier_versions: bool = False
+    exploiters: int = 0
+    """So many learn beside it, in turn. With any, it also meets earlier versions of both."""
+    head_start: float = 0.0
+    """Each first trains alone, for this share of the run's decisions, and then stays as a rival."""
 
 
 _THREE = Shares(
@@ -74,17 +77,32 @@ EXPERT = Recipe(
     _TABLES,
     first=Pace(1.5e-3, 0.003, prediction_entropy=0.02, margin_worth=0.015, inertia=0.1),
     last=Pace(3e-5, 0.0005, prediction_entropy=0.02, inertia=0.1),
-    meets_earlier_versions=True,
+    exploiters=6,
 )
 
-# The first run's exploiters are too young to find its weakest spot: its predictions at four seats.
-GUARD = EXPERT._replace(
-    tables=[
-        _TABLES[0],
-        [_small(2048, _FOUR._replace(one_rival=8, exploiter=32), seats=4)],
-        *_TABLES[2:],
+
+_WARY = Shares(
+    itself=10, rivals=2, one_rival=24, exploiter=30, simple=12, kindred=10, alike=10, anyone=2
+)
+
+
+def _guarded(tables: Tables) -> Tables:
+    """Exploiters bite at small tables. At large ones, boldness makes up for the higher entropy."""
+    if tables.settings.seats > 4:
+        return tables._replace(boldness=3.5)
+    return tables._replace(shares=_WARY, boldness=0)
+
+
+# An exploiter that learns beside the learner has too few games to find its weak spots in time.
+GUARD = Recipe(
+    [
+        list(map(_guarded, group))
+        for group in (_TABLES[0], [_small(2048, _FOUR, seats=4)], *_TABLES[2:])
     ],
-    first=Pace(4e-4, 0.0008, prediction_entropy=0.02, inertia=0.1),
+    first=Pace(8e-4, 0.001, prediction_entropy=0.03, inertia=0.1),
+    last=Pace(3e-5, 0.0005, prediction_entropy=0.03, inertia=0.1),
+    exploiters=10,
+    head_start=0.045,
 )
 
 # Of the exploiter at the expert's tables. It has no inertia, and keeps several predictions.
@@ -102,8 +120,15 @@ SPECIALIST = Recipe(
     last=Pace(learning_rate=4e-3, entropy=0.003, prediction_entropy=0.01, margin_worth=0.03),
 )
 
+# Games without a network cost little, and a crowd needs many to show who wins.
+_CROWDS = [_large(800 // seats, seats) for seats in (8, 12, 8, 16, 8, 22, 8, 30)]
 JUDGE = Recipe(
-    _all_with(Shares(itself=30, simple=8, kindred=7, anyone=20, only_simple=35), _TABLES),
+    [
+        *_all_with(
+            Shares(itself=45, simple=5, kindred=5, anyone=15, only_simple=20, only_easy=10), _TABLES
+        ),
+        *_all_with(Shares(only_simple=1, only_easy=1), [_CROWDS]),
+    ],
     first=Pace(learning_rate=1.2e-3),
     last=Pace(learning_rate=3e-5),
 )
@@ -114,3 +139,6 @@ def exploiter(sizes: Sequence[int]) -> Recipe:
     first, last = Pace(1.2e-3, 0.0015, 0.01, 0.005), Pace(1e-4, 0.0003, 0.001)
     tables = [[Tables(1024, pb.Settings(seats=seats), Shares(rivals=1))] for seats in sizes]
     return Recipe(tables, first, last)
+
+
+HEAD_START = exploiter([3, 4, 4])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, count
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,11 @@ from elf_bots.network.layers import Weights
 from elf_bots.rl.training.games import BATCH, Games
 from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, policy_loss
 from elf_bots.rl.training.practice import Lessons, Players, practise
-from elf_bots.rl.training.recipes import EXPLOITER_PACE, JUDGE, Pace, Recipe
+from elf_bots.rl.training.recipes import EXPLOITER_PACE, HEAD_START, JUDGE, Pace, Recipe
 from elf_bots.rl.training.watching import Watcher
 
 _REPORT_TURNS = 24
 _EARLIER_VERSIONS = 60  # Of the learner and of its exploiter. They are kept at each report.
-# In a run without rivals. Each begins as a copy of the learner, which has outgrown the last.
-_EXPLOITERS = 6
 _AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
 _GIVEN = 0.8  # So often the rival is one of those given, and not an earlier version.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
@@ -39,9 +38,8 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
     groups = [[Games(one, random) for one in each] for each in recipe.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
     latest = average = learner.weights()
-    foe = _filled_up(rivals[0], average) if rivals else average
-    exploiter, era, averaged = Learner(foe), _EXPLOITERS * done // run.decisions, float(done)
-    earlier = [average] if recipe.meets_earlier_versions else []
+    exploiter, era, averaged = Learner(average), -1, float(done)
+    earlier = [average] if recipe.exploiters else []
     batches: list[Lessons] = []
     exploits: list[Lessons] = []
 
@@ -55,8 +53,15 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
         for turn in count():
             if done >= run.decisions:
                 return
-            if not rivals and era < _EXPLOITERS * done // run.decisions:
-                exploiter, foe, era = Learner(average), average, era + 1
+            if era < recipe.exploiters * done // run.decisions:
+                # A new exploiter begins as a copy of the learner, which has outgrown the last.
+                foe, era = average, recipe.exploiters * done // run.decisions
+                if recipe.head_start:
+                    alone = Run(foe, None, ceil(recipe.head_start * run.decisions), run.seed + era)
+                    *_, (foe, results) = train(HEAD_START, alone, [average])
+                    rivals = [*rivals, foe := _filled_up(foe, average)]
+                    yield average | {"decisions": done}, f"A new exploiter, after {results}"
+                exploiter = Learner(foe)
             pace = _pace(recipe, done / run.decisions)
             learning = threads.submit(learn, batches, exploits, pace)
             done += (learned := BATCH * len(batches))

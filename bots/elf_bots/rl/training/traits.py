@@ -5,6 +5,8 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from elf_bots.strategies.easy import EXPECTED
+
 
 class Predicts(IntEnum):
     THE_DEFAULT = auto()
@@ -100,6 +102,7 @@ _TRAITS: dict[str, dict[int, int]] = {
     "prefers": _weighted(Prefers, 40, 35, 25),
     "errs": {0: 83, 5: 8, 20: 6, 100: 3},  # So many moves in a hundred are by lot.
 }
+_LAYOUT = np.dtype([(name, np.int32) for name in _TRAITS], align=True)
 _STAND_IN = {
     "predicts": Predicts.THE_DEFAULT,
     "keeps": -1,
@@ -179,7 +182,7 @@ def draw_traits(
     Many opponents stray from their kind, or the learner would tell all traits from one.
     """
     shape = len(kindred), seats
-    traits = np.zeros(shape, np.dtype([(name, np.int32) for name in _TRAITS], align=True))
+    traits = np.zeros(shape, _LAYOUT)
     for name, weights in _TRAITS.items():
         chances = np.array(list(weights.values())) / sum(weights.values())
         traits[name] = random.choice(list(weights), shape, p=chances)
@@ -189,4 +192,15 @@ def draw_traits(
     for number, (_, kind) in enumerate(_KINDS):
         for name, value in kind.items():
             traits[name][(kinds == number) & (random.random(shape) >= straying)] = value
+    return traits
+
+
+def easy_traits(
+    random: np.random.Generator, shape: tuple[int, ...], stones: int
+) -> NDArray[np.void]:
+    """With the very totals that `easy` predicts. Among its like, the lowest mostly wins."""
+    traits = np.zeros(shape, _LAYOUT)
+    for name, value in (_EASY | {"expects": 11, "wavers": 1}).items():
+        traits[name] = value
+    traits["of_at_most"] = (stones * random.uniform(*EXPECTED, shape)).round() + _EASY["favours_by"]
     return traits

@@ -12,7 +12,7 @@ from elf_bots.rl.training.recipes import Tables
 from elf_bots.simulator.kernels import observations_in, take_all
 
 _SLIPS = 0.02  # A judge must know bad moves too. So many are made by habit alone.
-_NOTED = 20  # Decisions in a hundred. Those of one game all teach much the same.
+_NOTED = 10  # Decisions in a hundred. Those of one game all teach much the same.
 
 
 class Cases(NamedTuple):
