@@ -18,6 +18,7 @@ REWOUND = N_(
 ON_ITS_WAY = N_("On its way: {what}")
 NOT_SENT = N_("Not sent: {what}")
 PAUSED = N_("The game is paused until a player is back.")
+_NO_COUNTDOWN = 24 * 3600  # Seconds. A solo game's server waits for days.
 
 
 def player_name(view: pb.View, seat: int, shortened: str = "") -> str:
@@ -31,7 +32,7 @@ def absence(view: pb.View, player: pb.Player, age: float) -> str:
         return _("forfeited")
     if player.stand_in:
         return _("stand-in plays")
-    if player.HasField("time_left"):
+    if player.HasField("time_left") and player.time_left.seconds < _NO_COUNTDOWN:
         text = _("hurried, {seconds} s left") if player.connected else _("away, {seconds} s left")
         return text.format(seconds=seconds_left(view, player, age))
     return "" if player.connected else _("away")
