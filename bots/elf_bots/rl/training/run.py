@@ -57,9 +57,8 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
                 # A new exploiter begins as a copy of the learner, which has outgrown the last.
                 foe, era = average, recipe.exploiters * done // run.decisions
                 if recipe.head_start:
-                    alone = Run(foe, None, ceil(recipe.head_start * run.decisions), run.seed + era)
-                    *_, (foe, results) = train(HEAD_START, alone, [average])
-                    rivals = [*rivals, foe := _filled_up(foe, average)]
+                    foe, results = _head_start(average, recipe.head_start, run, era)
+                    rivals = [*rivals, foe]
                     yield average | {"decisions": done}, f"A new exploiter, after {results}"
                 exploiter = Learner(foe)
             pace = _pace(recipe, done / run.decisions)
@@ -100,6 +99,13 @@ def train_judge(player: Weights, run: Run) -> Iterator[tuple[Weights, str]]:
             learning.result()
             if done >= run.decisions or (turn + 1) % _REPORT_TURNS == 0:
                 yield learner.weights() | {"decisions": done}, f"{done:,} decisions."
+
+
+def _head_start(player: Weights, share: float, run: Run, era: int) -> tuple[Weights, str]:
+    """An exploiter of the player, and its last news."""
+    alone = Run(player, None, ceil(share * run.decisions), run.seed + era)
+    *_, (foe, news) = train(HEAD_START, alone, [player])
+    return _filled_up(foe, player), news
 
 
 def _begin(run: Run) -> tuple[int, np.random.Generator, Learner]:
