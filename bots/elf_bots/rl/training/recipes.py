@@ -97,7 +97,7 @@ def _guarded(tables: Tables) -> Tables:
 GUARD = Recipe(
     [
         list(map(_guarded, group))
-        for group in (_TABLES[0], [_small(2048, _FOUR, seats=4)], *_TABLES[2:])
+        for group in (_TABLES[0], [_small(2048, _WARY, seats=4)], *_TABLES[2:])
     ],
     first=Pace(8e-4, 0.001, prediction_entropy=0.03, inertia=0.1),
     last=Pace(3e-5, 0.0005, prediction_entropy=0.03, inertia=0.1),

@@ -38,7 +38,8 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
     groups = [[Games(one, random) for one in each] for each in recipe.tables]
     # Self-play goes round in circles, from hoarding to fighting and back. The average does not.
     latest = average = learner.weights()
-    exploiter, era, averaged = Learner(average), -1, float(done)
+    exploiter: Learner  # Each era has its own.
+    era, averaged = -1, float(done)
     earlier = [average] if recipe.exploiters else []
     batches: list[Lessons] = []
     exploits: list[Lessons] = []
@@ -53,9 +54,9 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
         for turn in count():
             if done >= run.decisions:
                 return
-            if era < recipe.exploiters * done // run.decisions:
+            if era < (due := recipe.exploiters * done // run.decisions):
                 # A new exploiter begins as a copy of the learner, which has outgrown the last.
-                foe, era = average, recipe.exploiters * done // run.decisions
+                foe, era = average, due
                 if recipe.head_start:
                     foe, results = _head_start(average, recipe.head_start, run, era)
                     rivals = [*rivals, foe]
