@@ -47,7 +47,7 @@ def test_it_finds_a_planted_blunder():
     worst = review.costliest[0][0]
     assert worst.number == len(record.moves)
     assert worst.better.move == pb.Move(award=pb.Award(seat=2))
-    assert worst.cost > 0.15
+    assert worst.cost > 0.25
     played, better = said(seat_review(review, 0, True)[1][1])[:2]
     assert played.startswith(f"Round 5, move {len(record.moves)}: give the stone to p3.")
     assert better.startswith("Better: give the stone to p2 (")
@@ -191,9 +191,16 @@ def test_it_shows_players_in_their_colours_and_a_large_hand_in_piles():
 @pytest.mark.slow
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("seats", [4, 8])
-@pytest.mark.parametrize("field", ["steady", "mixed"])
+@pytest.mark.parametrize("field", ["steady", "easy", "mixed"])
 def test_the_chances_beat_an_even_share(field, seats):
     assert saving(list(cases(FIELDS[field], seats, 80)), seats)[0] > 0.1
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("field", ["steady", "easy"])
+def test_the_chances_beat_an_even_share_in_a_crowd(field):
+    assert saving(list(cases(FIELDS[field], 20, 20)), 20)[0] > 0
 
 
 def test_a_winner_at_a_large_table_is_not_told_that_they_had_no_chance():

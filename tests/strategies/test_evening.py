@@ -9,6 +9,7 @@ from elf import v1 as pb
 from elf_bots.network.evening import Impressions
 from elf_bots.network.files import trained
 from elf_bots.network.player import NetworkPlayer
+from elf_bots.strategies.easy import Easy
 from elf_bots.strategies.expert import Expert
 from elf_bots.strategies.pool.early import EARLY
 from elf_bots.strategies.steady import Steady
@@ -97,3 +98,11 @@ def test_a_game_under_other_house_rules_tells_it_nothing():
 @pytest.mark.parametrize("field", [[Steady], EARLY], ids=["steady", "early"])
 def test_it_wins_twice_its_share_of_the_later_games_at_eight_seats(field):
     assert mean(mean(evening(Expert, field, 8, number, 3)[1:]) for number in range(100)) > 2
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize(("stronger", "weaker"), [(Expert, Steady), (Steady, Easy)])
+def test_a_level_beats_the_one_below_over_an_evening_at_twenty_seats(stronger, weaker):
+    shares = [mean(evening(stronger, [weaker], 20, number, 3, copies=5)) for number in range(15)]
+    assert mean(shares) > 1.5

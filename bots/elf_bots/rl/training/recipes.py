@@ -1,6 +1,7 @@
 """What a run of training does. Change these to train in another way."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from elf import v1 as pb
@@ -57,20 +58,19 @@ def _large(games: int, seats: int, **rules: Any) -> Tables:
     return Tables(games, settings, shares, rematches=0.6, boldness=2, haste=0.05)
 
 
+_MEDIUM = [_large(512, seats) for seats in (8, 6, 10, 8, 5, 10, 6)]
+_CROWDED = [_large(64, 20), _large(96, 14), _large(32, 28), _large(128, 12)]
+_HOUSE_RULES = [
+    _small(256, _FOUR, seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER),
+    _small(256, _FOUR, seats=4, deck=pb.DECK_SKAT, sighted_deal=True),
+    _large(256, 5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT),
+    _small(128, _FOUR, seats=3, stones=7, round_limit=6),
+]
 _TABLES = [
-    [_large(512, seats) for seats in (8, 6, 10, 8, 5, 10, 6)],
+    _MEDIUM,
     [_small(1024, _FOUR, seats=4)],
     [_small(640, _THREE, seats=3)],
-    [
-        _large(64, 20),
-        _small(256, _FOUR, seats=4, scoring=pb.SCORING_SQUARED, tie=pb.TIE_CHALLENGER),
-        _large(96, 14),
-        _small(256, _FOUR, seats=4, deck=pb.DECK_SKAT, sighted_deal=True),
-        _large(32, 28),
-        _large(256, 5, deck=pb.DECK_JOKERS, scoring=pb.SCORING_EXACT),
-        _large(128, 12),
-        _small(128, _FOUR, seats=3, stones=7, round_limit=6),
-    ],
+    list(chain(*zip(_CROWDED, _HOUSE_RULES, strict=True))),
 ]
 
 EXPERT = Recipe(
@@ -84,20 +84,17 @@ EXPERT = Recipe(
 _WARY = Shares(
     itself=10, rivals=2, one_rival=24, exploiter=30, simple=12, kindred=10, alike=10, anyone=2
 )
-
-
-def _guarded(tables: Tables) -> Tables:
-    """Exploiters bite at small tables. At large ones, boldness makes up for the higher entropy."""
-    if tables.settings.seats > 4:
-        return tables._replace(boldness=3.5)
-    return tables._replace(shares=_WARY, boldness=0)
-
+_LESS_WARY = _WARY._replace(simple=24, kindred=20, alike=20)
 
 # An exploiter that learns beside the learner has too few games to find its weak spots in time.
 GUARD = Recipe(
     [
-        list(map(_guarded, group))
-        for group in (_TABLES[0], [_small(2048, _WARY, seats=4)], *_TABLES[2:])
+        [tables._replace(boldness=2.5) for tables in _MEDIUM],
+        [_small(1536, _LESS_WARY, seats=4)._replace(boldness=0.8)],
+        [_small(1024, _WARY, seats=3)._replace(boldness=0)],
+        # With few games at such tables, its predictions there drift while it learns the others.
+        [_large(2400 // seats, seats) for seats in (20, 14, 28, 20, 16)],
+        [*_HOUSE_RULES, _CROWDED[-1]],
     ],
     first=Pace(8e-4, 0.001, prediction_entropy=0.03, inertia=0.1),
     last=Pace(3e-5, 0.0005, prediction_entropy=0.03, inertia=0.1),
@@ -141,4 +138,4 @@ def exploiter(sizes: Sequence[int]) -> Recipe:
     return Recipe(tables, first, last)
 
 
-HEAD_START = exploiter([3, 4, 4])
+HEAD_START = exploiter([3, 4])
