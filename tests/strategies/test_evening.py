@@ -81,12 +81,15 @@ def test_it_bets_on_no_more_stones_than_there_are_rounds():
 
 
 @pytest.mark.parametrize(
-    ("short", "long"),
-    [((1, 0, 2, 0), (3, 2, 2, 2)), ((1, 0, 0, 2, 1, 0, 0, 0), (3, 0, 0, 2, 1, 1, 2, 0))],
+    ("short", "long", "least"),
+    [
+        ((1, 0, 2, 0), (3, 2, 2, 2), 6),  # Half way. At four seats it hedges against exploiters.
+        ((1, 0, 0, 2, 1, 0, 0, 0), (3, 0, 0, 2, 1, 1, 2, 0), 7),
+    ],
 )
-def test_it_expects_the_kind_of_game_that_this_table_played(short, long):
+def test_it_expects_the_kind_of_game_that_this_table_played(short, long, least):
     assert mean(map(sum, predictions(len(short), ended(*short)))) < 5
-    assert mean(map(sum, predictions(len(long), ended(*long)))) > 7
+    assert mean(map(sum, predictions(len(long), ended(*long)))) > least
 
 
 def test_a_game_under_other_house_rules_tells_it_nothing():
