@@ -14,6 +14,7 @@ from elf_bots.strategies.expert import Expert
 from elf_bots.strategies.pool.early import EARLY
 from elf_bots.strategies.steady import Steady
 from elf_bots.strategy import new_strategy
+from tests.strategies import hoarders
 from tests.strategies.evenings import evening
 from tests.strategies.tables import new_game
 
@@ -81,19 +82,25 @@ def test_it_bets_on_no_more_stones_than_there_are_rounds():
 
 
 @pytest.mark.parametrize(
-    ("short", "long", "least"),
+    ("short", "long"),
     [
-        ((1, 0, 2, 0), (3, 2, 2, 2), 6),  # Half way. At four seats it hedges against exploiters.
-        ((1, 0, 0, 2, 1, 0, 0, 0), (3, 0, 0, 2, 1, 1, 2, 0), 7),
+        ((1, 0, 2, 0), (3, 2, 2, 2)),
+        ((1, 0, 0, 2, 1, 0, 0, 0), (3, 0, 0, 2, 1, 1, 2, 0)),
     ],
 )
-def test_it_expects_the_kind_of_game_that_this_table_played(short, long, least):
+def test_it_expects_the_kind_of_game_that_this_table_played(short, long):
     assert mean(map(sum, predictions(len(short), ended(*short)))) < 5
-    assert mean(map(sum, predictions(len(long), ended(*long)))) > least
+    assert mean(map(sum, predictions(len(long), ended(*long)))) > 7
 
 
 def test_a_game_under_other_house_rules_tells_it_nothing():
     assert predictions(8, ended(1, 0, 0, 0, 0, 0, 0, 0, round_limit=1)) == predictions(8)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_it_wins_35_percent_of_first_games_against_hoarders_who_want_no_stone():
+    assert np.mean([hoarders.shares(Expert, total, 40) for total in (2, 3, 4)]) / 4 > 0.35
 
 
 @pytest.mark.slow

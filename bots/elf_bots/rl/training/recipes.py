@@ -84,12 +84,13 @@ EXPERT = Recipe(
 _WARY = Shares(
     itself=10, rivals=2, one_rival=24, exploiter=30, simple=12, kindred=10, alike=10, anyone=2
 )
+_LESS_WARY = _WARY._replace(simple=24, kindred=20, alike=20)
 
 # An exploiter that learns beside the learner has too few games to find its weak spots in time.
 GUARD = Recipe(
     [
         [tables._replace(boldness=2.5) for tables in _MEDIUM],
-        [_small(2048, _WARY, seats=4)._replace(boldness=0)],
+        [_small(2048, _LESS_WARY, seats=4)._replace(boldness=0.3)],
         [_small(1024, _WARY, seats=3)._replace(boldness=0)],
         # With few games at such tables, its predictions there drift while it learns the others.
         [_large(2400 // seats, seats) for seats in (20, 14, 28, 20, 16)],
