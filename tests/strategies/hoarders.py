@@ -9,10 +9,9 @@ from itertools import product
 
 from elf_bots.catalog import load_strategy
 from elf_bots.strategies import tactics
-from elf_bots.strategies.pool.early import Ascetic
+from elf_bots.strategies.pool.early import PATIENCE, Ascetic
 from tests.strategies.evenings import evening, interval
 
-_PATIENCE = 15  # Rounds.
 _VICTIMS = (
     lambda view, random: view.seat if view.players[view.seat].stones else None,
     lambda view, random: tactics.most_overfull(view),
@@ -29,7 +28,7 @@ def hoarder(total, victim, zeal):
             return stones
 
         def challenge(self, view):
-            return victim(view, self.random) if view.round <= _PATIENCE else None
+            return victim(view, self.random) if view.round <= PATIENCE else None
 
         def answer(self, view):
             return super().answer(view) if self.random.random() < zeal else None

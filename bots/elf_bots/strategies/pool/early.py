@@ -8,7 +8,7 @@ from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategy import Strategy
 from elf_rules import outlook
 
-_PATIENCE = 15  # After this round nobody here draws the game out by challenging held stones.
+PATIENCE = 15  # After this round nobody here draws the game out by challenging held stones.
 
 
 class _Sensible(ByPhase):
@@ -57,7 +57,7 @@ class Stonewaller(_Sensible):
     def challenge(self, view: pb.View) -> int | None:
         short = tactics.shortfalls(view)
         rounds_left = view.deck_size // view.settings.stones + 1
-        if view.round > _PATIENCE or sum(short) >= rounds_left:
+        if view.round > PATIENCE or sum(short) >= rounds_left:
             return None
         return min(tactics.holders(view), key=short.__getitem__, default=None)
 
@@ -77,7 +77,7 @@ class Ascetic(_Sensible):
         return stones
 
     def challenge(self, view: pb.View) -> int | None:
-        burdened = view.players[view.seat].stones > 0 and view.round <= _PATIENCE
+        burdened = view.players[view.seat].stones > 0 and view.round <= PATIENCE
         return view.seat if burdened else _misplaced(view)
 
     def answer(self, view: pb.View) -> pb.Play | None:
@@ -92,7 +92,7 @@ def _short_game(view: pb.View) -> int:
 
 def _misplaced(view: pb.View) -> int | None:
     """A seat with a stone too many, until it is time to let the game end."""
-    return tactics.most_overfull(view) if view.round <= _PATIENCE else None
+    return tactics.most_overfull(view) if view.round <= PATIENCE else None
 
 
 def _worth_a_fight(view: pb.View) -> bool:
