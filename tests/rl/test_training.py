@@ -64,7 +64,7 @@ def test_it_learns_from_nothing_resumes_and_its_weights_play_at_a_real_table(tmp
 @pytest.mark.slow
 @needs_jax
 @pytest.mark.timeout(1200)
-@pytest.mark.parametrize("what", ["expert", "guard", "exploiter", "judge"])
+@pytest.mark.parametrize("what", ["expert", "guard", "polish", "exploiter", "judge"])
 def test_each_kind_of_run_goes_on_from_the_packages_weights(tmp_path, what):
     flags = "--start=expert", "--rival=expert", "--decisions=1"
     result = train(what, "out.npz", *flags, cwd=tmp_path)

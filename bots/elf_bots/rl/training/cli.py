@@ -22,9 +22,9 @@ def main() -> None:
     parser = new_parser(_NAME, "Trains the network on two cores. Ctrl-C stops it.", _EXAMPLES)
     parser.add_argument(
         "what",
-        choices=["expert", "guard", "specialist", "exploiter", "judge"],
-        help="a player for all tables, its guard against exploiters, a player for simple "
-        "opponents, one that beats its rivals, or the review's win chances",
+        choices=["expert", "guard", "polish", "specialist", "exploiter", "judge"],
+        help="a player for all tables, its guard against exploiters, its polish at small tables, "
+        "a player for simple opponents, one that beats its rivals, or the review's win chances",
     )
     parser.add_argument("out", type=Path, help="the file to save to. If it exists, the run resumes")
     parser.add_argument("--start", metavar="WEIGHTS", help="to begin with (default: by lot)")
@@ -65,6 +65,7 @@ def main() -> None:
         players = {
             "expert": recipes.EXPERT,
             "guard": recipes.GUARD,
+            "polish": recipes.POLISH,
             "specialist": recipes.SPECIALIST,
             "exploiter": recipes.exploiter(options.seats),
         }

@@ -36,6 +36,10 @@ class Recipe(NamedTuple):
     """So many learn beside it, in turn. With any, it also meets earlier versions of both."""
     head_start: float = 0.0
     """Each first trains alone, for this share of the run's decisions, and then stays as a rival."""
+    exploiter_pace: Pace = Pace(learning_rate=9e-4, entropy=0.001, prediction_entropy=0.035)
+    """At the learner's tables. It has no inertia, and keeps several predictions."""
+    averaged: float = 0.04
+    """About this share of the run goes into the weights that are saved."""
 
 
 _THREE = Shares(
@@ -85,25 +89,41 @@ _WARY = Shares(
     itself=10, rivals=2, one_rival=24, exploiter=30, simple=12, kindred=10, alike=10, anyone=2
 )
 _LESS_WARY = _WARY._replace(simple=24, kindred=20, alike=20)
+_SPARRING = Shares(
+    itself=4, rivals=2, one_rival=8, exploiter=62, simple=9, kindred=7, alike=7, anyone=1
+)
 
-# An exploiter that learns beside the learner has too few games to find its weak spots in time.
-GUARD = Recipe(
-    [
+
+def _guarded(games_at_three: int, shares_at_three: Shares) -> list[list[Tables]]:
+    return [
         [tables._replace(boldness=2.5) for tables in _MEDIUM],
         [_small(2048, _LESS_WARY, seats=4)._replace(boldness=0.3)],
-        [_small(1024, _WARY, seats=3)._replace(boldness=0)],
+        [_small(games_at_three, shares_at_three, seats=3)._replace(boldness=0)],
         # With few games at such tables, its predictions there drift while it learns the others.
         [_large(2400 // seats, seats) for seats in (20, 14, 28, 20, 16)],
         [*_HOUSE_RULES, _CROWDED[-1]],
-    ],
+    ]
+
+
+# An exploiter that learns beside the learner has too few games to find its weak spots in time.
+GUARD = Recipe(
+    _guarded(1024, _WARY),
     first=Pace(8e-4, 0.001, prediction_entropy=0.03, inertia=0.1),
     last=Pace(3e-5, 0.0005, prediction_entropy=0.03, inertia=0.1),
     exploiters=10,
     head_start=0.045,
 )
 
-# Of the exploiter at the expert's tables. It has no inertia, and keeps several predictions.
-EXPLOITER_PACE = Pace(learning_rate=9e-4, entropy=0.001, prediction_entropy=0.035)
+# An exploiter that trains alone bets on one length of game, and the answer to it invites another.
+# This one keeps all lengths in play, and learns much faster than the learner.
+POLISH = Recipe(
+    _guarded(4096, _SPARRING),
+    first=GUARD.first._replace(learning_rate=2e-4),
+    last=GUARD.last,
+    exploiters=1,
+    exploiter_pace=GUARD.exploiter_pace._replace(prediction_entropy=0.06),
+    averaged=0.3,
+)
 
 
 def _all_with(shares: Shares, groups: Sequence[Sequence[Tables]]) -> list[list[Tables]]:

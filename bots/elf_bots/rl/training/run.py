@@ -14,12 +14,11 @@ from elf_bots.network.layers import Weights
 from elf_bots.rl.training.games import BATCH, Games
 from elf_bots.rl.training.learner import Learner, judge_loss, new_weights, policy_loss
 from elf_bots.rl.training.practice import Lessons, Players, practise
-from elf_bots.rl.training.recipes import EXPLOITER_PACE, HEAD_START, JUDGE, Pace, Recipe
+from elf_bots.rl.training.recipes import HEAD_START, JUDGE, Pace, Recipe
 from elf_bots.rl.training.watching import Watcher
 
 _REPORT_TURNS = 24
 _EARLIER_VERSIONS = 60  # Of the learner and of its exploiter. They are kept at each report.
-_AVERAGED = 0.04  # About this share of a run goes into the weights that are saved.
 _GIVEN = 0.8  # So often the rival is one of those given, and not an earlier version.
 _RIVAL_TURNS = 4  # A rival stays for so long, and so plays most of its games to their end.
 
@@ -45,7 +44,7 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
     exploits: list[Lessons] = []
 
     def learn(batches: list[Lessons], exploits: list[Lessons], pace: Pace) -> list[Weights]:
-        exploiter.learn(policy_loss, 2 * exploits, EXPLOITER_PACE)  # It has few.
+        exploiter.learn(policy_loss, 2 * exploits, recipe.exploiter_pace)  # It has few.
         learner.learn(policy_loss, batches, pace)
         return [learner.weights(), exploiter.weights()]
 
@@ -73,7 +72,7 @@ def train(recipe: Recipe, run: Run, rivals: list[Weights]) -> Iterator[tuple[Wei
             played = threads.map(play, [group[turn % len(group)] for group in groups])
             batches, exploits = (_shuffled(each, random) for each in zip(*played, strict=True))
             latest, foe = learning.result()
-            averaged = min(averaged + learned, _AVERAGED * run.decisions)
+            averaged = min(averaged + learned, recipe.averaged * run.decisions)
             share = min(learned / max(averaged, 1), 1)
             average = {name: old + share * (latest[name] - old) for name, old in average.items()}
             if done >= run.decisions or (turn + 1) % _REPORT_TURNS == 0:

@@ -8,154 +8,154 @@ from elf_bots.strategies.by_phase import ByPhase
 from elf_bots.strategy import Strategy
 from elf_rules import outlook
 
-_PATIENCE = 14  # After this round they all challenge the middle.
+_PATIENCE = 13  # After this round they all challenge the middle.
 
 
-class _Steering(ByPhase):
-    """Takes from seats above its prediction, gives to those below, and fights for the right to."""
+class _Purposeful(ByPhase):
+    """Moves stones toward its prediction, and spends up to two cards on the right to."""
 
     def challenge(self, view: pb.View) -> int | None:
-        return tactics.most_overfull(view) if view.round <= _PATIENCE else None
+        return self._victim(view) if view.round <= _PATIENCE else None
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.overtake(view, 3) if outlook.could_award(view) else None
+        wanted = outlook.could_award(view) and max(tactics.shortfalls(view)) > 0
+        return tactics.overtake(view, 2) if wanted else None
 
     def award(self, view: pb.View) -> int:
-        return tactics.neediest(view, tactics.clockwise(view)[::-1])
+        return tactics.neediest(view, range(len(view.players))[::-1])
 
-    def _around(self, view: pb.View, total: int) -> list[int]:
-        order = tactics.shuffled_seats(view, self.random)
-        return tactics.spread(min(total, view.settings.stones), order)
+    def _victim(self, view: pb.View) -> int | None:
+        return tactics.most_overfull(view)
+
+    def _by_lot(self, view: pb.View, total: int, seats: Sequence[int] = ()) -> list[int]:
+        """Each stone goes to one of these seats, or to any."""
+        stones = min(total, view.settings.stones)
+        drawn = self.random.choices(seats or tactics.clockwise(view), k=stones)
+        return [drawn.count(seat) for seat in range(len(view.players))]
 
 
-class Historian(_Steering):
-    """Predicts that each player will get what they got in the last game."""
-
-    def __init__(self) -> None:
-        self._last: dict[str, int] = {}
-
-    def recall(self, record: pb.GameRecord) -> None:
-        names = (player.name for player in record.players)
-        self._last = dict(zip(names, record.result.stones, strict=True))
+class Monk(_Purposeful):
+    """Hoards, wants no stone, and expects three or four elsewhere. It fights only its own duels."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        guesses = zip(view.players, self._around(view, 7), strict=True)
-        return [min(self._last.get(one.name, new), view.settings.stones) for one, new in guesses]
-
-    def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 0.7)
-
-
-class Hermit(_Steering):
-    """Predicts no stone for itself and few for the others, and hoards until the deck is short."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        others = self.random.sample(tactics.clockwise(view)[1:], len(view.players) - 1)
-        stones = tactics.spread(self.random.randint(3, 4), range(len(others)))
-        by_seat = dict(zip(others, stones, strict=True))
-        return [by_seat.get(seat, 0) for seat in range(len(view.players))]
+        others = tactics.clockwise(view)[1:]
+        lucky = self.random.choice(others)
+        more = self.random.random() < 0.5
+        return [
+            (seat in others[:3]) + (more and seat == lucky) for seat in range(len(view.players))
+        ]
 
     def deal(self, view: pb.View) -> Sequence[int]:
         return tactics.keep(view, 1)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        return super().answer(view) if outlook.cards_missing(view, deals=2) else None
+        return tactics.overtake(view, 3) if view.challenger == view.seat else None
 
 
-class Naysayer(Hermit):
-    """A Hermit that predicts no stone for anyone."""
+class Almoner(Monk):
+    """Hoards, wants no stone, and robs the richest once the stones that it expects are out."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        return self._by_lot(view, 3, tactics.clockwise(view)[1:])
+
+    def _victim(self, view: pb.View) -> int | None:
+        if sum(tactics.shortfalls(view)) > 0:
+            return None
+        return max(tactics.holders(view), key=lambda seat: view.players[seat].stones, default=None)
+
+    def answer(self, view: pb.View) -> pb.Play | None:
+        return tactics.overtake(view) if view.deck_size < view.settings.stones else None
+
+
+class Nihilist(Monk):
+    """Hoards, and predicts no stone for anyone. Two times in three it robs, if it can."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
         return [0] * len(view.players)
 
-
-class Sprinter(_Steering):
-    """Expects the middle to empty. It deals evenly, and plays its lowest card at every turn."""
-
-    def predict(self, view: pb.View) -> Sequence[int]:
-        return self._around(view, 11)
-
-    def challenge(self, view: pb.View) -> int | None:
-        return None
-
-    def answer(self, view: pb.View) -> pb.Play | None:
-        return tactics.oppose(view, view.hand[0])
+    def _victim(self, view: pb.View) -> int | None:
+        return super()._victim(view) if self.random.randrange(3) else None
 
 
-class Kingmaker(_Steering):
-    """Predicts that the seat before its own gets rich, arms it, and opposes everyone else."""
+class Contrarian(_Purposeful):
+    """Plans a short game after a long one, and a long one otherwise."""
+
+    def __init__(self) -> None:
+        self._short = False
+
+    def recall(self, record: pb.GameRecord) -> None:
+        self._short = sum(record.result.stones) > 6
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        stones = self._around(view, 4)
-        stones[view.seat - 1] = 3
+        order = tactics.shuffled_seats(view, self.random)
+        return tactics.spread(min(4 if self._short else 9, view.settings.stones), order)
+
+    def deal(self, view: pb.View) -> Sequence[int]:
+        return tactics.keep(view, 1 if self._short else 0.45)
+
+
+class Landlord(_Purposeful):
+    """Wants three stones, and defends those that it holds with its highest cards."""
+
+    def predict(self, view: pb.View) -> Sequence[int]:
+        stones = self._by_lot(view, 4, tactics.clockwise(view)[1:])
+        stones[view.seat] = 3
         return stones
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 0.6, tactics.clockwise(view)[-1:])
+        return tactics.keep(view, 0.8)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        is_king = outlook.leader(view) == tactics.clockwise(view)[-1]
-        return None if is_king else tactics.overtake(view, 2)
+        at_stake = outlook.stones_after(view, None)[view.seat] < view.players[view.seat].stones
+        return tactics.oppose(view, view.hand[-1]) if at_stake else super().answer(view)
 
 
-class Leveller(_Steering):
-    """Arms those without cards, and plays against any leader who has more stones than another."""
+class Stoker(_Purposeful):
+    """Expects a long game, and feeds the deck its lowest cards while it holds more than two."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return self._around(view, 8)
+        return tactics.spread(min(10, view.settings.stones), tactics.clockwise(view)[::-1])
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        bare = [seat for seat in tactics.clockwise(view)[1:] if not view.players[seat].hand_size]
-        return tactics.keep(view, 0.4 if bare else 1, bare)
+        return tactics.keep(view, 0.35)
 
     def answer(self, view: pb.View) -> pb.Play | None:
-        stones = outlook.stones_after(view, None)
-        return tactics.overtake(view, 3) if stones[outlook.leader(view)] > min(stones) else None
+        spare = len(view.hand) > 2 and view.round <= _PATIENCE
+        return super().answer(view) or (tactics.oppose(view, view.hand[0]) if spare else None)
 
 
-class Copycat(_Steering):
-    """Keeps as many cards as the last dealer did, and expects a game of middling length."""
-
-    def __init__(self) -> None:
-        self._kept = 0.5
-
-    def observe(self, event: pb.Event) -> None:
-        if event.HasField("dealt"):
-            self._kept = event.dealt.counts[event.dealt.seat] / sum(event.dealt.counts)
+class Neighbour(_Purposeful):
+    """Expects stones only at itself and its two neighbours, and deals only to those."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return self._around(view, self.random.randint(5, 7))
+        seats = tactics.clockwise(view)
+        return [2 * (seat in (seats[-1], *seats[:2])) for seat in range(len(seats))]
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, self._kept)
+        seats = tactics.clockwise(view)
+        return tactics.keep(view, 0.55, [seats[1], seats[-1]])
 
 
-class Closer(_Steering):
-    """Spends its cards until its error is small. Then it sits on them, so that the game ends."""
+class Gambler(_Purposeful):
+    """Predicts and deals by lot, and opens with its highest card."""
 
     def predict(self, view: pb.View) -> Sequence[int]:
-        return tactics.spread(min(6, view.settings.stones), tactics.clockwise(view))
+        return self._by_lot(view, self.random.randint(4, 9))
 
     def deal(self, view: pb.View) -> Sequence[int]:
-        return tactics.keep(view, 1 if _is_close(view) else 0.8)
+        return tactics.keep(view, self.random.uniform(0.3, 1))
 
-    def answer(self, view: pb.View) -> pb.Play | None:
-        if _is_close(view):
-            return super().answer(view) if outlook.cards_missing(view) > 3 else None
-        return super().answer(view) or tactics.oppose(view, view.hand[0])
-
-
-def _is_close(view: pb.View) -> bool:
-    return view.round > _PATIENCE or sum(map(abs, tactics.shortfalls(view))) <= 2
+    def open(self, view: pb.View) -> pb.Card:
+        return view.hand[-1]
 
 
 HELD_OUT: tuple[type[Strategy], ...] = (
-    Historian,
-    Hermit,
-    Naysayer,
-    Sprinter,
-    Kingmaker,
-    Leveller,
-    Copycat,
-    Closer,
+    Monk,
+    Almoner,
+    Nihilist,
+    Contrarian,
+    Landlord,
+    Stoker,
+    Neighbour,
+    Gambler,
 )
